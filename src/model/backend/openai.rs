@@ -1,0 +1,137 @@
+//! OpenAI's Chat Completions API, which Ollama, llama.cpp and most other servers also speak.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::http::{Endpoint, Provider};
+use crate::model::schema::{self, Dialect};
+use crate::model::{Ending, Error, Model, Reply, Request, Settings, Usage};
+
+pub(super) const PROVIDER: Provider = Provider {
+    url: "https://api.openai.com/v1",
+    url_env: "OPENAI_BASE_URL",
+    key_env: "OPENAI_API_KEY",
+    path: "/chat/completions",
+};
+
+const DEFAULT_MODEL: &str = "gpt-6-sol";
+/// llama.cpp serves its one model under any name.
+const ANY_MODEL: &str = "default";
+
+pub(super) struct OpenAi {
+    endpoint: Endpoint,
+    model: String,
+    max_tokens: u32,
+    /// OpenAI's reasoning models refuse `max_tokens`, and Ollama knows no other name for it.
+    wants_completion_tokens: AtomicBool,
+}
+
+#[derive(Deserialize)]
+struct Completion {
+    choices: [Choice; 1],
+    model: Option<String>,
+    #[serde(default)]
+    usage: Value,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    message: Message,
+    finish_reason: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    content: Option<String>,
+    refusal: Option<String>,
+}
+
+impl OpenAi {
+    pub fn new(settings: &Settings) -> Result<Self, Error> {
+        let endpoint = Endpoint::new(&PROVIDER, settings)?;
+        let default = if endpoint.official {
+            DEFAULT_MODEL
+        } else {
+            ANY_MODEL
+        };
+        Ok(Self {
+            model: settings.name.as_deref().unwrap_or(default).to_owned(),
+            max_tokens: settings.max_output_tokens(),
+            wants_completion_tokens: AtomicBool::new(endpoint.official),
+            endpoint,
+        })
+    }
+
+    fn post(&self, request: &Request, limit_name: &str) -> Result<Completion, Error> {
+        let bearer = |key| ("authorization", format!("Bearer {key}"));
+        let headers: Vec<_> = self.endpoint.key.iter().map(bearer).collect();
+        let schema = schema::adapt(&request.schema, Dialect::OpenAi);
+        let body = json!({
+            "model": self.model,
+            limit_name: self.max_tokens,
+            "messages": [
+                {"role": "system", "content": request.system},
+                {"role": "user", "content": request.input.to_string()},
+            ],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": request.task, "strict": true, "schema": schema},
+            },
+        });
+        self.endpoint.post(&headers, &body)
+    }
+
+    fn completion(&self, request: &Request) -> Result<Completion, Error> {
+        const NEWER: &str = "max_completion_tokens";
+        if !self.wants_completion_tokens.load(Ordering::Relaxed) {
+            match self.post(request, "max_tokens") {
+                Err(Error::Rejected(why)) if why.contains(NEWER) => {
+                    self.wants_completion_tokens.store(true, Ordering::Relaxed);
+                }
+                other => return other,
+            }
+        }
+        self.post(request, NEWER)
+    }
+}
+
+impl Model for OpenAi {
+    fn name(&self) -> String {
+        format!("openai/{}", self.model)
+    }
+
+    fn destination(&self) -> String {
+        self.endpoint.host()
+    }
+
+    fn complete(&self, request: &Request) -> Result<Reply, Error> {
+        let Completion {
+            choices: [choice],
+            model,
+            usage,
+        } = self.completion(request)?;
+        let refusal = choice.message.refusal.filter(|why| !why.is_empty());
+        let ending = match choice.finish_reason.as_deref() {
+            _ if refusal.is_some() => Ending::Refused,
+            Some("content_filter") => Ending::Refused,
+            Some("length") => Ending::Cut,
+            _ => Ending::Complete,
+        };
+        Ok(Reply {
+            text: refusal.or(choice.message.content).unwrap_or_default(),
+            ending,
+            usage: Usage {
+                input_tokens: usage["prompt_tokens"].as_u64().unwrap_or(0),
+                output_tokens: usage["completion_tokens"].as_u64().unwrap_or(0),
+                cost_usd: None,
+            },
+            // llama.cpp may give its model file's whole path.
+            model: model.map(|name| match name.ends_with(".gguf") {
+                true => name.rsplit(['/', '\\']).next().unwrap_or(&name).to_owned(),
+                false => name,
+            }),
+        })
+    }
+}
