@@ -73,11 +73,7 @@ struct Books {
 
 impl Budget {
     pub fn new(caps: Caps) -> Self {
-        Self {
-            caps,
-            books: Mutex::default(),
-            settled: Condvar::new(),
-        }
+        Self { caps, books: Mutex::default(), settled: Condvar::new() }
     }
 
     pub fn spent(&self) -> Usage {
@@ -123,11 +119,7 @@ impl Budget {
         let coming = books.in_flight.iter().copied().sum::<Usage>() + next;
         let forecast = |measure: fn(Usage) -> f64| {
             let (spent, expected) = (measure(books.spent), measure(books.expected));
-            let correction = if expected > 0.0 {
-                spent / expected
-            } else {
-                1.0
-            };
+            let correction = if expected > 0.0 { spent / expected } else { 1.0 };
             spent + measure(coming) * correction.max(1.0)
         };
         let cost = forecast(|usage| usage.cost_usd.unwrap_or(0.0));
@@ -149,18 +141,12 @@ mod tests {
     use super::*;
 
     fn tokens(input_tokens: u64) -> Usage {
-        Usage {
-            input_tokens,
-            ..Usage::default()
-        }
+        Usage { input_tokens, ..Usage::default() }
     }
 
     #[test]
     fn parallel_calls_stay_under_the_cap_though_each_uses_triple_its_estimate() {
-        let budget = Budget::new(Caps {
-            max_tokens: Some(1000),
-            max_cost: None,
-        });
+        let budget = Budget::new(Caps { max_tokens: Some(1000), max_cost: None });
         std::thread::scope(|scope| {
             for _ in 0..12 {
                 scope.spawn(|| {

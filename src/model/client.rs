@@ -37,12 +37,7 @@ impl Client {
         if caps.max_cost.is_some() && price.is_none() {
             return Err(Error::NoPrice(model.name()));
         }
-        Ok(Self {
-            model,
-            price,
-            budget: Budget::new(caps),
-            not_before: Mutex::new(Instant::now()),
-        })
+        Ok(Self { model, price, budget: Budget::new(caps), not_before: Mutex::new(Instant::now()) })
     }
 
     pub fn name(&self) -> String {
@@ -112,16 +107,11 @@ impl Client {
 
     fn priced(&self, usage: Usage) -> Usage {
         let listed = || Some(self.price?.of(usage.input_tokens, usage.output_tokens));
-        Usage {
-            cost_usd: usage.cost_usd.or_else(listed),
-            ..usage
-        }
+        Usage { cost_usd: usage.cost_usd.or_else(listed), ..usage }
     }
 
     fn not_before(&self) -> MutexGuard<'_, Instant> {
-        self.not_before
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        self.not_before.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -153,10 +143,7 @@ mod tests {
     }
 
     fn busy(retry_after: Option<u64>) -> Error {
-        Error::Busy {
-            message: String::new(),
-            retry_after: retry_after.map(Duration::from_secs),
-        }
+        Error::Busy { message: String::new(), retry_after: retry_after.map(Duration::from_secs) }
     }
 
     #[test]
@@ -168,11 +155,8 @@ mod tests {
 
     #[test]
     fn what_will_not_pass_or_may_be_billed_is_not_retried() {
-        for error in [
-            busy(Some(3600)),
-            Error::Quota(String::new()),
-            Error::Timeout(Duration::ZERO),
-        ] {
+        for error in [busy(Some(3600)), Error::Quota(String::new()), Error::Timeout(Duration::ZERO)]
+        {
             assert!(waits(&error).is_empty(), "{error}");
         }
     }

@@ -23,10 +23,7 @@ pub enum Error {
     #[error("the model cannot be reached: {0}")]
     Unreachable(String),
     #[error("the model is busy: {message}")]
-    Busy {
-        message: String,
-        retry_after: Option<Duration>,
-    },
+    Busy { message: String, retry_after: Option<Duration> },
 
     #[error("the server failed: {0}")]
     Server(String),
@@ -56,10 +53,7 @@ const SIGNED_OUT: [&str; 4] = ["not logged in", "/login", "invalid api key", "un
 impl Error {
     /// Whether a different input might have fared better. Otherwise every call would fail alike.
     pub fn may_be_the_input(&self) -> bool {
-        matches!(
-            self,
-            Self::Server(_) | Self::Rejected(_) | Self::Program(_) | Self::Timeout(_)
-        )
+        matches!(self, Self::Server(_) | Self::Rejected(_) | Self::Program(_) | Self::Timeout(_))
     }
 
     /// Classifies an HTTP error from its status and whole `body`; `message` is what to show.
@@ -77,10 +71,7 @@ impl Error {
             }
             401 | 403 => Self::Denied(message),
             300..400 | 404 | 405 => Self::Unreachable(message),
-            408 | 409 | 429 | 503 | 529 => Self::Busy {
-                message,
-                retry_after,
-            },
+            408 | 409 | 429 | 503 | 529 => Self::Busy { message, retry_after },
             500.. => Self::Server(message),
             _ => Self::Rejected(message),
         }

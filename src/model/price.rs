@@ -48,9 +48,7 @@ impl Price {
     }
 
     pub(super) fn is_valid(self) -> bool {
-        [self.input, self.output]
-            .iter()
-            .all(|usd| usd.is_finite() && *usd >= 0.0)
+        [self.input, self.output].iter().all(|usd| usd.is_finite() && *usd >= 0.0)
     }
 }
 

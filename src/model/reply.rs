@@ -143,10 +143,7 @@ mod tests {
     use super::*;
 
     fn reply(text: &str) -> Reply {
-        Reply {
-            text: text.to_owned(),
-            ..Reply::default()
-        }
+        Reply { text: text.to_owned(), ..Reply::default() }
     }
 
     #[test]

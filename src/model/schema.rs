@@ -145,10 +145,7 @@ mod tests {
         });
         let adapted = adapt(&generated(), Dialect::Anthropic);
         assert_eq!(adapted["type"], "object");
-        assert_eq!(
-            adapted["properties"][WRAPPER],
-            json!({"type": "array", "items": item})
-        );
+        assert_eq!(adapted["properties"][WRAPPER], json!({"type": "array", "items": item}));
     }
 
     #[test]
@@ -157,13 +154,7 @@ mod tests {
         let item = &adapted["properties"][WRAPPER]["items"];
         assert_eq!(item["required"], json!(["weight", "format", "tags"]));
         assert_eq!(item["properties"]["weight"]["type"], "string");
-        assert_eq!(
-            item["properties"]["format"],
-            json!({"type": ["string", "null"]})
-        );
-        assert_eq!(
-            item["properties"]["tags"]["anyOf"][1],
-            json!({"type": "null"})
-        );
+        assert_eq!(item["properties"]["format"], json!({"type": ["string", "null"]}));
+        assert_eq!(item["properties"]["tags"]["anyOf"][1], json!({"type": "null"}));
     }
 }

@@ -71,14 +71,7 @@ impl Settings {
         };
         let moved = flags.url.is_some() && flags.url != self.url;
         let renamed = flags.name.is_some() && flags.name != self.name;
-        let base = if switched {
-            Self {
-                timeout: self.timeout,
-                ..Self::default()
-            }
-        } else {
-            self
-        };
+        let base = if switched { Self { timeout: self.timeout, ..Self::default() } } else { self };
         Self {
             backend: flags
                 .backend
@@ -153,9 +146,6 @@ mod tests {
         let renamed = settings(HOSTED).overridden_by(settings("name = 'small'"));
         assert_eq!(renamed.api_key_env.as_deref(), Some("WORK_KEY"));
         assert_eq!(renamed.price, None);
-        assert_eq!(
-            settings(HOSTED).overridden_by(Settings::default()),
-            settings(HOSTED)
-        );
+        assert_eq!(settings(HOSTED).overridden_by(Settings::default()), settings(HOSTED));
     }
 }

@@ -74,12 +74,7 @@ impl Model for Anthropic {
                 .filter_map(|block| block["text"].as_str())
                 .collect(),
         };
-        Ok(Reply {
-            text,
-            ending,
-            usage: usage(&message.usage),
-            model: message.model,
-        })
+        Ok(Reply { text, ending, usage: usage(&message.usage), model: message.model })
     }
 }
 

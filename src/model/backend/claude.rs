@@ -68,18 +68,9 @@ impl Model for Claude {
             .args(["-p", "--output-format", "json", "--json-schema", &schema])
             .args(["--model", &self.model, "--system-prompt-file", "system.md"])
             // The input is other people's text, so the agent gets nothing to act with.
-            .args([
-                "--tools",
-                "",
-                "--strict-mcp-config",
-                "--disable-slash-commands",
-            ])
+            .args(["--tools", "", "--strict-mcp-config", "--disable-slash-commands"])
             // No transcript and no hooks, or the ledger would record its own judge.
-            .args([
-                "--no-session-persistence",
-                "--settings",
-                r#"{"disableAllHooks":true}"#,
-            ])
+            .args(["--no-session-persistence", "--settings", r#"{"disableAllHooks":true}"#])
             // The user's CLAUDE.md would read as rules that the prompts never stated.
             .env("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1")
             // `Client` retries, for all jobs together.
@@ -122,10 +113,7 @@ impl Outcome {
                 answer => answer.to_string(),
             },
             ending,
-            usage: Usage {
-                cost_usd: self.total_cost_usd,
-                ..anthropic::usage(&self.usage)
-            },
+            usage: Usage { cost_usd: self.total_cost_usd, ..anthropic::usage(&self.usage) },
             model: busiest.map(|(name, _)| name),
         })
     }

@@ -52,11 +52,8 @@ impl Codex {
             process::run(&mut command, "", self.timeout).map(|output| output.stdout)
         };
         let features = list(&[], &["features", "list"])?;
-        let known = |name: &str| {
-            features
-                .lines()
-                .any(|line| line.split_whitespace().next() == Some(name))
-        };
+        let known =
+            |name: &str| features.lines().any(|line| line.split_whitespace().next() == Some(name));
         let mut flags: Vec<String> = (UNWANTED_FEATURES.into_iter())
             .filter(|name| *name == "hooks" && features.is_empty() || known(name))
             .flat_map(|name| ["--disable".to_owned(), name.to_owned()])
@@ -88,21 +85,12 @@ impl Model for Codex {
         let schema = schema::adapt(&request.schema, Dialect::OpenAi).to_string();
         let folder =
             process::workspace(&[("system.md", &request.system), ("schema.json", &schema)])?;
-        let restrictions = self
-            .restrictions
-            .get_or_init(|| self.restrictions(folder.path()));
+        let restrictions = self.restrictions.get_or_init(|| self.restrictions(folder.path()));
         let instructions = Value::from(folder.path().join("system.md").to_string_lossy());
         let mut command = Command::new(&self.program);
         command
             .current_dir(&folder)
-            .args([
-                "exec",
-                "--json",
-                "--ephemeral",
-                "--skip-git-repo-check",
-                "-s",
-                "read-only",
-            ])
+            .args(["exec", "--json", "--ephemeral", "--skip-git-repo-check", "-s", "read-only"])
             .args(restrictions.clone()?)
             .args(["-c", r#"web_search="disabled""#])
             .args(["-c", &format!("model_instructions_file={instructions}")])
@@ -116,16 +104,10 @@ impl Model for Codex {
 /// `None` when the events stop before the turn ends.
 fn reply_in(stdout: &str) -> Option<Result<Reply, Error>> {
     let mut reply = Reply::default();
-    for event in stdout
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-    {
+    for event in stdout.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
         match event["type"].as_str() {
             Some("item.completed") if event["item"]["type"] == "agent_message" => {
-                reply.text = event["item"]["text"]
-                    .as_str()
-                    .unwrap_or_default()
-                    .to_owned();
+                reply.text = event["item"]["text"].as_str().unwrap_or_default().to_owned();
             }
             Some("turn.completed") => {
                 reply.usage = Usage {
@@ -136,9 +118,7 @@ fn reply_in(stdout: &str) -> Option<Result<Reply, Error>> {
                 return Some(Ok(reply));
             }
             Some("turn.failed") => {
-                let said = event["error"]["message"]
-                    .as_str()
-                    .unwrap_or("the turn failed");
+                let said = event["error"]["message"].as_str().unwrap_or("the turn failed");
                 return Some(Err(failure(said)));
             }
             _ => {}

@@ -23,11 +23,8 @@ struct Extras {
 
 impl Shell {
     pub fn new(settings: &Settings) -> Result<Self, Error> {
-        let line = (settings
-            .command
-            .clone()
-            .filter(|line| !line.trim().is_empty()))
-        .ok_or_else(|| Error::Setting("the command backend needs a command".to_owned()))?;
+        let line = (settings.command.clone().filter(|line| !line.trim().is_empty()))
+            .ok_or_else(|| Error::Setting("the command backend needs a command".to_owned()))?;
         Ok(Self {
             name: settings.name.clone().unwrap_or_else(|| program_of(&line)),
             timeout: settings.timeout(),

@@ -48,19 +48,13 @@ impl Endpoint {
         if key.is_none() && (official || settings.api_key_env.is_some()) {
             return Err(Error::NoKey(key_env.to_owned()));
         }
-        if key
-            .as_deref()
-            .is_some_and(|key| HeaderValue::from_str(key).is_err())
-        {
+        if key.as_deref().is_some_and(|key| HeaderValue::from_str(key).is_err()) {
             return Err(Error::Setting(format!(
                 "{key_env} holds a line break or a control character"
             )));
         }
 
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but is quick to build"
-        )]
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is quick to build")]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto);
         let agent = Agent::config_builder()
@@ -74,13 +68,7 @@ impl Endpoint {
             .user_agent(concat!("heeded/", env!("CARGO_PKG_VERSION")))
             .build()
             .new_agent();
-        Ok(Self {
-            agent,
-            uri,
-            timeout: settings.timeout(),
-            key,
-            official,
-        })
+        Ok(Self { agent, uri, timeout: settings.timeout(), key, official })
     }
 
     /// The host and port, without any credentials in the URL.
@@ -98,9 +86,7 @@ impl Endpoint {
         for (name, value) in headers {
             request = request.header(*name, value);
         }
-        let mut response = request
-            .send(body.to_string())
-            .map_err(|e| self.failure(e))?;
+        let mut response = request.send(body.to_string()).map_err(|e| self.failure(e))?;
         let bytes = (response.body_mut().with_config().limit(LARGEST_REPLY))
             .read_to_vec()
             .map_err(|e| self.failure(e))?;
@@ -116,12 +102,7 @@ impl Endpoint {
         }
         let wait = retry_after(response.headers(), jiff::Timestamp::now());
         let status = response.status().as_u16();
-        Err(Error::from_status(
-            status,
-            &text,
-            &self.message_in(&text),
-            wait,
-        ))
+        Err(Error::from_status(status, &text, &self.message_in(&text), wait))
     }
 
     /// Some servers echo the key in an error, and an error can end up in a commit.
@@ -169,10 +150,8 @@ fn resolve(base: &str, path: &str) -> Result<Uri, Error> {
     };
     let given = uri.path().trim_end_matches('/');
     let prefix = given.strip_suffix(path).unwrap_or(given);
-    let is_version = |part: &str| {
-        part.strip_prefix('v')
-            .is_some_and(|n| n.starts_with(char::is_numeric))
-    };
+    let is_version =
+        |part: &str| part.strip_prefix('v').is_some_and(|n| n.starts_with(char::is_numeric));
     let versioned = given.ends_with(path) || prefix.split('/').any(is_version);
     let version = if versioned { "" } else { "/v1" };
     let query = uri.query().map(|q| format!("?{q}")).unwrap_or_default();
@@ -208,18 +187,9 @@ mod tests {
             ("http://localhost:1", "http://localhost:1/v1/chat"),
             ("http://localhost:1/v1/", "http://localhost:1/v1/chat"),
             ("http://localhost:1/v1/chat", "http://localhost:1/v1/chat"),
-            (
-                "http://localhost:1/proxy",
-                "http://localhost:1/proxy/v1/chat",
-            ),
-            (
-                "http://localhost:1/v1beta/x",
-                "http://localhost:1/v1beta/x/chat",
-            ),
-            (
-                "http://localhost:1/d/chat?v=2",
-                "http://localhost:1/d/chat?v=2",
-            ),
+            ("http://localhost:1/proxy", "http://localhost:1/proxy/v1/chat"),
+            ("http://localhost:1/v1beta/x", "http://localhost:1/v1beta/x/chat"),
+            ("http://localhost:1/d/chat?v=2", "http://localhost:1/d/chat?v=2"),
         ] {
             assert_eq!(resolve(given, "/chat").unwrap(), expected);
         }
@@ -238,10 +208,7 @@ mod tests {
         ] {
             let mut headers = HeaderMap::new();
             headers.insert(name, HeaderValue::from_static(value));
-            assert_eq!(
-                retry_after(&headers, now),
-                millis.map(Duration::from_millis)
-            );
+            assert_eq!(retry_after(&headers, now), millis.map(Duration::from_millis));
         }
     }
 }

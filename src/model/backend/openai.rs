@@ -51,11 +51,7 @@ struct Message {
 impl OpenAi {
     pub fn new(settings: &Settings) -> Result<Self, Error> {
         let endpoint = Endpoint::new(&PROVIDER, settings)?;
-        let default = if endpoint.official {
-            DEFAULT_MODEL
-        } else {
-            ANY_MODEL
-        };
+        let default = if endpoint.official { DEFAULT_MODEL } else { ANY_MODEL };
         Ok(Self {
             model: settings.name.as_deref().unwrap_or(default).to_owned(),
             max_tokens: settings.max_output_tokens(),
@@ -107,11 +103,7 @@ impl Model for OpenAi {
     }
 
     fn complete(&self, request: &Request) -> Result<Reply, Error> {
-        let Completion {
-            choices: [choice],
-            model,
-            usage,
-        } = self.completion(request)?;
+        let Completion { choices: [choice], model, usage } = self.completion(request)?;
         let refusal = choice.message.refusal.filter(|why| !why.is_empty());
         let ending = match choice.finish_reason.as_deref() {
             _ if refusal.is_some() => Ending::Refused,

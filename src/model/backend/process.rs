@@ -22,19 +22,13 @@ impl Output {
         let silent = self.stderr.trim().is_empty();
         let said = if silent { &self.stdout } else { &self.stderr }.trim();
         let start = said.floor_char_boundary(said.len().saturating_sub(240));
-        format!("{} ({})", &said[start..], self.status)
-            .trim()
-            .to_owned()
+        format!("{} ({})", &said[start..], self.status).trim().to_owned()
     }
 }
 
 /// On Windows npm installs a program as a `.cmd` file, which `Command` would not find by name.
 pub(super) fn find(program: &'static str) -> Result<PathBuf, Error> {
-    let extensions: &[&str] = if cfg!(windows) {
-        &["exe", "cmd"]
-    } else {
-        &[""]
-    };
+    let extensions: &[&str] = if cfg!(windows) { &["exe", "cmd"] } else { &[""] };
     let path = std::env::var_os("PATH").unwrap_or_default();
     std::env::split_paths(&path)
         .filter(|folder| folder.is_absolute())
@@ -139,9 +133,7 @@ fn parentage() -> Vec<(u32, u32)> {
             })
             .collect();
     }
-    let listing = Command::new("ps")
-        .args(["-A", "-o", "pid=", "-o", "ppid="])
-        .output();
+    let listing = Command::new("ps").args(["-A", "-o", "pid=", "-o", "ppid="]).output();
     String::from_utf8_lossy(&listing.map(|ps| ps.stdout).unwrap_or_default())
         .lines()
         .filter_map(|line| line.trim().split_once(' '))

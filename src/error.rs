@@ -1,0 +1,113 @@
+//! What can go wrong below the commands. Only `cli` adds what to type next.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::format::Fault;
+use crate::format::config::FORMAT;
+use crate::format::judged::EntryFault;
+use crate::record::{ItemId, Relation};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}: {source}", path.display())]
+    Io { path: PathBuf, source: io::Error },
+    #[error("{}:{}: {}", path.display(), fault.line, fault.message)]
+    File { path: PathBuf, fault: Fault },
+    #[error("{what} is over the limit of {} MiB", limit >> 20)]
+    TooLarge { what: String, limit: u64 },
+    #[error("there is no home folder")]
+    NoHome,
+    #[error("{0}")]
+    Invalid(String),
+
+    #[error("there is no ledger at {}", .0.display())]
+    NoLedger(PathBuf),
+    #[error("{} is not inside a git repository", .0.display())]
+    NoRepository(PathBuf),
+    #[error("this ledger has format {0}, and this heeded reads only up to format {FORMAT}")]
+    NewerFormat(u32),
+    #[error("this ledger is read-only")]
+    ReadOnly,
+    #[error("{path}:{}: {}", fault.line, fault.message)]
+    BrokenFile { path: String, fault: Fault },
+
+    #[error("git: {0}")]
+    Git(String),
+    #[error("no commit is called {0:?}")]
+    UnknownRevision(String),
+    #[error("{0:?} cannot be the name of a branch")]
+    BadBranch(String),
+    #[error("branch {0} is checked out in another work tree")]
+    BranchInUse(String),
+    #[error("the ledger is in the middle of a git {0}")]
+    InProgress(&'static str),
+    #[error("the ledger is on a detached HEAD, where a commit would be lost")]
+    Detached,
+    #[error("git's lock {} is held", .0.display())]
+    GitLocked(PathBuf),
+    #[error("{0} was changed by another commit meanwhile")]
+    Raced(String),
+    #[error("{0} has uncommitted edits, which this would overwrite")]
+    Uncommitted(String),
+    #[error("{0} is a symbolic link or leads outside the ledger, so it is not followed")]
+    UnsafePath(String),
+
+    #[error("the index: {0}")]
+    Index(#[from] rusqlite::Error),
+    #[error("{0}")]
+    Sql(String),
+    #[error("a query can only read: it cannot write, attach, load or set anything")]
+    SqlWrites,
+    #[error("the query was stopped at its time limit of {0} s")]
+    SqlTimeout(f64),
+
+    #[error("no {what} has an id that starts with {given:?}")]
+    UnknownId { what: &'static str, given: String },
+    #[error("{given:?} starts more than one id: {}", matches.join(", "))]
+    AmbiguousId { given: String, matches: Vec<String> },
+    #[error("{}; nothing was written", crate::record::text::count(.0.len(), "fault"))]
+    Judgements(Vec<EntryFault>),
+    #[error("dropping needs a reason")]
+    NeedsReason,
+    #[error("{item} {relation} {other} would make a cycle")]
+    Cycle { item: ItemId, relation: Relation, other: ItemId },
+    #[error("{other} is global, and only a global item can supersede it")]
+    OnlyGlobal { item: ItemId, other: ItemId },
+}
+
+impl From<gix::Error> for Error {
+    fn from(error: gix::Error) -> Self {
+        Self::git(&error)
+    }
+}
+
+impl Error {
+    /// Keeps the innermost cause, which is the one that says "no space left on device".
+    pub fn git(error: &(dyn std::error::Error + 'static)) -> Self {
+        let causes = std::iter::successors(error.source(), |cause| cause.source());
+        Self::Git(match causes.last() {
+            Some(cause) => format!("{error}: {cause}"),
+            None => error.to_string(),
+        })
+    }
+}
+
+/// Attaches the path that an error is about.
+pub trait At<T> {
+    fn at(self, path: impl AsRef<Path>) -> Result<T>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: impl AsRef<Path>) -> Result<T> {
+        self.map_err(|source| Error::Io { path: path.as_ref().to_owned(), source })
+    }
+}
+
+impl<T> At<T> for Result<T, Fault> {
+    fn at(self, path: impl AsRef<Path>) -> Result<T> {
+        self.map_err(|fault| Error::File { path: path.as_ref().to_owned(), fault })
+    }
+}

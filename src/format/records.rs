@@ -1,0 +1,36 @@
+//! A file of records: a comment, then a YAML list.
+
+use serde_json::Value;
+
+use super::{Fault, secret, text, yaml};
+use crate::record::Record;
+
+/// The text of a file of `records`, with secrets replaced in every field.
+pub fn encode<R: Record>(records: &[R]) -> String {
+    let mut value = serde_json::to_value(records).expect("records are plain data");
+    redact(&mut value);
+    format!("# {}\n{}", R::HEADER, yaml::value_to_string(&value))
+}
+
+pub fn decode<R: Record>(bytes: &[u8]) -> Result<Vec<R>, Fault> {
+    let text = text::decode(bytes)?;
+    match yaml::from_str::<Option<Vec<R>>>(&text) {
+        Ok(records) => Ok(records.unwrap_or_default()),
+        Err(fault) => Err(conflict_marker(&text).unwrap_or(fault)),
+    }
+}
+
+/// The first line that a merge left unresolved.
+pub fn conflict_marker(text: &str) -> Option<Fault> {
+    let at = text.lines().position(|line| line.starts_with("<<<<<<< "))?;
+    Some(Fault::new(at + 1, "a merge conflict is not resolved"))
+}
+
+fn redact(value: &mut Value) {
+    match value {
+        Value::String(text) => secret::redact_in_place(text),
+        Value::Array(list) => list.iter_mut().for_each(redact),
+        Value::Object(map) => map.values_mut().for_each(redact),
+        _ => {}
+    }
+}

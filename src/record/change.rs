@@ -1,0 +1,106 @@
+//! What someone decided later. Links and changes fold in the order of (`seq`, `at`, `id`).
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ItemId, JudgementId, PromptId, Record, RecordId, Relation, Scope, Status, Weight, is_default,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Link {
+    pub id: RecordId,
+    pub item: ItemId,
+    /// An excerpt of `item`.
+    #[serde(default)]
+    pub about: String,
+    pub relation: Relation,
+    pub other: ItemId,
+    #[serde(default)]
+    pub other_about: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub why: Option<String>,
+    pub by: String,
+    pub at: Timestamp,
+    pub seq: u32,
+}
+
+impl Record for Link {
+    const FOLDER: &'static str = "links";
+    const HEADER: &'static str = "Relations between items.";
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub id: RecordId,
+    #[serde(flatten)]
+    pub decision: Decision,
+    /// An excerpt of the words that the decision is about.
+    #[serde(default)]
+    pub about: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub why: Option<String>,
+    pub by: String,
+    pub at: Timestamp,
+    /// One above the highest that the writer could see, so a wrong clock cannot reorder decisions.
+    pub seq: u32,
+}
+
+impl Record for Change {
+    const FOLDER: &'static str = "changes";
+    const HEADER: &'static str = "Later decisions. They apply in the order of seq, at and id.";
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "change", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Decision {
+    Status {
+        item: ItemId,
+        status: Status,
+    },
+    Weight {
+        item: ItemId,
+        weight: Weight,
+    },
+    Scope {
+        item: ItemId,
+        scope: Scope,
+    },
+    Wording {
+        item: ItemId,
+        body: String,
+    },
+    Unlink {
+        item: ItemId,
+        relation: Relation,
+        other: ItemId,
+    },
+    /// Two rules that look at odds are both meant.
+    BothStand {
+        item: ItemId,
+        other: ItemId,
+    },
+    /// The person read a flagged item and keeps it as it is.
+    Confirm {
+        item: ItemId,
+    },
+    /// The prompt is never noise again, is no longer set aside, and `vetoes` no longer exclude it.
+    Exempt {
+        prompt: PromptId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        vetoes: Vec<JudgementId>,
+    },
+    /// The judge keeps failing on this prompt, so it leaves the queue.
+    SetAside {
+        prompt: PromptId,
+    },
+    /// These records count as absent wherever they turn up, and are not made again.
+    Undone {
+        records: Vec<RecordId>,
+    },
+    /// The prompt's words were removed for good, and no import brings them back.
+    Purged {
+        prompt: PromptId,
+    },
+}

@@ -1,0 +1,30 @@
+//! What a ledger holds: ids, enums and records. Plain data, with no I/O.
+
+mod change;
+mod id;
+mod judgement;
+mod prompt;
+pub mod text;
+mod word;
+
+pub use change::{Change, Decision, Link};
+pub use id::{ItemId, JudgementId, PromptId, RecordId, digest};
+pub use judgement::{Item, Judgement};
+pub use prompt::{Place, Prompt, text_hash};
+pub(crate) use word::words;
+pub use word::{Kind, Relation, Scope, Status, UnknownWord, Weight};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// A kind of record that is kept in write-once files.
+pub trait Record: Serialize + DeserializeOwned {
+    /// The folder under `ledger/`.
+    const FOLDER: &'static str;
+    /// A comment that tells a reviewer what the file is.
+    const HEADER: &'static str;
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
