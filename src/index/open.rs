@@ -1,0 +1,172 @@
+//! Opens the index file, and starts it afresh on any doubt.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use super::Index;
+use crate::error::{At, Error, Result};
+use crate::store::disk;
+
+const FILE: &str = "index.sqlite";
+
+pub const SCHEMA: &[&str] = &[
+    include_str!("sql/records.sql"),
+    include_str!("sql/tables.sql"),
+    include_str!("sql/views.sql"),
+    include_str!("sql/skills.sql"),
+];
+
+/// Differs for any other schema or release, either of which may derive other rows.
+const FINGERPRINT: i32 = {
+    const fn mix(mut hash: u32, text: &str) -> u32 {
+        let mut n = 0;
+        while n < text.len() {
+            hash = (hash ^ text.as_bytes()[n] as u32).wrapping_mul(0x0100_0193);
+            n += 1;
+        }
+        hash
+    }
+    let mut hash = mix(0x811c_9dc5, env!("CARGO_PKG_VERSION"));
+    let mut n = 0;
+    while n < SCHEMA.len() {
+        hash = mix(hash, SCHEMA[n]);
+        n += 1;
+    }
+    (hash | 1).cast_signed()
+};
+
+impl Index {
+    /// The index in the folder `cache`. Where that cannot be written, a scratch index stands in.
+    pub fn open(cache: &Path) -> Result<Self> {
+        let path = cache.join(FILE);
+        for path in [cache, &path] {
+            if path.is_symlink() {
+                return Err(Error::UnsafePath(path.display().to_string()));
+            }
+        }
+        match current(&path).map_or_else(|| create(cache), Ok) {
+            Ok(db) => Ok(Self { db, path: Some(path) }),
+            Err(_) => Self::scratch(),
+        }
+    }
+
+    /// The index as it is, with no lock, no rebuild and no wait. It may be behind HEAD.
+    pub fn peek(cache: &Path) -> Option<Self> {
+        let path = cache.join(FILE);
+        let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).ok()?;
+        db.busy_timeout(Duration::from_millis(20)).ok()?;
+        is_current(&db).then_some(Self { db, path: Some(path) })
+    }
+
+    /// An empty index in a temporary file, which SQLite deletes.
+    pub fn scratch() -> Result<Self> {
+        let db = configured(Connection::open("")?)?;
+        install(&db)?;
+        Ok(Self { db, path: None })
+    }
+
+    pub fn scratch_copy(&self) -> Result<Self> {
+        let mut db = configured(Connection::open("")?)?;
+        rusqlite::backup::Backup::new(&self.db, &mut db)?.run_to_completion(
+            i32::MAX,
+            Duration::from_millis(5),
+            None,
+        )?;
+        Ok(Self { db, path: None })
+    }
+
+    /// Empties the index. No page of the file or of its log keeps anything of what it held.
+    pub fn reset(&mut self) -> Result<()> {
+        let _alone = self.path.as_ref().map(|path| lock(&path.with_file_name(""))).transpose()?;
+        self.db.flush_prepared_statement_cache();
+        wipe(&self.db)?;
+        install(&self.db)?;
+        Ok(self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+}
+
+/// Whether `error` says that the index is damaged, so that [`discard`] and a retry will mend it.
+pub fn is_corruption(error: &Error) -> bool {
+    let Error::Index(error) = error else { return false };
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+        || error.to_string().starts_with("no such ")
+}
+
+/// Deletes the index in the folder `cache`.
+pub fn discard(cache: &Path) -> Result<()> {
+    for suffix in ["", "-wal", "-shm", "-journal"] {
+        let path = cache.join(format!("{FILE}{suffix}"));
+        disk::if_present(fs::remove_file(&path)).at(path)?;
+    }
+    Ok(())
+}
+
+fn current(path: &Path) -> Option<Connection> {
+    let db = Connection::open_with_flags(
+        path,
+        OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+    )
+    .ok()?;
+    let db = configured(db).ok()?;
+    (is_current(&db) && !db.is_readonly("main").ok()?).then_some(db)
+}
+
+fn is_current(db: &Connection) -> bool {
+    db.pragma_query_value(None, "user_version", |row| row.get(0)) == Ok(FINGERPRINT)
+}
+
+fn create(cache: &Path) -> Result<Connection> {
+    disk::create_private_dir(cache).at(cache)?;
+    let _alone = lock(cache)?;
+    let path = cache.join(FILE);
+    if let Some(db) = current(&path) {
+        return Ok(db);
+    }
+    let ignore = cache.join(".gitignore");
+    if !ignore.is_symlink() {
+        fs::write(&ignore, "*\n").at(ignore)?;
+    }
+    discard(cache)?;
+    let db = configured(Connection::open(&path)?)?;
+    install(&db)?;
+    Ok(db)
+}
+
+fn lock(cache: &Path) -> Result<File> {
+    let path = cache.join("lock");
+    let file = File::options().create(true).append(true).read(true).open(&path).at(&path)?;
+    file.lock().at(path)?;
+    Ok(file)
+}
+
+fn configured(db: Connection) -> Result<Connection> {
+    // Another process may be rebuilding a large ledger, and then waiting is the quickest way.
+    db.busy_timeout(Duration::from_secs(600))?;
+    db.set_prepared_statement_cache_capacity(64);
+    db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 4000000")?;
+    Ok(db)
+}
+
+fn install(db: &Connection) -> Result<()> {
+    // With a log, a reader never waits for a writer. Hooks depend on that.
+    db.execute_batch("PRAGMA journal_mode = WAL")?;
+    let schema = SCHEMA.concat();
+    Ok(db.execute_batch(&format!(
+        "BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FINGERPRINT}; COMMIT"
+    ))?)
+}
+
+fn wipe(db: &Connection) -> Result<()> {
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, true)?;
+    let wiped = db.execute_batch("VACUUM");
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, false)?;
+    Ok(wiped?)
+}

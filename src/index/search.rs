@@ -1,0 +1,71 @@
+//! Full-text search that takes any words. Nothing that a person types is FTS5 syntax.
+//!
+//! `_prompt_words` and `_item_words` share their rowids with `prompts` and `items`.
+
+use std::borrow::Cow;
+
+use rusqlite::Connection;
+
+use crate::error::Result;
+
+/// An FTS5 query for text that has all of `words`. Those in double quotes must stand together.
+/// None if there is no word to look for.
+pub fn all_of(words: &str) -> Option<String> {
+    let parts = words.split('"').enumerate();
+    let phrases = parts.flat_map(|(n, part)| match n % 2 {
+        1 => vec![part],
+        _ => part.split_whitespace().collect(),
+    });
+    joined(phrases, " ")
+}
+
+/// An FTS5 query for text that has any of `words`.
+pub fn any_of<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    joined(words.into_iter(), " OR ")
+}
+
+fn joined<'a>(phrases: impl Iterator<Item = &'a str>, operator: &str) -> Option<String> {
+    let phrases = phrases.filter(|phrase| phrase.contains(char::is_alphanumeric));
+    let quoted: Vec<_> =
+        phrases.map(|phrase| format!("\"{}\"", spaced(phrase).replace(['"', '\0'], " "))).collect();
+    (!quoted.is_empty()).then(|| quoted.join(operator))
+}
+
+/// Chinese, Japanese, Korean and Thai run their words together, so each character is a token.
+pub fn spaced(text: &str) -> Cow<'_, str> {
+    let is_unspaced = |c: char| {
+        matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
+            | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
+    };
+    if text.is_ascii() {
+        return text.into();
+    }
+    let padded = text.chars().flat_map(|c| {
+        let space = is_unspaced(c).then_some(' ');
+        [space, Some(c), space]
+    });
+    padded.flatten().collect::<String>().into()
+}
+
+pub(super) fn add_prompts(db: &Connection) -> Result<()> {
+    let select = "SELECT rowid, text_raw FROM prompts
+        WHERE rowid IN (SELECT p.rowid FROM temp.stale s CROSS JOIN prompts p ON p.id = s.id)";
+    add(db, select, "INSERT INTO _prompt_words (rowid, words) VALUES (?, ?)")
+}
+
+pub(super) fn add_items(db: &Connection) -> Result<()> {
+    let select = "SELECT rowid, body || ' ' || coalesce(resolved_to, '') || ' ' || coalesce(topic, '') FROM items
+        WHERE rowid IN (SELECT i.rowid FROM temp.rejudged r CROSS JOIN items i ON i.prompt_id = r.id)";
+    add(db, select, "INSERT INTO _item_words (rowid, words) VALUES (?, ?)")
+}
+
+/// `select` yields rising rowids: FTS5 flushes its buffer whenever they fall.
+fn add(db: &Connection, select: &str, insert: &str) -> Result<()> {
+    let (mut select, mut insert) = (db.prepare(select)?, db.prepare(insert)?);
+    let mut rows = select.query([])?;
+    while let Some(row) = rows.next()? {
+        let (rowid, text): (i64, String) = row.try_into()?;
+        insert.execute((rowid, spaced(&text)))?;
+    }
+    Ok(())
+}

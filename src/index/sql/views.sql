@@ -1,0 +1,57 @@
+-- Every item, with the words that it came from.
+CREATE VIEW items_said AS
+SELECT i.*, p.project, p.at, p.text_raw, p.context
+FROM items i JOIN prompts p ON p.id = i.prompt_id;
+
+-- Items with status open.
+CREATE VIEW unacknowledged AS
+SELECT * FROM items_said WHERE status = 'open';
+
+-- Questions with status open.
+CREATE VIEW open_questions AS
+SELECT * FROM items_said WHERE kind = 'question' AND status = 'open';
+
+-- Parameters that stand (not retracted, dropped or needs_review) and that no standing item supersedes.
+CREATE VIEW live_parameters AS
+SELECT i.*, r.project, r.at, p.text_raw, p.context
+FROM _rules r JOIN items i ON i.rowid = r.item JOIN prompts p ON p.id = r.prompt_id
+WHERE r.superseded = 0;
+
+-- One row: how many live parameters are hard.
+CREATE VIEW possibility_count AS
+SELECT count(*) AS count FROM _rules WHERE superseded = 0 AND weight = 'hard';
+
+-- Items that a standing item supersedes, with that item.
+CREATE VIEW superseded AS
+SELECT l.other_item_id AS item_id, l.item_id AS by_item_id
+FROM links l CROSS JOIN items i ON i.id = l.item_id
+WHERE l.relation = 'supersedes' AND i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review');
+
+-- Recorded conflicts. One is settled once an end is retracted, dropped or superseded.
+CREATE VIEW conflicts AS
+SELECT l.item_id, l.other_item_id,
+       a.prompt_id AS item_prompt_id, a.kind AS item_kind, a.status AS item_status,
+       b.prompt_id AS other_prompt_id, b.kind AS other_kind, b.status AS other_status,
+       a.body AS item_body, b.body AS other_body,
+       'retracted' IN (a.weight, b.weight) OR 'dropped' IN (a.status, b.status)
+           OR EXISTS (SELECT 1 FROM superseded s WHERE s.item_id IN (a.id, b.id)) AS settled
+FROM links l CROSS JOIN items a ON a.id = l.item_id CROSS JOIN items b ON b.id = l.other_item_id
+WHERE l.relation = 'conflicts_with';
+
+-- Prompts that wait for a judgement. `exempt` ones are never noise; `set_aside` holds the reason.
+CREATE VIEW unjudged AS
+SELECT p.*, q.exempt, q.set_aside FROM _queue q CROSS JOIN prompts p ON p.id = q.prompt_id;
+
+-- Prompts that a judgement drops whole, with its reason.
+CREATE VIEW exclusions AS
+SELECT p.id AS prompt_id, i.id AS item_id, j.id AS judgement_id, i.status_reason AS reason,
+       j.noise, j.judged_by, j.run_id, j.judged_at, p.project, p.at, p.text_raw
+FROM judgements j
+CROSS JOIN items i ON i.prompt_id = j.prompt_id AND i.position = 0
+CROSS JOIN prompts p ON p.id = j.prompt_id
+WHERE j.excludes AND i.status = 'dropped';
+
+-- Every decision and link that was not undone. They apply in the order of seq, made_at and id.
+CREATE VIEW changes AS
+SELECT DISTINCT id, seq, at / 1000 AS made_at, kind AS change, target, value, other, author AS made_by, why, about
+FROM _decisions;

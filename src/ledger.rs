@@ -1,0 +1,275 @@
+//! A store together with an index that mirrors it. Every command starts here.
+
+use std::path::Path;
+
+use crate::clock;
+use crate::error::{At, Error, Result};
+use crate::format::config::{self, Config};
+use crate::format::layout;
+use crate::index::{Index, Inert};
+use crate::store::{Lock, Message, Snapshot, Store, Transaction, disk};
+
+pub struct Ledger {
+    store: Store,
+    index: Index,
+    view: View,
+    snapshot: Snapshot,
+    dry_run: bool,
+}
+
+/// Which state of the ledger is read, and where writes go.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    #[default]
+    Head,
+    /// A branch, new or not. The checkout is left alone.
+    Branch(String),
+    /// One fixed state, which cannot be written to.
+    At(Snapshot),
+}
+
+/// The outcome of a write.
+#[derive(Debug, serde::Serialize)]
+pub struct Written<T> {
+    /// How many records were written, or would be in a dry run.
+    pub written: usize,
+    /// None when nothing changed, and in a dry run.
+    pub commit: Option<String>,
+    pub dry_run: bool,
+    /// The person's decisions that now point at something that is gone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub affected: Vec<Inert>,
+    #[serde(flatten)]
+    pub report: T,
+}
+
+impl<T> Written<T> {
+    pub fn with<U>(self, report: U) -> Written<U> {
+        let Self { written, commit, dry_run, affected, .. } = self;
+        Written { written, commit, dry_run, affected, report }
+    }
+}
+
+impl Ledger {
+    pub fn open(dir: &Path) -> Result<Self> {
+        Self::open_view(dir, View::Head)
+    }
+
+    pub fn open_view(dir: &Path, view: View) -> Result<Self> {
+        let store = Self::open_store(dir)?;
+        if store.is_mid_write() {
+            // If the writer is alive it holds the lock. If recovery fails, reading is still safe.
+            _ = store.try_lock();
+        }
+        Self::with_store(store, view)
+    }
+
+    /// The store alone, for a caller that must not wait for the index.
+    pub fn open_store(dir: &Path) -> Result<Store> {
+        let has = |name| dir.join(name).symlink_metadata().is_ok();
+        match has(layout::CONFIG) || has("ledger/prompts") {
+            true => Store::open(dir),
+            false => Err(Error::NoLedger(dir.to_owned())),
+        }
+    }
+
+    fn with_store(store: Store, view: View) -> Result<Self> {
+        let mut index = Index::open(&store.dir().join(layout::CACHE))?;
+        if view != View::Head {
+            index.catch_up(&store, || store.head())?;
+            index = index.scratch_copy()?;
+        }
+        let mut ledger = Self { store, index, view, snapshot: Snapshot::default(), dry_run: false };
+        ledger.refresh()?;
+        Ok(ledger)
+    }
+
+    /// Makes a ledger at `dir`, or completes the one that is there. `own` gives it a repository of
+    /// its own even inside another.
+    pub fn create(dir: &Path, own: bool, dry_run: bool) -> Result<Written<()>> {
+        let is_new = disk::if_present(dir.read_dir())
+            .at(dir)?
+            .is_none_or(|mut files| files.next().is_none());
+        if dry_run && Self::open_store(dir).is_err() {
+            return Ok(Written {
+                written: 0,
+                commit: None,
+                dry_run,
+                affected: Vec::new(),
+                report: (),
+            });
+        }
+        let store = Store::create(dir, own)?;
+        if is_new {
+            disk::set_mode(dir, 0o700).at(dir)?;
+        }
+        let mut ledger = Self::with_store(store, View::Head)?;
+        ledger.dry_run = dry_run;
+        ledger.write(|ledger, tx| ledger.add_skeleton(tx))
+    }
+
+    fn add_skeleton(&self, tx: &Transaction) -> Result<()> {
+        if self.read(layout::CONFIG)?.is_some() {
+            return Ok(());
+        }
+        let keep = layout::FOLDERS.map(|folder| (format!("{folder}/.gitkeep"), ""));
+        let files = [(layout::CONFIG, config::TEMPLATE), (layout::LIBRARIAN_LOG, "# Librarian\n")];
+        for (path, text) in
+            files.map(|(path, text)| (path.to_owned(), text)).into_iter().chain(keep)
+        {
+            let saved = self.store.read_uncommitted(&path)?;
+            tx.write(&path, saved.as_deref().unwrap_or(text.as_bytes()))?;
+        }
+        for (path, lines) in [(".gitattributes", layout::ATTRIBUTES), (".gitignore", "/.heeded/\n")]
+        {
+            let saved = self.store.read_uncommitted(path)?;
+            let committed = self.read(path)?;
+            let mut bytes = committed.clone().or(saved.clone()).unwrap_or_default();
+            if memchr::memmem::find(&bytes, lines.as_bytes()).is_none() {
+                bytes.extend(bytes.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+                bytes.extend(lines.as_bytes());
+            }
+            tx.write(path, &bytes)?;
+            if let (None, Some(saved)) = (committed, saved) {
+                tx.adopt(path, saved);
+            }
+        }
+        tx.describe(Message::new("init", "Start a ledger"));
+        Ok(())
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// For [`Index::query`], which changes the connection while it runs.
+    pub fn index_mut(&mut self) -> &mut Index {
+        &mut self.index
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The state that the index mirrors.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    /// A committed file.
+    pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        self.store.read(&self.snapshot, path)
+    }
+
+    /// The committed `heeded.toml`.
+    pub fn config(&self) -> Result<Config> {
+        let bytes = self.read(layout::CONFIG)?.unwrap_or_default();
+        Config::parse(&bytes)
+            .map_err(|fault| Error::BrokenFile { path: layout::CONFIG.into(), fault })
+    }
+
+    /// From now on, writes do everything but commit.
+    pub fn set_dry_run(&mut self, dry_run: bool) {
+        self.dry_run = dry_run;
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
+    /// Catches up with whatever was committed, pulled or reverted since the last look.
+    pub fn refresh(&mut self) -> Result<()> {
+        let (store, view) = (&self.store, &self.view);
+        self.snapshot = self.index.catch_up(store, || match view {
+            View::Head => store.head(),
+            View::Branch(name) => store.branch(name),
+            View::At(snapshot) => Ok(*snapshot),
+        })?;
+        Ok(())
+    }
+
+    /// Opens the ledger with its index thrown away and built again.
+    pub fn reindexed(dir: &Path) -> Result<Self> {
+        Index::open(&Self::open_store(dir)?.dir().join(layout::CACHE))?.reset()?;
+        Self::open(dir)
+    }
+
+    /// Refuses while a committed file does not parse: a model would be paid for an incomplete view.
+    pub fn ensure_unbroken(&self) -> Result<()> {
+        match self.index.broken_files()?.into_iter().next() {
+            Some((path, fault)) => Err(Error::BrokenFile { path, fault }),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses now what a write would refuse, before anything is paid for.
+    pub fn ensure_writable(&self) -> Result<()> {
+        if matches!(self.view, View::At(_)) || self.config()?.read_only {
+            return Err(Error::ReadOnly);
+        }
+        self.store.ensure_writable(self.branch())
+    }
+
+    /// Runs one operation under the lock, on the newest state, and commits what it adds.
+    pub fn write<T, E: From<Error>>(
+        &mut self,
+        operation: impl FnOnce(&Self, &Transaction) -> Result<T, E>,
+    ) -> Result<Written<T>, E> {
+        let lock = self.store.lock()?;
+        self.write_locked(&lock, operation)
+    }
+
+    /// [`Self::write`], for a caller that already holds the lock.
+    pub fn write_locked<T, E: From<Error>>(
+        &mut self,
+        lock: &Lock,
+        operation: impl FnOnce(&Self, &Transaction) -> Result<T, E>,
+    ) -> Result<Written<T>, E> {
+        self.refresh()?;
+        if !self.dry_run {
+            self.ensure_writable()?;
+        }
+        let tx = self.store.begin(lock, self.snapshot, clock::now())?;
+        let report = operation(self, &tx)?;
+        let mut written = Written {
+            written: tx.written(),
+            commit: None,
+            dry_run: self.dry_run,
+            affected: Vec::new(),
+            report,
+        };
+        if self.dry_run {
+            return Ok(written);
+        }
+        self.store.turn_off_folder_renames()?;
+        let inert = self.index.inert()?;
+        let Some(commit) = self.store.publish(lock, &tx, self.branch())? else {
+            return Ok(Written { written: 0, ..written });
+        };
+        written.commit = Some(commit.to_string());
+        // The commit is safe by now. If the index cannot follow, the next command says so.
+        if let Ok(now) = self.refresh().and_then(|()| self.index.inert()) {
+            written.affected =
+                now.into_iter().filter(|decision| !inert.contains(decision)).collect();
+        }
+        Ok(written)
+    }
+
+    /// A throwaway index of the ledger as it would be after `tx`.
+    pub fn preview(&self, tx: &Transaction) -> Result<Index> {
+        let mut index = self.index.scratch_copy()?;
+        index.apply_staged(&self.store, &self.snapshot, tx.edits())?;
+        Ok(index)
+    }
+
+    pub fn branch(&self) -> Option<&str> {
+        match &self.view {
+            View::Branch(name) => Some(name),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Turns a transaction into git objects, and flushes them before any ref points at them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+
+use gix::objs::tree::EntryKind;
+use gix::objs::{Kind, Write};
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+use super::transaction::Edit;
+use super::{ObjectId, Store, Transaction, disk, git};
+use crate::error::{At, Error, Result};
+
+/// One path of a commit. Paths here are relative to the top of the repository.
+pub(super) struct File {
+    pub path: String,
+    pub before: Option<ObjectId>,
+    pub after: Option<ObjectId>,
+    pub edit: Edit,
+}
+
+impl Store {
+    /// Writes the transaction's blobs, and returns the files that it really changes.
+    pub(super) fn write_blobs(&self, tx: &Transaction) -> Result<Vec<File>> {
+        let edits: Vec<(String, Edit)> = tx.state().edits.clone().into_iter().collect();
+        let objects = self.loose_objects();
+        let write = |(_, edit): &(String, Edit)| {
+            let Some(staged) = &edit.content else { return Ok(None) };
+            let id = objects.write_buf(Kind::Blob, &fs::read(staged).at(staged)?)?;
+            let path = objects.object_path(&id);
+            disk::sync(&path).at(path)?;
+            Ok(Some(id))
+        };
+        let ids: Result<Vec<Option<ObjectId>>> = match edits.len() {
+            ..4 => edits.iter().map(write).collect(),
+            _ => edits.par_iter().map(write).collect(),
+        };
+        let mut files = Vec::new();
+        for ((path, edit), after) in edits.into_iter().zip(ids?) {
+            let before = self.entry(tx.base.tree, &path)?.map(|(_, id)| id);
+            if before != after {
+                files.push(File { path: format!("{}{path}", self.prefix), before, after, edit });
+            }
+        }
+        Ok(files)
+    }
+
+    /// Writes the commit of `files` on top of `parent`, which may be newer than the base.
+    pub(super) fn write_commit(
+        &self,
+        tx: &Transaction,
+        files: &[File],
+        parent: Option<ObjectId>,
+    ) -> Result<ObjectId> {
+        let root = self.root_tree(parent)?;
+        let mut editor =
+            self.repo.edit_tree(root.unwrap_or(ObjectId::empty_tree(self.repo.object_hash())))?;
+        for File { path, before, after, edit } in files {
+            if parent != tx.base.commit && self.entry(root, path)?.map(|(_, id)| id) != *before {
+                return Err(Error::Raced(path.clone()));
+            }
+            let kind = if edit.executable { EntryKind::BlobExecutable } else { EntryKind::Blob };
+            match after {
+                Some(id) => editor.upsert(path.as_str(), kind, *id)?,
+                None => editor.remove(path.as_str())?,
+            };
+        }
+        let objects = self.loose_objects();
+        let mut written = Vec::new();
+        let tree =
+            editor.detach().write(|tree| objects.write(tree).inspect(|id| written.push(*id)))?;
+
+        let (author, committer) = self.signatures(tx.now());
+        let commit = gix::objs::Commit {
+            tree,
+            parents: parent.into_iter().collect(),
+            author,
+            committer,
+            encoding: None,
+            message: tx.state().message.render().into(),
+            extra_headers: Vec::new(),
+        };
+        let id = match self.repo.config_snapshot().boolean("commit.gpgsign") {
+            Some(true) => self.write_signed(&commit)?,
+            _ => objects.write(&commit)?,
+        };
+        written.push(id);
+
+        let paths: Vec<PathBuf> = written.iter().map(|id| objects.object_path(id)).collect();
+        let blobs = files.iter().filter_map(|file| file.after).map(|id| objects.object_path(&id));
+        let folders: BTreeSet<PathBuf> =
+            blobs.chain(paths.clone()).map(|path| path.with_file_name("")).collect();
+        for path in paths.iter().chain(&folders).chain([&objects.path().to_owned()]) {
+            disk::if_present(disk::sync(path)).at(path)?;
+        }
+        Ok(id)
+    }
+
+    /// `git` knows the user's signing program and key.
+    fn write_signed(&self, commit: &gix::objs::Commit) -> Result<ObjectId> {
+        let mut git = git::command(&self.work_tree);
+        git.args([
+            "commit-tree",
+            "-S",
+            &commit.tree.to_string(),
+            "-m",
+            &commit.message.to_string(),
+        ]);
+        for parent in &commit.parents {
+            git.args(["-p", &parent.to_string()]);
+        }
+        for (role, who) in [("AUTHOR", &commit.author), ("COMMITTER", &commit.committer)] {
+            git.env(format!("GIT_{role}_NAME"), who.name.to_string());
+            git.env(format!("GIT_{role}_EMAIL"), who.email.to_string());
+            git.env(format!("GIT_{role}_DATE"), format!("@{}", who.time));
+        }
+        git::output(&mut git)?.parse().map_err(|_| Error::Git("commit-tree named no commit".into()))
+    }
+
+    /// The person's name in git, for the `by` of their decisions.
+    pub fn user(&self) -> String {
+        let author = self.repo.author().and_then(Result::ok);
+        let login = || ["USER", "USERNAME"].iter().find_map(|name| std::env::var(name).ok());
+        let name = author.map(|author| author.name.to_string()).or_else(login);
+        name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "user".to_owned())
+    }
+
+    /// The author and the committer. With no identity in git's config, heeded signs for itself.
+    pub(super) fn signatures(
+        &self,
+        now: Timestamp,
+    ) -> (gix::actor::Signature, gix::actor::Signature) {
+        let offset = jiff::tz::TimeZone::system().to_offset(now).seconds();
+        let sign = |who: Option<gix::actor::SignatureRef<'_>>| {
+            let who = who.filter(|who| !who.name.is_empty());
+            gix::actor::Signature {
+                name: who.map_or("heeded".into(), |who| who.name.to_owned()),
+                email: who.map_or("heeded@localhost".into(), |who| who.email.to_owned()),
+                time: gix::date::Time::new(now.as_second(), offset - offset % 60),
+            }
+        };
+        (
+            sign(self.repo.author().and_then(Result::ok)),
+            sign(self.repo.committer().and_then(Result::ok)),
+        )
+    }
+
+    fn loose_objects(&self) -> gix::odb::loose::Store {
+        gix::odb::loose::Store::at(self.repo.objects.store_ref().path(), self.repo.object_hash())
+    }
+}

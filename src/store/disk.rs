@@ -1,0 +1,55 @@
+//! The few things that differ between file systems.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+/// Creates `dir` and its parents. Where the system has modes, only the owner can enter it.
+pub fn create_private_dir(dir: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(dir)
+}
+
+/// Sets the mode of `path`. Elsewhere than on Unix, a file inherits its folder's access rules.
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    #[cfg(unix)]
+    return fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode));
+    #[cfg(not(unix))]
+    return fs::metadata(path).map(|_| _ = mode);
+}
+
+/// Flushes a file or a folder to the disk. Windows can open neither a folder nor a read-only file
+/// for that, and its file system journals both.
+pub fn sync(path: &Path) -> io::Result<()> {
+    match cfg!(windows) {
+        true => File::options().write(true).open(path).map_or(Ok(()), |file| file.sync_all()),
+        false => File::open(path)?.sync_all(),
+    }
+}
+
+/// Replaces the file at `path` in one step, durably.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
+}
+
+/// Treats a missing file as no failure.
+pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        result => result.map(Some),
+    }
+}
+
+/// The real path, without the `\\?\` that Windows adds and git cannot take.
+pub fn canonical(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    let plain = real.to_str().and_then(|real| real.strip_prefix(r"\\?\"));
+    Ok(plain.filter(|plain| !plain.starts_with("UNC")).map_or(real.clone(), PathBuf::from))
+}

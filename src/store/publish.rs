@@ -1,0 +1,156 @@
+//! Publishes a transaction: objects, journal, work tree, git's index, and last of all the ref.
+//!
+//! The ref is the commit point. Until it moves, [`Store::recover`] can take everything back. It moves
+//! after git's index because `git commit` reads them in the other order: a racing commit then either
+//! sees both changes or fails, and never commits the old index on top of the new ref.
+
+use std::fs;
+use std::time::Duration;
+
+use gix::lock::acquire::Fail;
+use gix::refs::FullName;
+use gix::refs::transaction::{PreviousValue, RefEdit};
+
+use super::commit::File;
+use super::snapshot::branch_ref;
+use super::{Lock, ObjectId, Store, Transaction, disk};
+use crate::error::{At, Error, Result};
+
+/// How long a lock of git's own may be held before it counts as left behind.
+pub(super) const PATIENCE: Duration = Duration::from_secs(5);
+const ATTEMPTS: usize = 20;
+
+/// Where a commit goes.
+struct Target {
+    name: FullName,
+    is_checked_out: bool,
+}
+
+impl Store {
+    /// Refuses early what [`Self::publish`] would refuse after the work is done.
+    pub fn ensure_writable(&self, branch: Option<&str>) -> Result<()> {
+        self.target(branch).map(drop)
+    }
+
+    /// Commits to `branch`, or to the one that is checked out. None if nothing would change.
+    pub fn publish(
+        &self,
+        lock: &Lock,
+        tx: &Transaction,
+        branch: Option<&str>,
+    ) -> Result<Option<ObjectId>> {
+        let files = self.write_blobs(tx)?;
+        if files.is_empty() {
+            return Ok(None);
+        }
+        let name = self.target(branch)?.name;
+        for _ in 0..ATTEMPTS {
+            let tip = self.tip(&name)?;
+            let commit = self.write_commit(tx, &files, tip.or(tx.base.commit))?;
+            let published = self.attempt(tx, &files, branch, (&name, tip), commit);
+            // This releases git's locks, and after a failure takes back what was done.
+            let settled = self.recover(lock);
+            match published {
+                Ok(true) => return Ok(Some(commit)),
+                Ok(false) => settled?,
+                Err(_) if self.tip(&name).is_ok_and(|now| now != tip && now != Some(commit)) => {
+                    settled?
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Err(Error::Raced(name.shorten().to_string()))
+    }
+
+    /// False if the branch has moved from `tip`.
+    fn attempt(
+        &self,
+        tx: &Transaction,
+        files: &[File],
+        branch: Option<&str>,
+        (name, tip): (&FullName, Option<ObjectId>),
+        commit: ObjectId,
+    ) -> Result<bool> {
+        let is_checked_out = self.target(branch)?.is_checked_out;
+        if is_checked_out {
+            self.claim_git_index()?;
+        }
+        let target = self.target(branch)?;
+        if target.name != *name || target.is_checked_out != is_checked_out {
+            return Err(Error::Raced("HEAD".to_owned()));
+        }
+        if self.tip(name)? != tip {
+            return Ok(false);
+        }
+        if is_checked_out {
+            let index = self.git_index()?;
+            let entries = self.plan_checkout(&index, files)?;
+            self.write_journal(name, commit, &entries)?;
+            self.check_out(index, files, &entries)?;
+        } else {
+            self.write_journal(name, commit, &[])?;
+        }
+        self.move_ref(tx, &target, tip, commit)?;
+        Ok(true)
+    }
+
+    fn move_ref(
+        &self,
+        tx: &Transaction,
+        target: &Target,
+        tip: Option<ObjectId>,
+        commit: ObjectId,
+    ) -> Result<()> {
+        let expected = tip.map_or(PreviousValue::MustNotExist, |tip| {
+            PreviousValue::MustExistAndMatch(tip.into())
+        });
+        let message = tx.state().message.render();
+        let subject = format!("heeded: {}", message.lines().next().unwrap_or_default());
+        let edit = RefEdit::update(target.name.clone(), commit, expected, subject);
+
+        let path = self.ref_path(target.name.as_bstr());
+        let lock = super::recovery::lock_of(&path);
+        let wait = Fail::AfterDurationWithBackoff(PATIENCE);
+        let prepared = self.repo.refs.transaction().prepare([edit], wait, wait);
+        let prepared = prepared.map_err(|error| match lock.exists() {
+            true => Error::GitLocked(lock.clone()),
+            false => error.into(),
+        })?;
+        disk::sync(&lock).at(&lock)?;
+        let committer = self.signatures(tx.now()).1;
+        prepared.commit(committer.to_ref(&mut Default::default()))?;
+        let folder = path.with_file_name("");
+        disk::sync(&folder).at(folder)
+    }
+
+    fn target(&self, branch: Option<&str>) -> Result<Target> {
+        let head = self.repo.head_name()?;
+        let name = match branch {
+            Some(branch) => branch_ref(branch)?,
+            None => {
+                head.clone().ok_or(self.in_progress().map_or(Error::Detached, Error::InProgress))?
+            }
+        };
+        let is_checked_out = head.as_ref() == Some(&name);
+        match self.in_progress() {
+            Some(operation) if is_checked_out => Err(Error::InProgress(operation)),
+            _ if !is_checked_out && self.is_checked_out_anywhere(&name) => {
+                Err(Error::BranchInUse(name.shorten().to_string()))
+            }
+            _ => Ok(Target { name, is_checked_out }),
+        }
+    }
+
+    fn is_checked_out_anywhere(&self, name: &FullName) -> bool {
+        let common = self.repo.common_dir();
+        let linked = fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten();
+        let mut git_dirs = linked.map(|dir| dir.path()).chain([common.to_owned()]);
+        let head = format!("ref: {}", name.as_bstr());
+        git_dirs
+            .any(|dir| fs::read_to_string(dir.join("HEAD")).is_ok_and(|text| text.trim() == head))
+    }
+
+    pub(super) fn ref_path(&self, name: impl ToString) -> std::path::PathBuf {
+        self.repo.common_dir().join(name.to_string())
+    }
+}
