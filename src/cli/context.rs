@@ -1,0 +1,123 @@
+//! What every command starts from: which ledger, and how to report a write to it.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::args::{ReadArgs, WriteArgs};
+use super::{Result, ui};
+use crate::corpus::resolve::short;
+use crate::error::Error;
+use crate::format::layout;
+use crate::format::user_config::UserConfig;
+use crate::ledger::{Ledger, View, Written};
+use crate::record::text;
+
+pub struct Context {
+    named: Option<PathBuf>,
+    pub json: bool,
+}
+
+impl Context {
+    pub fn new(named: Option<PathBuf>, json: bool) -> Self {
+        Self { named, json }
+    }
+
+    /// Whether a flag or the environment named the ledger.
+    pub fn is_named(&self) -> bool {
+        self.named.is_some()
+    }
+
+    pub fn dir(&self) -> Result<PathBuf> {
+        Ok(self.named.clone().map_or_else(|| UserConfig::load()?.ledger(), Ok)?)
+    }
+
+    pub fn read(&self, args: &ReadArgs) -> Result<Ledger> {
+        let view = match (&args.at, &args.branch) {
+            (Some(at), _) => View::At(Ledger::open_store(&self.dir()?)?.revision(at)?),
+            (None, Some(branch)) => View::Branch(branch.clone()),
+            (None, None) => View::Head,
+        };
+        self.open(view)
+    }
+
+    pub fn write(&self, args: &WriteArgs) -> Result<Ledger> {
+        let mut ledger = self.open(args.branch.clone().map_or(View::Head, View::Branch))?;
+        ledger.set_dry_run(args.dry_run);
+        Ok(ledger)
+    }
+
+    /// [`Self::write`], for a command that a new user may run first. A folder that was named is never
+    /// made into a ledger unasked, since the name may be a typing mistake.
+    pub fn write_or_start(&self, args: &WriteArgs) -> Result<Ledger> {
+        let dir = self.dir()?;
+        if !self.is_named()
+            && !args.dry_run
+            && matches!(Ledger::open_store(&dir), Err(Error::NoLedger(_)))
+        {
+            Ledger::create(&dir, true, false)?;
+            ui::note(format!("Started a ledger at {}.", dir.display()));
+        }
+        self.write(args)
+    }
+
+    fn open(&self, view: View) -> Result<Ledger> {
+        let dir = self.dir()?;
+        let is_first_look = dir.exists() && !dir.join(layout::CACHE).exists();
+        let spinner = is_first_look.then(|| ui::spinner("Building the index"));
+        let ledger = Ledger::open_view(&dir, view)?;
+        drop(spinner);
+        warn_of_broken_files(&ledger)?;
+        Ok(ledger)
+    }
+
+    pub fn discard_index(&self) -> Result {
+        ui::warn("the index is damaged, and is being rebuilt");
+        Ok(crate::index::discard(&self.dir()?.join(layout::CACHE))?)
+    }
+
+    /// Reports a write: as JSON, or as `summary` and what became of it.
+    pub fn written<T: Serialize>(&self, written: &Written<T>, summary: impl AsRef<str>) -> Result {
+        if self.json {
+            ui::json(written)?;
+        } else {
+            ui::note(summary);
+            match (&written.commit, written.dry_run) {
+                (Some(commit), _) => ui::aside(format!("Committed as {}.", &commit[..8])),
+                (None, true) => ui::note("This was a dry run: nothing was written."),
+                (None, false) => {}
+            }
+        }
+        if !written.affected.is_empty() {
+            ui::warn(format!(
+                "this leaves {} without effect:",
+                text::count(written.affected.len(), "earlier decision")
+            ));
+        }
+        for inert in &written.affected {
+            let value = inert
+                .value
+                .as_deref()
+                .or(inert.other_item_id.as_deref().map(short))
+                .unwrap_or_default();
+            let (value, about) = (text::excerpt(value, 40), text::excerpt(&inert.about, 60));
+            ui::note(format!(
+                "  {} {} {value} (“{about}”): {}",
+                short(&inert.item_id),
+                inert.change,
+                inert.reason
+            ));
+        }
+        Ok(())
+    }
+}
+
+pub fn warn_of_broken_files(ledger: &Ledger) -> Result {
+    for (path, fault) in ledger.index().broken_files()? {
+        ui::warn(format!(
+            "{path}:{}: {}; this file is left out until it is mended",
+            fault.line, fault.message
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,84 @@
+use super::views::{self, Labels};
+use crate::cli::table::{Table, bold, cell, dim};
+use crate::cli::{Context, Result, ui};
+use crate::clock;
+use crate::corpus::resolve::short;
+use crate::corpus::{self, Filter, Hit};
+use crate::index::search;
+use crate::record::Status;
+use crate::record::text::{excerpt, one_line};
+
+/// Find items and prompts that have all of these words
+#[derive(clap::Args)]
+#[group(id = "search")]
+pub struct Args {
+    /// Any words. Those inside double quotes must stand together. Put -- before one that starts with -
+    #[arg(required = true)]
+    words: Vec<String>,
+
+    #[command(flatten)]
+    view: views::Args,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result {
+    let ledger = context.read(&args.view.read)?;
+    let (index, words) = (ledger.index(), args.words.join(" "));
+    let filter =
+        Filter { words: search::all_of(&words), ..args.view.filter.filter(index, context.json)? };
+    let hits = corpus::search(index, &filter)?;
+    if context.json {
+        return ui::json(&hits);
+    }
+    let labels = Labels::new(index)?;
+    let mut table = Table::new(&[]);
+    for hit in &hits {
+        let place = labels
+            .of(hit.project.as_deref())
+            .map(|project| format!(" · {project}"))
+            .unwrap_or_default();
+        let (said, when) = (
+            format!("“{}”", around(&hit.text_raw, &words)),
+            format!("{}{place}", clock::date(hit.at)),
+        );
+        let (first, second) = match &hit.body {
+            Some(body) => (one_line(body), format!("{said} · {when}")),
+            None => (said, when),
+        };
+        table.row([dim(short(&hit.id)), label(hit), cell(first)]);
+        table.row([cell(""), cell(""), dim(second)]);
+    }
+    table.print(2)?;
+    if hits.is_empty() {
+        ui::note("Nothing has all of those words.");
+        ui::hint(
+            "Try fewer, or look for part of a word: heeded query \"SELECT id, text_raw FROM prompts WHERE text_raw LIKE '%part%'\"",
+        );
+    } else if Some(hits.len()) == filter.limit {
+        ui::hint(format!("These are the best {}. Raise --limit, or add a word.", hits.len()));
+    }
+    Ok(())
+}
+
+fn label(hit: &Hit) -> comfy_table::Cell {
+    match (hit.kind, hit.status) {
+        _ if hit.live => bold("live rule"),
+        _ if hit.excluded => dim("dropped"),
+        (Some(kind), Some(Status::Open)) => cell(kind.as_str()),
+        (Some(kind), Some(status)) => cell(format!("{kind}, {status}")),
+        _ => cell("prompt"),
+    }
+}
+
+/// The part of `text` in which the first of `words` occurs.
+fn around(text: &str, words: &str) -> String {
+    let (line, words) = (one_line(text), words.to_ascii_lowercase());
+    let lower = line.to_ascii_lowercase();
+    let found = words
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .find_map(|word| lower.find(word));
+    match found.filter(|&at| at > 80) {
+        Some(at) => format!("…{}", excerpt(&line[line.floor_char_boundary(at - 50)..], 150)),
+        None => excerpt(&line, 150),
+    }
+}

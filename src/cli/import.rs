@@ -1,0 +1,137 @@
+use std::path::PathBuf;
+
+use super::args::WriteArgs;
+use super::{Context, Failure, Result, ui};
+use crate::corpus;
+use crate::import::{self, Options, Report};
+use crate::ledger::{Ledger, Written};
+use crate::record::text::{count, number};
+
+const PROBLEMS_SHOWN: usize = 20;
+
+/// Read what you said from transcripts. Only what is new is written, and secrets are replaced
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files or folders, of any known format [default: the agents' usual folders]
+    paths: Vec<PathBuf>,
+
+    /// Do not ask before the first import
+    #[arg(long, short)]
+    yes: bool,
+
+    #[command(flatten)]
+    write: WriteArgs,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result {
+    let mut ledger = context.write_or_start(&args.write)?;
+    let written = import(&mut ledger, &args.paths, args.yes)?;
+    context.written(&written, summary(&written.report))?;
+    let Report { files, problems, .. } = &written.report;
+    if *files == 0 {
+        ui::hint("`heeded import PATH` takes a transcript or a folder of them.");
+    } else if written.commit.is_some() {
+        ui::hint("`heeded judge` finds what these prompts meant.");
+    }
+    // One bad file among good ones is a warning. With nothing else, it is the outcome.
+    if *files == 0 && !problems.is_empty() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Imports `paths`, or with none the usual folders, and warns of what could not be read.
+pub fn import(ledger: &mut Ledger, paths: &[PathBuf], yes: bool) -> Result<Written<Report>> {
+    let is_first = || corpus::counts(ledger.index()).map(|counts| counts.prompts == 0);
+    let should_ask =
+        paths.is_empty() && !yes && !ledger.is_dry_run() && ui::is_interactive() && is_first()?;
+    let paths = if paths.is_empty() { import::usual_folders() } else { paths.to_vec() };
+    if should_ask {
+        ledger.set_dry_run(true);
+        let found = with_progress(ledger, &paths);
+        ledger.set_dry_run(false);
+        ask(&found?.report)?;
+    }
+    let written = with_progress(ledger, &paths)?;
+    let problems = &written.report.problems;
+    for problem in problems.iter().take(PROBLEMS_SHOWN) {
+        let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
+        ui::warn(format!("{}{line}: {}", problem.file, problem.message));
+    }
+    if problems.len() > PROBLEMS_SHOWN {
+        ui::warn(format!(
+            "and {} more; --json lists them all",
+            number(problems.len() - PROBLEMS_SHOWN)
+        ));
+    }
+    Ok(written)
+}
+
+fn with_progress(ledger: &mut Ledger, paths: &[PathBuf]) -> Result<Written<Report>> {
+    let bar = ui::progress("Importing");
+    let progress = |done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    };
+    let by_an_agent =
+        std::env::var("HEEDED_ORIGIN").is_ok_and(|origin| origin.eq_ignore_ascii_case("agent"));
+    Ok(import::import(
+        ledger,
+        &Options { paths: paths.to_vec(), by_an_agent, progress: Some(&progress) },
+    )?)
+}
+
+fn ask(found: &Report) -> Result {
+    if found.imported == 0 {
+        return Ok(());
+    }
+    ui::note(format!(
+        "Found {} in {}:",
+        count(found.imported, "prompt"),
+        count(found.projects.0.len(), "project")
+    ));
+    for (project, prompts) in found.projects.largest_first() {
+        ui::note(format!("{:>9}  {project}", number(prompts)));
+    }
+    match ui::confirm("Commit them to the ledger? Git keeps what it is given.")? {
+        true => Ok(()),
+        false => Err(Failure::new("nothing was imported")
+            .hint("`heeded projects --exclude GLOB` keeps a project out; then import again.")),
+    }
+}
+
+pub fn summary(report: &Report) -> String {
+    let Report {
+        files,
+        unrecognised,
+        imported,
+        updated,
+        already_there,
+        left_out,
+        secrets_replaced,
+        ..
+    } = report;
+    let records = imported + updated + already_there + left_out.total();
+    let mut lines = vec![match files {
+        0 => "Found no transcripts.".to_owned(),
+        _ => format!(
+            "Read {} in the user's role, in {}.",
+            count(records, "record"),
+            count(*files, "file")
+        ),
+    }];
+    let mut line =
+        |n: usize, what: &str| lines.extend((n > 0).then(|| format!("{:>9}  {what}", number(n))));
+    line(*imported, "imported");
+    line(*updated, "already there, and given the rest of their reply");
+    line(*already_there, "already there");
+    for (reason, n) in left_out.largest_first() {
+        line(n, &format!("left out: {reason}"));
+    }
+    lines.extend(
+        (*secrets_replaced > 0)
+            .then(|| format!("Replaced {}.", count(*secrets_replaced, "secret"))),
+    );
+    lines.extend(
+        (*unrecognised > 0)
+            .then(|| format!("Skipped {} of no known format.", count(*unrecognised, "file"))),
+    );
+    lines.join("\n")
+}

@@ -1,0 +1,96 @@
+//! The command line. A command parses its arguments, calls the library, and prints.
+
+mod args;
+mod context;
+mod corpus;
+mod failure;
+mod import;
+mod init;
+mod query;
+mod reindex;
+mod status;
+mod table;
+mod ui;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use context::Context;
+use failure::{Failure, Result};
+
+#[derive(Parser)]
+#[command(name = "heeded", version, max_term_width = 100)]
+#[command(
+    about = "What you told your coding agents: what still binds, what nobody acted on, what was never answered"
+)]
+#[command(
+    after_help = "New here? `heeded demo` shows a sample ledger, and `heeded update` starts your own."
+)]
+struct Cli {
+    /// The ledger's folder [default: `ledger` in your config, else your data folder]
+    #[arg(
+        long,
+        global = true,
+        env = "HEEDED_LEDGER",
+        value_name = "DIR",
+        hide_env_values = true,
+        help_heading = "Global options"
+    )]
+    ledger: Option<std::ffi::OsString>,
+
+    /// Print JSON
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Args),
+
+    Import(import::Args),
+
+    #[command(flatten)]
+    Corpus(corpus::Command),
+
+    Query(query::Args),
+
+    Status(status::Args),
+
+    Reindex(reindex::Args),
+}
+
+impl Command {
+    fn run(&self, context: &Context) -> Result {
+        match self {
+            Self::Init(args) => init::run(context, args),
+
+            Self::Import(args) => import::run(context, args),
+
+            Self::Corpus(command) => command.run(context),
+
+            Self::Query(args) => query::run(context, args),
+
+            Self::Status(args) => status::run(context, args),
+
+            Self::Reindex(args) => reindex::run(context, args),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let context =
+        Context::new(cli.ledger.filter(|dir| !dir.is_empty()).map(PathBuf::from), cli.json);
+    let outcome = cli.command.run(&context).or_else(|failure| match failure {
+        Failure::DamagedIndex(_) => {
+            context.discard_index().and_then(|()| cli.command.run(&context))
+        }
+        failure => Err(failure),
+    });
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

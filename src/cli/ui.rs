@@ -1,0 +1,139 @@
+//! Data goes to stdout and messages to stderr. Nothing reaches either with its escapes intact.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use super::{Failure, Result};
+use crate::record::text::{is_unprintable, printable};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+
+/// A line of data.
+pub fn out(text: impl AsRef<str>) -> Result {
+    styled(&[(Style::new(), text.as_ref())])
+}
+
+/// A line of data in several styles.
+pub fn styled(parts: &[(Style, &str)]) -> Result {
+    let line: String =
+        parts.iter().map(|(style, text)| format!("{style}{}{style:#}", printable(text))).collect();
+    Ok(writeln!(anstream::stdout(), "{line}")?)
+}
+
+pub fn json(value: &impl Serialize) -> Result {
+    let json = serde_json::to_string_pretty(value).map_err(Failure::new)?;
+    Ok(writeln!(io::stdout(), "{}", escaped(json))?)
+}
+
+/// A JSON array that is written as its rows arrive, one on a line.
+pub struct JsonRows<W: Write = BufWriter<io::Stdout>> {
+    out: W,
+    pub count: usize,
+}
+
+impl JsonRows {
+    pub fn new() -> Self {
+        Self::to(BufWriter::new(io::stdout()))
+    }
+}
+
+impl<W: Write> JsonRows<W> {
+    pub fn to(out: W) -> Self {
+        Self { out, count: 0 }
+    }
+
+    pub fn row(&mut self, row: &impl Serialize) -> Result {
+        let json = escaped(serde_json::to_string(row).map_err(Failure::new)?);
+        self.count += 1;
+        Ok(write!(self.out, "{}\n{json}", if self.count == 1 { "[" } else { "," })?)
+    }
+
+    /// Returns how many rows there were.
+    pub fn finish(mut self) -> Result<usize> {
+        writeln!(self.out, "{}]", if self.count == 0 { "[" } else { "\n" })?;
+        self.out.flush()?;
+        Ok(self.count)
+    }
+}
+
+/// JSON must escape only the first 32 controls. A terminal obeys others too.
+fn escaped(json: String) -> String {
+    if !json.contains(is_unprintable) {
+        return json;
+    }
+    let escape = |c: char| {
+        if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
+    };
+    json.chars().map(escape).collect()
+}
+
+pub fn note(text: impl AsRef<str>) {
+    message(Style::new(), "", text.as_ref());
+}
+
+/// A message of little weight.
+pub fn aside(text: impl AsRef<str>) {
+    message(DIM, &printable(text.as_ref()), "");
+}
+
+pub fn warn(text: impl AsRef<str>) {
+    message(AnsiColor::Yellow.on_default().bold(), "warning: ", text.as_ref());
+}
+
+pub fn error(text: impl AsRef<str>) {
+    message(AnsiColor::Red.on_default().bold(), "error: ", text.as_ref());
+}
+
+/// What to type next.
+pub fn hint(text: impl AsRef<str>) {
+    message(AnsiColor::Cyan.on_default().bold(), "hint: ", text.as_ref());
+}
+
+fn message(style: Style, label: &str, text: &str) {
+    // With stderr gone there is nobody left to tell.
+    _ = writeln!(anstream::stderr(), "{style}{label}{style:#}{}", printable(text));
+}
+
+pub fn stdout_is_terminal() -> bool {
+    io::stdout().is_terminal()
+}
+
+/// Whether there is a person to ask.
+pub fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Asks a person at a terminal. Anything but yes is no.
+pub fn confirm(question: &str) -> Result<bool> {
+    write!(io::stderr(), "{} [y/N] ", printable(question))?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+/// A bar on stderr that is drawn only at a terminal, and cleared when it is dropped.
+pub fn progress(message: &'static str) -> ProgressBar {
+    bar(message, "{spinner} {msg} {wide_bar} {percent}%")
+}
+
+pub fn spinner(message: &'static str) -> ProgressBar {
+    bar(message, "{spinner} {msg} {elapsed}")
+}
+
+fn bar(message: &'static str, template: &str) -> ProgressBar {
+    if !io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template(template).expect("the template is fixed");
+    let bar = ProgressBar::no_length()
+        .with_style(style)
+        .with_message(message)
+        .with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(120));
+    bar
+}

@@ -1,0 +1,264 @@
+//! Validates judgements against the ledger, and turns them into records.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::resolve;
+use crate::error::{Error, Result};
+use crate::format::judged::{Entry, EntryFault, Parsed};
+use crate::format::secret;
+use crate::index::Index;
+use crate::record::text::{self, EXCERPT};
+use crate::record::{Item, Judgement, JudgementId, Kind, PromptId, Scope, Status, Weight};
+use crate::store::Transaction;
+
+const FLUSH: usize = 1000;
+
+/// Who made a judgement.
+#[derive(Clone, Debug)]
+pub struct Author {
+    /// A model's name, or a person's.
+    pub by: String,
+    pub run: Option<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Loaded {
+    /// Prompts that got a new judgement.
+    pub prompts: usize,
+    pub items: usize,
+    /// Of `prompts`, those that had another judgement.
+    pub replaced: usize,
+    /// Prompts that already had this very judgement.
+    pub unchanged: usize,
+}
+
+/// Takes entries one by one. A caller that wants all or nothing drops the transaction on any fault.
+pub struct Loader<'a> {
+    index: &'a Index,
+    tx: &'a Transaction,
+    author: &'a Author,
+    replace: bool,
+    taken: HashMap<PromptId, Option<JudgementId>>,
+    waiting: Vec<Judgement>,
+    report: Loaded,
+}
+
+/// What makes two judgements the same.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Meaning {
+    text_clean: Option<String>,
+    kind: Kind,
+    body: String,
+    weight: Weight,
+    status: Status,
+    status_reason: Option<String>,
+    resolved_to: Option<String>,
+    topic: Option<String>,
+    quote: Option<String>,
+    scope: Scope,
+}
+
+#[derive(Deserialize)]
+struct Earlier {
+    n: i64,
+    id: JudgementId,
+    stands: bool,
+    is_undone: bool,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(index: &'a Index, tx: &'a Transaction, author: &'a Author, replace: bool) -> Self {
+        Self {
+            index,
+            tx,
+            author,
+            replace,
+            taken: HashMap::new(),
+            waiting: Vec::new(),
+            report: Loaded::default(),
+        }
+    }
+
+    /// Takes the entry, or returns everything that is wrong with it.
+    pub fn add(&mut self, Parsed { entry, mut faults }: Parsed) -> Result<Vec<EntryFault>> {
+        let given = entry.prompt_id.clone();
+        let fault = |field: &str, message: &str| EntryFault {
+            prompt_id: given.clone(),
+            field: field.to_owned(),
+            message: message.to_owned(),
+        };
+        let prompt = match resolve::prompt(self.index, &given) {
+            Ok(prompt) => prompt,
+            Err(_) if faults.iter().any(|fault| fault.field == "prompt_id") => return Ok(faults),
+            Err(Error::UnknownId { .. }) => {
+                return Ok([
+                    vec![fault("prompt_id", "is unknown: no prompt in the ledger has it")],
+                    faults,
+                ]
+                .concat());
+            }
+            Err(error @ Error::AmbiguousId { .. }) => {
+                return Ok([vec![fault("prompt_id", &error.to_string())], faults].concat());
+            }
+            Err(error) => return Err(error),
+        };
+        let said: String = self
+            .index
+            .row("SELECT text_raw FROM prompts WHERE id = ?1", [&prompt])?
+            .unwrap_or_default();
+        let mut judgement = self.judgement(prompt.clone(), &said, entry);
+        for (n, item) in judgement.items.iter().enumerate() {
+            if item.quote.as_ref().is_some_and(|quote| !is_quoted_from(&said, quote)) {
+                faults.push(fault(&format!("items[{n}].quote"), "is not in the prompt"));
+            }
+        }
+        if !faults.is_empty() {
+            self.taken.entry(prompt).or_default();
+            return Ok(faults);
+        }
+        match self.taken.insert(prompt, Some(judgement.id.clone())).flatten() {
+            Some(first) if first == judgement.id => {}
+            Some(_) => faults.push(fault("prompt_id", "is judged twice here, in different ways")),
+            None => match self.place(&mut judgement)? {
+                Place::Same => self.report.unchanged += 1,
+                Place::Taken => faults.push(fault(
+                    "items",
+                    "differ from the judgement that the prompt already has; --replace replaces it",
+                )),
+                Place::Free => self.keep(judgement)?,
+            },
+        }
+        Ok(faults)
+    }
+
+    /// Whether some entry, good or bad, was for this prompt.
+    pub fn has_seen(&self, prompt: &PromptId) -> bool {
+        self.taken.contains_key(prompt)
+    }
+
+    /// Adds what is left to the transaction. The caller describes the commit.
+    pub fn finish(self) -> Result<Loaded> {
+        self.tx.add(&self.author.by, &self.waiting)?;
+        Ok(self.report)
+    }
+
+    fn keep(&mut self, judgement: Judgement) -> Result<()> {
+        self.report.prompts += 1;
+        self.report.items += judgement.items.len();
+        self.waiting.push(judgement);
+        if self.waiting.len() == FLUSH {
+            self.tx.add(&self.author.by, &std::mem::take(&mut self.waiting))?;
+        }
+        Ok(())
+    }
+
+    fn judgement(&self, prompt: PromptId, said: &str, entry: Entry) -> Judgement {
+        let safe = |text: Option<String>| text.map(|text| secret::redact(&text).into_owned());
+        let items = entry.items.into_iter().enumerate().map(|(n, item)| Item {
+            status: item.status.unwrap_or_default(),
+            status_reason: safe(item.status_reason),
+            resolved_to: safe(item.resolved_to),
+            topic: safe(item.topic),
+            quote: safe(item.quote),
+            scope: item.scope.unwrap_or_default(),
+            suggested_global: item.suggested_global.unwrap_or_default(),
+            ..Item::new(&prompt, n, item.kind, secret::redact(&item.body).into_owned(), item.weight)
+        });
+        let items: Vec<Item> = items.collect();
+        let text_clean = safe(entry.text_clean);
+        let content = serde_json::to_string(&(&items, &text_clean)).expect("items are plain data");
+        Judgement {
+            id: JudgementId::new(&[prompt.as_str(), &content]),
+            prompt,
+            said: text::excerpt(said, EXCERPT),
+            keep: false,
+            items,
+            text_clean,
+            noise: false,
+            replaces: Vec::new(),
+            at: self.tx.now(),
+            by: self.author.by.clone(),
+            run: self.author.run.clone(),
+        }
+    }
+
+    /// Sets the judgement among the prompt's earlier ones, under an id that none of them has used.
+    fn place(&mut self, judgement: &mut Judgement) -> Result<Place> {
+        const EARLIER: &str = "SELECT j.n, j.id,
+                EXISTS (SELECT 1 FROM judgements WHERE rowid = j.n) AS stands,
+                EXISTS (SELECT 1 FROM _gone WHERE id = j.id) AS is_undone
+            FROM prompt_ids i CROSS JOIN _judgements j ON j.prompt = i.id WHERE i.prompt_id = ?1";
+        let mut earlier: Vec<Earlier> = self.index.rows(EARLIER, [&judgement.prompt])?;
+        earlier.retain(|earlier| !earlier.is_undone);
+        let is_judged = earlier.iter().any(|earlier| earlier.stands);
+        // A file that is loaded again must not override a reviewer's veto. A model's run has to
+        // get the prompt out of the queue, so there the same verdict counts afresh.
+        let repeats_count = !self.replace && (is_judged || self.author.run.is_none());
+        for earlier in earlier.iter().filter(|earlier| earlier.stands || repeats_count) {
+            let is_current = earlier.stands
+                || !is_judged
+                || earlier.id == judgement.id && !self.is_replaced(earlier, &judgement.prompt)?;
+            if is_current && self.meanings(earlier.n)? == meanings(judgement) {
+                return Ok(Place::Same);
+            }
+        }
+        if is_judged && !self.replace {
+            return Ok(Place::Taken);
+        }
+        self.report.replaced += usize::from(is_judged);
+        judgement.replaces = earlier.into_iter().map(|earlier| earlier.id).collect();
+        judgement.replaces.sort();
+        judgement.replaces.dedup();
+        let replaced: Vec<&str> = judgement.replaces.iter().map(JudgementId::as_str).collect();
+        if !replaced.is_empty() {
+            judgement.id = JudgementId::new(&[judgement.id.as_str(), &replaced.join(",")]);
+        }
+        while self
+            .index
+            .count("SELECT count(*) FROM _changes WHERE target = ?1", [&judgement.id])?
+            > 0
+        {
+            judgement.id = JudgementId::new(&[judgement.id.as_str(), "again"]);
+        }
+        Ok(Place::Free)
+    }
+
+    fn is_replaced(&self, earlier: &Earlier, prompt: &PromptId) -> Result<bool> {
+        let sql = "SELECT count(*) FROM _counted c, json_each(c.replaces) r WHERE c.prompt_id = ?1 AND r.value = ?2";
+        Ok(self.index.count(sql, (prompt, &earlier.id))? > 0)
+    }
+
+    fn meanings(&self, judgement: i64) -> Result<Vec<Meaning>> {
+        let sql = "SELECT j.text_clean, i.* FROM _judgements j CROSS JOIN _items i ON i.judgement = j.n WHERE j.n = ?1 ORDER BY i.position";
+        self.index.rows(sql, [judgement])
+    }
+}
+
+enum Place {
+    Free,
+    Same,
+    Taken,
+}
+
+fn meanings(judgement: &Judgement) -> Vec<Meaning> {
+    let meaning = |item: Item| Meaning {
+        text_clean: judgement.text_clean.clone(),
+        kind: item.kind,
+        body: item.body,
+        weight: item.weight,
+        status: item.status,
+        status_reason: item.status_reason,
+        resolved_to: item.resolved_to,
+        topic: item.topic,
+        quote: item.quote,
+        scope: item.scope,
+    };
+    judgement.items.iter().cloned().map(meaning).collect()
+}
+
+/// Line ends and runs of spaces may differ. The words may not.
+pub fn is_quoted_from(said: &str, quote: &str) -> bool {
+    said.contains(quote) || text::one_line(said).contains(&text::one_line(quote))
+}

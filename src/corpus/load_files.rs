@@ -1,0 +1,48 @@
+//! Loads files of judgements: all of them, or on any fault none.
+
+use std::path::PathBuf;
+
+use super::{Author, Loaded, Loader, resolve};
+use crate::error::{At, Error, Result};
+use crate::format::judged::{self, EntryFault};
+use crate::index::Index;
+use crate::record::text::count;
+use crate::store::{Message, Transaction};
+
+pub struct Load {
+    /// Each file's name, for reports, and its bytes.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// Prompts that must all be judged.
+    pub batch: Vec<String>,
+    pub author: Author,
+    pub replace: bool,
+}
+
+pub fn load(index: &Index, tx: &Transaction, load: Load) -> Result<Loaded> {
+    let mut loader = Loader::new(index, tx, &load.author, load.replace);
+    let mut faults = Vec::new();
+    index.consistently(|| {
+        for (name, bytes) in load.files {
+            let text = crate::format::text::decode(&bytes).at(&name)?;
+            for parsed in judged::entries(&text).at(&name)? {
+                faults.extend(loader.add(parsed.at(&name)?)?);
+            }
+        }
+        for prompt_id in load.batch {
+            if !resolve::prompt(index, &prompt_id).is_ok_and(|prompt| loader.has_seen(&prompt)) {
+                let message =
+                    "is in the batch, and was left out: every prompt gets an entry".to_owned();
+                faults.push(EntryFault { prompt_id, field: "prompt_id".to_owned(), message });
+            }
+        }
+        Ok::<_, Error>(())
+    })?;
+    if !faults.is_empty() {
+        return Err(Error::Judgements(faults));
+    }
+    let loaded = loader.finish()?;
+    let subject =
+        format!("Load {} for {}", count(loaded.items, "item"), count(loaded.prompts, "prompt"));
+    tx.describe(Message::new("load", subject).trailer("Model", &load.author.by));
+    Ok(loaded)
+}

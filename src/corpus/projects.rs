@@ -1,0 +1,101 @@
+//! Lists projects, finds the one that a person means, and records aliases and exclusions.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{At, Error, Result};
+use crate::format::{config, layout};
+use crate::index::Index;
+use crate::ledger::Ledger;
+use crate::record::Place;
+use crate::store::{Message, Transaction, disk, locate};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Project {
+    pub project: Option<String>,
+    pub prompts: usize,
+    pub unjudged: usize,
+    pub rules: usize,
+    pub todo: usize,
+    pub questions: usize,
+    /// When it was last spoken to, in Unix seconds.
+    pub last_at: i64,
+}
+
+/// Every project, the most recent first.
+pub fn list(index: &Index) -> Result<Vec<Project>> {
+    const SQL: &str = "SELECT project, sum(prompts) AS prompts, sum(unjudged) AS unjudged, sum(rules) AS rules,
+               sum(todo) AS todo, sum(questions) AS questions, max(at) AS last_at
+        FROM (SELECT project, count(*) AS prompts, 0 AS unjudged, 0 AS rules, 0 AS todo, 0 AS questions, max(at) AS at FROM prompts GROUP BY 1
+              UNION ALL SELECT project, 0, count(*), 0, 0, 0, NULL FROM unjudged GROUP BY 1
+              UNION ALL SELECT project, 0, 0, count(*), 0, 0, NULL FROM _rules WHERE superseded = 0 GROUP BY 1
+              UNION ALL SELECT p.project, 0, 0, 0,
+                     sum(i.kind != 'question' AND i.weight != 'retracted' AND i.id NOT IN (SELECT item_id FROM superseded)),
+                     sum(i.kind = 'question'), NULL
+              FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
+              WHERE i.status = 'open' AND i.kind IN ('directive', 'correction', 'question') GROUP BY 1)
+        GROUP BY project ORDER BY last_at DESC, project";
+    index.rows(SQL, ())
+}
+
+pub fn names(index: &Index) -> Result<Vec<String>> {
+    index.rows("SELECT DISTINCT project FROM _projects WHERE project IS NOT NULL ORDER BY 1", ())
+}
+
+/// The project that `given` means: its name, the end of its name, or a folder in it. One that the
+/// ledger does not know is returned as it is, and matches nothing.
+pub fn resolve(index: &Index, given: &str) -> Result<String> {
+    let names = names(index)?;
+    if names.iter().any(|name| name == given) {
+        return Ok(given.to_owned());
+    }
+    let ending = format!("/{}", given.trim_matches('/').to_lowercase());
+    let mut matches: Vec<String> = names
+        .into_iter()
+        .filter(|name| format!("/{}", name.to_lowercase()).ends_with(&ending))
+        .collect();
+    match matches.len() {
+        0 if Path::new(given).is_dir() || Path::new(given).is_absolute() => {
+            Ok(index.project_of(&place_of(Path::new(given)))?.unwrap_or(given.to_owned()))
+        }
+        0 => Ok(given.to_owned()),
+        1 => Ok(matches.remove(0)),
+        _ => Err(Error::Invalid(format!(
+            "{given:?} could be more than one project: {}",
+            matches.join(", ")
+        ))),
+    }
+}
+
+/// Where a folder of this machine is.
+pub fn place_of(folder: &Path) -> Place {
+    locate(&disk::canonical(folder).unwrap_or(folder.to_owned()).to_string_lossy())
+}
+
+/// The last part of a project's name, which is what people call it.
+pub fn short_name(project: &str) -> &str {
+    project.rsplit('/').find(|part| !part.is_empty()).unwrap_or(project)
+}
+
+/// Adds globs to `heeded.toml`: to the exclusions, or to an alias.
+pub fn configure(
+    ledger: &Ledger,
+    tx: &Transaction,
+    alias: Option<&str>,
+    globs: &[String],
+) -> Result<()> {
+    let keys = alias.map_or(vec!["projects", "exclude"], |name| vec!["projects", "aliases", name]);
+    let before = ledger.read(layout::CONFIG)?.unwrap_or_default();
+    let mut text = before.clone();
+    for glob in globs {
+        text = config::with_added(&text, &keys, glob).at(layout::CONFIG)?.into_bytes();
+    }
+    tx.write(layout::CONFIG, &text)?;
+    tx.count(usize::from(text != before));
+    tx.describe(Message::new(
+        "projects",
+        if alias.is_some() { "Alias a project" } else { "Exclude a project from import" },
+    ));
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! Full-text search over what was said and what it meant.
+
+use serde::{Deserialize, Serialize};
+
+use super::Filter;
+use crate::error::Result;
+use crate::index::Index;
+use crate::record::{Kind, PromptId, Status, Weight};
+
+/// An item that has the words, or a prompt that has them and none of whose items do.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Hit {
+    /// The item's id, or else the prompt's.
+    pub id: String,
+    pub prompt_id: PromptId,
+    pub kind: Option<Kind>,
+    pub body: Option<String>,
+    pub weight: Option<Weight>,
+    pub status: Option<Status>,
+    /// Whether it is a rule that still binds.
+    pub live: bool,
+    /// Whether the whole prompt was dropped.
+    pub excluded: bool,
+    pub project: Option<String>,
+    pub at: i64,
+    pub text_raw: String,
+}
+
+/// The best matches of `filter.words`: items, then prompts, then what was dropped.
+pub fn search(index: &Index, filter: &Filter) -> Result<Vec<Hit>> {
+    const SQL: &str = "WITH meant AS MATERIALIZED (
+            SELECT i.rowid AS item, i.prompt_id, i.weight, i.scope, w.rank AS score
+            FROM _item_words(:words) w CROSS JOIN items i ON i.rowid = w.rowid WHERE i.status != 'dropped' OR i.weight != 'retracted'
+        ), hits AS (
+            SELECT * FROM meant
+            UNION ALL SELECT NULL, p.id, NULL, NULL, w.rank FROM _prompt_words(:words) w CROSS JOIN prompts p ON p.rowid = w.rowid
+            WHERE p.id NOT IN (SELECT prompt_id FROM meant)
+        ), page AS MATERIALIZED (
+            SELECT h.item, h.prompt_id, EXISTS (SELECT 1 FROM judgements WHERE prompt_id = p.id AND excludes) AS excluded
+            FROM hits h CROSS JOIN prompts p ON p.id = h.prompt_id
+            WHERE (:project IS NULL OR p.project = :project OR h.scope = 'global') AND (:weight IS NULL OR h.weight = :weight)
+              AND (:since IS NULL OR p.at >= :since) AND (:until IS NULL OR p.at <= :until)
+            ORDER BY excluded, h.item IS NULL, h.score, p.at DESC, p.id, (SELECT position FROM items WHERE rowid = h.item)
+            LIMIT coalesce(:limit, -1) OFFSET :offset
+        )
+        SELECT coalesce(i.id, p.id) AS id, p.id AS prompt_id, i.kind, i.body, i.weight, i.status, page.excluded,
+               EXISTS (SELECT 1 FROM _rules WHERE item_id = i.id AND NOT superseded) AS live, p.project, p.at, p.text_raw
+        FROM page CROSS JOIN prompts p ON p.id = page.prompt_id LEFT JOIN items i ON i.rowid = page.item";
+    match filter.words {
+        Some(_) => index.rows(SQL, filter),
+        None => Ok(Vec::new()),
+    }
+}

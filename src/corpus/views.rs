@@ -1,0 +1,169 @@
+//! The views, filtered and newest first, for people and for programs.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::index::Index;
+use crate::record::{ItemId, Kind, PromptId, Scope, Status, Weight};
+
+/// An item with the words that it came from: a row of `items_said`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ItemRow {
+    pub id: ItemId,
+    pub prompt_id: PromptId,
+    pub kind: Kind,
+    pub body: String,
+    pub weight: Weight,
+    pub status: Status,
+    pub status_reason: Option<String>,
+    pub resolved_to: Option<String>,
+    pub topic: Option<String>,
+    pub quote: Option<String>,
+    pub scope: Scope,
+    pub acked_at: Option<i64>,
+    pub judged_by: String,
+    pub run_id: Option<String>,
+    pub suggested_global: bool,
+    pub marked_by: Option<String>,
+    pub project: Option<String>,
+    pub at: i64,
+    pub text_raw: String,
+    pub context: String,
+    /// For a rule, how many live rules say the same, itself included.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub times: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    /// Live parameters, with only the newest of those that say the same.
+    Rules,
+    /// Every live parameter.
+    AllRules,
+    /// Open directives and corrections.
+    Todo,
+    /// Every open item.
+    Unacknowledged,
+    Questions,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Filter {
+    /// A project's full name. What is global counts in every project.
+    pub project: Option<String>,
+    pub weight: Option<Weight>,
+    /// When it was said, in Unix seconds.
+    pub since: Option<i64>,
+    pub until: Option<i64>,
+    /// An FTS5 query from [`crate::index::search`], over the item and its prompt.
+    pub words: Option<String>,
+    pub limit: Option<usize>,
+    pub offset: usize,
+}
+
+const FILTER: &str = "(:project IS NULL OR p.project = :project OR i.scope = 'global')
+    AND (:weight IS NULL OR i.weight = :weight)
+    AND (:since IS NULL OR p.at >= :since) AND (:until IS NULL OR p.at <= :until)
+    AND (:words IS NULL OR i.rowid IN (SELECT rowid FROM _item_words(coalesce(:words, 'x')))
+                        OR p.rowid IN (SELECT rowid FROM _prompt_words(coalesce(:words, 'x'))))";
+const NEWEST_FIRST: &str = "at DESC, turn DESC, prompt_id, position";
+
+impl View {
+    /// The keys of the view's rows. Sorting those, and not whole rows, is what keeps a page quick.
+    fn keys(self) -> String {
+        const COLUMNS: &str = "i.rowid AS item, p.at, p.turn, i.prompt_id, i.position";
+        let open = |kinds: &str| {
+            format!("SELECT {COLUMNS}, NULL AS times FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
+                     WHERE i.status = 'open' {kinds} AND {FILTER}")
+        };
+        let rules = format!(
+            "SELECT *, count(*) OVER (same ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS times,
+                    row_number() OVER same AS nth
+             FROM (SELECT {COLUMNS}, i.weight, iif(i.scope = 'global', '', p.project) AS reach,
+                          lower(coalesce(i.resolved_to, trim(i.body, ' .!'))) AS meaning
+                   FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
+                   WHERE r.superseded = 0 AND {FILTER})
+             WINDOW same AS (PARTITION BY reach, weight, meaning ORDER BY {NEWEST_FIRST})"
+        );
+        match self {
+            Self::Rules => format!("SELECT * FROM ({rules}) WHERE nth = 1"),
+            Self::AllRules => rules,
+            Self::Todo => open(
+                "AND i.kind IN ('directive', 'correction') AND i.weight != 'retracted' AND i.id NOT IN (SELECT item_id FROM superseded)",
+            ),
+            Self::Unacknowledged => open(""),
+            Self::Questions => open("AND i.kind = 'question'"),
+        }
+    }
+
+    pub fn each<E: From<Error>>(
+        self,
+        index: &Index,
+        filter: &Filter,
+        visit: impl FnMut(ItemRow) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let sql = format!(
+            "WITH page AS MATERIALIZED (SELECT item, times FROM ({}) ORDER BY {NEWEST_FIRST} LIMIT coalesce(:limit, -1) OFFSET :offset)
+             SELECT i.*, p.project, p.at, p.text_raw, p.context, page.times
+             FROM page CROSS JOIN items i ON i.rowid = page.item CROSS JOIN prompts p ON p.id = i.prompt_id",
+            self.keys()
+        );
+        index.each(&sql, filter, visit)
+    }
+
+    pub fn rows(self, index: &Index, filter: &Filter) -> Result<Vec<ItemRow>> {
+        let mut rows = Vec::new();
+        self.each(index, filter, |row| {
+            rows.push(row);
+            Ok::<_, Error>(())
+        })?;
+        Ok(rows)
+    }
+
+    /// How many rows there are, whatever the limit.
+    pub fn count(self, index: &Index, filter: &Filter) -> Result<usize> {
+        index.count(&format!("SELECT count(*) FROM ({})", self.keys()), filter)
+    }
+}
+
+pub fn item(index: &Index, id: &ItemId) -> Result<ItemRow> {
+    let row = index.row("SELECT * FROM items_said WHERE id = ?1", [id])?;
+    row.ok_or_else(|| Error::UnknownId { what: "item", given: id.to_string() })
+}
+
+pub fn items_of(index: &Index, prompt: &PromptId) -> Result<Vec<ItemRow>> {
+    index.rows("SELECT * FROM items_said WHERE prompt_id = ?1 ORDER BY position", [prompt])
+}
+
+/// A row of `conflicts`, with when and where each end was said.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Conflict {
+    pub item_id: ItemId,
+    pub other_item_id: ItemId,
+    pub item_prompt_id: PromptId,
+    pub item_kind: Kind,
+    pub item_status: Status,
+    pub other_prompt_id: PromptId,
+    pub other_kind: Kind,
+    pub other_status: Status,
+    pub item_body: String,
+    pub other_body: String,
+    /// 0 or 1, as in the view.
+    pub settled: u32,
+    pub item_at: i64,
+    pub other_at: i64,
+    pub item_project: Option<String>,
+    pub other_project: Option<String>,
+}
+
+/// The conflicts with an end that passes `filter`, the unsettled first.
+pub fn conflicts(index: &Index, filter: &Filter) -> Result<Vec<Conflict>> {
+    let sql = format!(
+        "SELECT c.*, a.at AS item_at, b.at AS other_at, a.project AS item_project, b.project AS other_project
+         FROM conflicts c CROSS JOIN prompts a ON a.id = c.item_prompt_id CROSS JOIN prompts b ON b.id = c.other_prompt_id
+         WHERE EXISTS (SELECT 1 FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
+                       WHERE i.id IN (c.item_id, c.other_item_id) AND {FILTER})
+         ORDER BY c.settled, max(a.at, b.at) DESC, c.item_id, c.other_item_id LIMIT coalesce(:limit, -1) OFFSET :offset"
+    );
+    index.rows(&sql, filter)
+}

@@ -1,0 +1,40 @@
+//! Words typed while the agent works. Some versions hand them to the agent without a record of
+//! their own, and then the log of the queue is the only trace.
+
+use jiff::Timestamp;
+
+#[derive(Default)]
+pub struct Queue(Vec<Queued>);
+
+pub struct Queued {
+    pub text: String,
+    pub at: Option<Timestamp>,
+    pub line: usize,
+    is_taken: bool,
+}
+
+impl Queue {
+    pub fn log(&mut self, operation: &str, text: String, at: Option<Timestamp>, line: usize) {
+        let is_meant =
+            |queued: &Queued| !queued.is_taken && (text.is_empty() || queued.text == text);
+        match (operation, self.0.iter().position(is_meant)) {
+            ("enqueue", _) => self.0.push(Queued { text, at, line, is_taken: false }),
+            ("remove", Some(n)) => self.0[n].is_taken = true,
+            // It becomes an ordinary message.
+            ("dequeue", Some(n)) => drop(self.0.remove(n)),
+            // The person took it back to edit it.
+            ("popAll", _) => self.0.retain(|queued| queued.is_taken),
+            _ => {}
+        }
+    }
+
+    /// `text` has arrived in a record of its own.
+    pub fn delivered(&mut self, text: &str) {
+        self.0.retain(|queued| !text.contains(queued.text.trim()));
+    }
+
+    /// What the agent was given with no record. Ask when it next speaks: by then none can follow.
+    pub fn undelivered(&mut self) -> Vec<Queued> {
+        self.0.extract_if(.., |queued| queued.is_taken).collect()
+    }
+}

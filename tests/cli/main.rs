@@ -1,0 +1,5 @@
+//! The real binary, in a sealed home with a fixed clock.
+
+mod sandbox;
+
+mod core;
