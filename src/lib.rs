@@ -10,8 +10,10 @@ mod import;
 mod index;
 mod ledger;
 mod model;
+mod process;
 mod record;
 mod store;
+mod tokens;
 
 #[doc(hidden)]
 pub use cli::main as run_cli;

@@ -6,6 +6,7 @@ mod corpus;
 mod failure;
 mod import;
 mod init;
+mod model_args;
 mod query;
 mod reindex;
 mod status;

@@ -8,13 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 
-/// Three ASCII characters, or one of any other kind, to a token. Tokenisers differ, and an estimate
-/// that guards a bill should err high.
-pub fn estimate_tokens(text: &str) -> u64 {
-    let thirds: u64 = text.chars().map(|c| if c.is_ascii() { 1 } else { 3 }).sum();
-    thirds.div_ceil(3)
-}
-
 /// What one or more calls used, or are expected to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -158,11 +151,5 @@ mod tests {
             }
         });
         assert_eq!(budget.spent().tokens(), 900);
-    }
-
-    #[test]
-    fn other_scripts_count_for_more_than_ascii() {
-        assert_eq!(estimate_tokens("use tabs"), 3);
-        assert_eq!(estimate_tokens("タブを使う"), 5);
     }
 }

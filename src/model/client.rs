@@ -4,7 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::budget::Budget;
-use super::{Caps, Error, Model, Price, Reply, Request, Settings, Usage, backend, estimate_tokens};
+use super::{Caps, Error, Model, Price, Reply, Request, Settings, Usage, backend};
+use crate::tokens::estimate_tokens;
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 /// A server that asks for a longer wait has in effect closed for now, and the run should say so.
@@ -26,14 +27,6 @@ impl Client {
         let model = backend::choose(settings)?;
         let listed = || Price::listed(model.name().split_once('/')?.1);
         let price = settings.price.or_else(listed);
-        Self::with_model(model, price, caps)
-    }
-
-    pub fn with_model(
-        model: Box<dyn Model>,
-        price: Option<Price>,
-        caps: Caps,
-    ) -> Result<Self, Error> {
         if caps.max_cost.is_some() && price.is_none() {
             return Err(Error::NoPrice(model.name()));
         }
@@ -46,6 +39,10 @@ impl Client {
 
     pub fn destination(&self) -> String {
         self.model.destination()
+    }
+
+    pub fn is_the_users_program(&self) -> bool {
+        self.model.is_the_users_program()
     }
 
     /// What every call so far has used, the failed ones that may be billed included.

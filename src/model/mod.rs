@@ -9,15 +9,17 @@ mod reply;
 mod schema;
 mod settings;
 
-pub use budget::{Caps, Usage, estimate_tokens};
+pub use budget::{Caps, Usage};
 pub use client::Client;
 pub use error::Error;
 pub use price::Price;
-pub use reply::{Ending, Reply};
+pub use reply::{Ending, Reply, Unreadable};
 pub use settings::{Backend, Settings};
 
 use serde::Serialize;
 use serde_json::Value;
+
+use crate::tokens::estimate_tokens;
 
 /// Set for every program that runs as the model, so that heeded's own hooks ignore it.
 pub const MODEL_CALL_ENV: &str = "HEEDED_MODEL_CALL";
@@ -33,6 +35,11 @@ pub trait Model: Send + Sync {
     /// Input tokens that the backend adds to every request.
     fn overhead_tokens(&self) -> u64 {
         0
+    }
+
+    /// A program may use any field of its input. A model reads, and charges for, all of them.
+    fn is_the_users_program(&self) -> bool {
+        false
     }
 
     fn complete(&self, request: &Request) -> Result<Reply, Error>;
@@ -59,6 +66,11 @@ pub struct Request {
 }
 
 impl Request {
+    /// The same for the same question, so it can name a reply that is kept on disk.
+    pub fn fingerprint(&self) -> String {
+        crate::record::digest(&[&serde_json::json!(self).to_string()])
+    }
+
     /// An estimate that covers the instructions, the input and the schema.
     pub fn input_tokens(&self) -> u64 {
         estimate_tokens(&self.system)

@@ -13,6 +13,7 @@ mod lock;
 mod pending;
 mod publish;
 mod recovery;
+mod shelf;
 mod snapshot;
 mod transaction;
 
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 pub use gix::ObjectId;
 pub use locate::{locate, remote_name};
 pub use lock::Lock;
+pub use shelf::Shelf;
 pub use snapshot::{Blobs, Difference, Snapshot};
 pub use transaction::{Message, Transaction};
 

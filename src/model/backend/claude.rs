@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{anthropic, process};
+use super::{anthropic, program};
 use crate::model::schema::{self, Dialect};
 use crate::model::{Ending, Error, Model, Reply, Request, Settings, Usage};
 
@@ -39,7 +39,7 @@ struct Outcome {
 impl Claude {
     pub fn new(settings: &Settings) -> Result<Self, Error> {
         Ok(Self {
-            program: process::find("claude")?,
+            program: program::find("claude")?,
             model: settings.name.as_deref().unwrap_or(DEFAULT_MODEL).to_owned(),
             timeout: settings.timeout(),
         })
@@ -60,7 +60,7 @@ impl Model for Claude {
     }
 
     fn complete(&self, request: &Request) -> Result<Reply, Error> {
-        let folder = process::workspace(&[("system.md", &request.system)])?;
+        let folder = program::workspace(&[("system.md", &request.system)])?;
         let schema = schema::adapt(&request.schema, Dialect::Anthropic).to_string();
         let mut command = Command::new(&self.program);
         command
@@ -75,7 +75,7 @@ impl Model for Claude {
             .env("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1")
             // `Client` retries, for all jobs together.
             .env("CLAUDE_CODE_MAX_RETRIES", "0");
-        let output = process::run(&mut command, &request.input.to_string(), self.timeout)?;
+        let output = program::run(&mut command, &request.input.to_string(), self.timeout)?;
         match outcome_in(&output.stdout) {
             Some(outcome) => outcome.into_reply(),
             None => Err(Error::from_words(&output.complaint())),

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::process;
+use super::program;
 use crate::model::schema::{self, Dialect};
 use crate::model::{Error, Model, Reply, Request, Settings, Usage};
 
@@ -36,7 +36,7 @@ pub(super) struct Codex {
 impl Codex {
     pub fn new(settings: &Settings) -> Result<Self, Error> {
         Ok(Self {
-            program: process::find("codex")?,
+            program: program::find("codex")?,
             model: settings.name.clone(),
             timeout: settings.timeout(),
             restrictions: OnceLock::new(),
@@ -49,7 +49,7 @@ impl Codex {
         let list = |flags: &[String], what: &[&str]| {
             let mut command = Command::new(&self.program);
             command.current_dir(folder).args(flags).args(what);
-            process::run(&mut command, "", self.timeout).map(|output| output.stdout)
+            program::run(&mut command, "", self.timeout).map(|output| output.stdout)
         };
         let features = list(&[], &["features", "list"])?;
         let known =
@@ -84,7 +84,7 @@ impl Model for Codex {
     fn complete(&self, request: &Request) -> Result<Reply, Error> {
         let schema = schema::adapt(&request.schema, Dialect::OpenAi).to_string();
         let folder =
-            process::workspace(&[("system.md", &request.system), ("schema.json", &schema)])?;
+            program::workspace(&[("system.md", &request.system), ("schema.json", &schema)])?;
         let restrictions = self.restrictions.get_or_init(|| self.restrictions(folder.path()));
         let instructions = Value::from(folder.path().join("system.md").to_string_lossy());
         let mut command = Command::new(&self.program);
@@ -96,7 +96,7 @@ impl Model for Codex {
             .args(["-c", &format!("model_instructions_file={instructions}")])
             .args(self.model.iter().flat_map(|model| ["--model", model]))
             .args(["--output-schema", "schema.json", "-"]);
-        let output = process::run(&mut command, &request.input.to_string(), self.timeout)?;
+        let output = program::run(&mut command, &request.input.to_string(), self.timeout)?;
         reply_in(&output.stdout).unwrap_or_else(|| Err(Error::from_words(&output.complaint())))
     }
 }

@@ -1,13 +1,18 @@
 //! Any program as the model: the request on stdin, the array on stdout.
 
-use std::process::Command;
 use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::process;
+use super::program;
 use crate::model::error::excerpt;
 use crate::model::{Error, Model, Reply, Request, Settings, Usage};
+use crate::process;
+
+/// `EX_TEMPFAIL`, with which a program pauses the run.
+const TRY_LATER: i32 = 75;
+const NOT_EXECUTABLE: i32 = 126;
+const NOT_FOUND: i32 = 127;
 
 pub(super) struct Shell {
     line: String,
@@ -36,24 +41,9 @@ impl Shell {
 /// Only the program's name goes into the ledger: the rest of the line may hold a key.
 fn program_of(line: &str) -> String {
     let words = shlex::split(&line.replace('\\', "/")).unwrap_or_default();
-    let program = words.iter().find(|word| !word.contains('='));
-    let name = program.and_then(|path| path.rsplit('/').next());
+    let first = words.iter().find(|word| !word.contains('='));
+    let name = first.and_then(|path| path.rsplit('/').next());
     name.unwrap_or("shell").to_owned()
-}
-
-#[cfg(not(windows))]
-fn shell(line: &str) -> Command {
-    let mut command = Command::new("/bin/sh");
-    command.arg("-c").arg(line);
-    command
-}
-
-#[cfg(windows)]
-fn shell(line: &str) -> Command {
-    use std::os::windows::process::CommandExt;
-    let mut command = Command::new("cmd");
-    command.raw_arg(format!("/S /C \"{line}\""));
-    command
 }
 
 impl Model for Shell {
@@ -65,11 +55,19 @@ impl Model for Shell {
         "your model command".to_owned()
     }
 
+    fn is_the_users_program(&self) -> bool {
+        true
+    }
+
     fn complete(&self, request: &Request) -> Result<Reply, Error> {
         let input = serde_json::to_string(request).expect("a request is plain JSON") + "\n";
-        let output = process::run(&mut shell(&self.line), &input, self.timeout)?;
-        if !output.status.success() {
-            return Err(Error::Program(excerpt(&output.complaint())));
+        let output = program::run(&mut process::shell(&self.line), &input, self.timeout)?;
+        let complaint = || excerpt(&output.complaint());
+        match output.status.code() {
+            Some(0) => {}
+            Some(TRY_LATER) => return Err(Error::Quota(complaint())),
+            Some(NOT_EXECUTABLE | NOT_FOUND) => return Err(Error::Unreachable(complaint())),
+            _ => return Err(Error::Program(complaint())),
         }
         let reported = (output.stdout.trim_start().starts_with('{'))
             .then(|| serde_json::from_str::<Extras>(&output.stdout).ok());

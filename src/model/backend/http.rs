@@ -44,7 +44,12 @@ impl Endpoint {
         let uri = resolve(base.as_deref().unwrap_or(provider.url), provider.path)?;
         let official = uri == resolve(provider.url, provider.path)?;
         let key_env = settings.api_key_env.as_deref().unwrap_or(provider.key_env);
-        let key = env(key_env);
+        // The provider's key is not for a stranger's server, unless the user names the key too.
+        let entrusted = official
+            || settings.url.is_none()
+            || settings.api_key_env.is_some()
+            || is_loopback(&uri);
+        let key = env(key_env).filter(|_| entrusted);
         if key.is_none() && (official || settings.api_key_env.is_some()) {
             return Err(Error::NoKey(key_env.to_owned()));
         }

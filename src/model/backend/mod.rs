@@ -6,7 +6,7 @@ mod codex;
 mod command;
 mod http;
 mod openai;
-mod process;
+mod program;
 
 use super::{Backend, Error, Model, Settings};
 
@@ -23,7 +23,7 @@ pub(super) fn choose(settings: &Settings) -> Result<Box<dyn Model>, Error> {
 
 /// An installed agent comes first: its subscription is paid for already.
 fn at_hand() -> Option<Backend> {
-    let installed = |program, backend| process::find(program).ok().map(|_| backend);
+    let installed = |name, backend| program::find(name).ok().map(|_| backend);
     let keyed = |provider: &http::Provider, backend| http::env(provider.key_env).map(|_| backend);
     installed("claude", Backend::Claude)
         .or_else(|| installed("codex", Backend::Codex))

@@ -1,6 +1,6 @@
 //! OpenAI's Chat Completions API, which Ollama, llama.cpp and most other servers also speak.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -24,8 +24,24 @@ pub(super) struct OpenAi {
     endpoint: Endpoint,
     model: String,
     max_tokens: u32,
+    quirks: Mutex<Quirks>,
+}
+
+/// Where compatible servers differ. A rejected request costs nothing, and says which this one is.
+#[derive(Clone, Copy, PartialEq)]
+struct Quirks {
     /// OpenAI's reasoning models refuse `max_tokens`, and Ollama knows no other name for it.
-    wants_completion_tokens: AtomicBool,
+    wants_completion_tokens: bool,
+    takes_no_schema: bool,
+}
+
+impl Quirks {
+    fn after(mut self, rejection: &str) -> Self {
+        self.wants_completion_tokens |= rejection.contains("max_completion_tokens");
+        self.takes_no_schema |=
+            rejection.contains("response_format") || rejection.contains("json_schema");
+        self
+    }
 }
 
 #[derive(Deserialize)]
@@ -55,41 +71,54 @@ impl OpenAi {
         Ok(Self {
             model: settings.name.as_deref().unwrap_or(default).to_owned(),
             max_tokens: settings.max_output_tokens(),
-            wants_completion_tokens: AtomicBool::new(endpoint.official),
+            quirks: Mutex::new(Quirks {
+                wants_completion_tokens: endpoint.official,
+                takes_no_schema: false,
+            }),
             endpoint,
         })
     }
 
-    fn post(&self, request: &Request, limit_name: &str) -> Result<Completion, Error> {
-        let bearer = |key| ("authorization", format!("Bearer {key}"));
-        let headers: Vec<_> = self.endpoint.key.iter().map(bearer).collect();
+    fn body(&self, request: &Request, quirks: Quirks) -> Value {
         let schema = schema::adapt(&request.schema, Dialect::OpenAi);
-        let body = json!({
+        let system = match quirks.takes_no_schema {
+            true => format!("{}\n\nAnswer in JSON that fits: {schema}", request.system),
+            false => request.system.clone(),
+        };
+        let limit = match quirks.wants_completion_tokens {
+            true => "max_completion_tokens",
+            false => "max_tokens",
+        };
+        let mut body = json!({
             "model": self.model,
-            limit_name: self.max_tokens,
+            limit: self.max_tokens,
             "messages": [
-                {"role": "system", "content": request.system},
+                {"role": "system", "content": system},
                 {"role": "user", "content": request.input.to_string()},
             ],
-            "response_format": {
+        });
+        if !quirks.takes_no_schema {
+            body["response_format"] = json!({
                 "type": "json_schema",
                 "json_schema": {"name": request.task, "strict": true, "schema": schema},
-            },
-        });
-        self.endpoint.post(&headers, &body)
+            });
+        }
+        body
     }
 
     fn completion(&self, request: &Request) -> Result<Completion, Error> {
-        const NEWER: &str = "max_completion_tokens";
-        if !self.wants_completion_tokens.load(Ordering::Relaxed) {
-            match self.post(request, "max_tokens") {
-                Err(Error::Rejected(why)) if why.contains(NEWER) => {
-                    self.wants_completion_tokens.store(true, Ordering::Relaxed);
+        let bearer = |key| ("authorization", format!("Bearer {key}"));
+        let headers: Vec<_> = self.endpoint.key.iter().map(bearer).collect();
+        let known = || self.quirks.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut quirks = *known();
+        loop {
+            match self.endpoint.post(&headers, &self.body(request, quirks)) {
+                Err(Error::Rejected(why)) if quirks.after(&why) != quirks => {
+                    quirks = quirks.after(&why);
                 }
-                other => return other,
+                result => return result.inspect(|_| *known() = quirks),
             }
         }
-        self.post(request, NEWER)
     }
 }
 

@@ -1,16 +1,23 @@
-//! Running a program as the model, within a time limit.
+//! Running a program within a time limit.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::model::{Error, MODEL_CALL_ENV};
-
 const LARGEST_OUTPUT: u64 = 256 << 20;
 
-pub(super) struct Output {
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("it did not finish within {} s", .0.as_secs_f64())]
+    Timeout(Duration),
+    #[error("it printed more than 256 MiB")]
+    TooLong,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+pub struct Output {
     pub status: ExitStatus,
     pub stdout: String,
     pub stderr: String,
@@ -26,50 +33,37 @@ impl Output {
     }
 }
 
-/// On Windows npm installs a program as a `.cmd` file, which `Command` would not find by name.
-pub(super) fn find(program: &'static str) -> Result<PathBuf, Error> {
-    let extensions: &[&str] = if cfg!(windows) { &["exe", "cmd"] } else { &[""] };
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&path)
-        .filter(|folder| folder.is_absolute())
-        .flat_map(|folder| (extensions.iter()).map(move |e| folder.join(program).with_extension(e)))
-        .find(|file| file.is_file())
-        .ok_or(Error::NotInstalled(program))
+/// `line` as the platform's shell would run it.
+#[cfg(not(windows))]
+pub fn shell(line: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.arg("-c").arg(line);
+    command
 }
 
-/// An empty folder for an agent to run in, so that it picks up no project's instructions.
-pub(super) fn workspace(files: &[(&str, &str)]) -> Result<tempfile::TempDir, Error> {
-    let create = || {
-        let folder = tempfile::Builder::new().prefix("heeded-model-").tempdir()?;
-        for (name, text) in files {
-            std::fs::write(folder.path().join(name), text)?;
-        }
-        Ok(folder)
-    };
-    create().map_err(|e: io::Error| Error::Unreachable(format!("no temporary folder: {e}")))
+#[cfg(windows)]
+pub fn shell(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut command = Command::new("cmd");
+    command.raw_arg(format!("/S /C \"{line}\""));
+    command
 }
 
 /// Files stand in for pipes: they cannot fill up, and a grandchild that outlives the program
 /// cannot hold them open against us.
-pub(super) fn run(command: &mut Command, input: &str, timeout: Duration) -> Result<Output, Error> {
-    let program = Path::new(command.get_program()).display().to_string();
-    let failed = |error: io::Error| Error::Unreachable(format!("cannot run {program}: {error}"));
-    let (mut child, stdout, stderr) = start(command, input).map_err(failed)?;
+pub fn run(command: &mut Command, input: &str, timeout: Duration) -> Result<Output, Error> {
+    let (mut child, stdout, stderr) = start(command, input)?;
     let started = Instant::now();
     let too_long = |file: &File| file.metadata().is_ok_and(|m| m.len() > LARGEST_OUTPUT);
     loop {
-        let ended = child.try_wait().map_err(failed)?;
+        let ended = child.try_wait()?;
         if too_long(&stdout) || too_long(&stderr) {
             if ended.is_none() {
                 kill_tree(child);
             }
-            return Err(Error::Program("it printed more than 256 MiB".to_owned()));
+            return Err(Error::TooLong);
         } else if let Some(status) = ended {
-            return Ok(Output {
-                status,
-                stdout: read(stdout).map_err(failed)?,
-                stderr: read(stderr).map_err(failed)?,
-            });
+            return Ok(Output { status, stdout: read(stdout)?, stderr: read(stderr)? });
         } else if started.elapsed() > timeout {
             kill_tree(child);
             return Err(Error::Timeout(timeout));
@@ -83,10 +77,8 @@ fn start(command: &mut Command, input: &str) -> io::Result<(Child, File, File)> 
     stdin.write_all(input.as_bytes())?;
     stdin.rewind()?;
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    let child = (command.env(MODEL_CALL_ENV, "1").stdin(stdin))
-        .stdout(stdout.try_clone()?)
-        .stderr(stderr.try_clone()?)
-        .spawn()?;
+    let child =
+        (command.stdin(stdin)).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
     Ok((child, stdout, stderr))
 }
 
@@ -152,7 +144,7 @@ mod tests {
         command.args(["-c", "sh -c 'sleep 1; touch survived' & wait"]);
         let limit = Duration::from_millis(200);
         let result = run(command.current_dir(&folder), "", limit);
-        assert_eq!(result.err(), Some(Error::Timeout(limit)));
+        assert!(matches!(result, Err(Error::Timeout(_))));
         std::thread::sleep(Duration::from_millis(1200));
         assert!(!folder.path().join("survived").exists());
     }
