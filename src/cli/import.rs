@@ -1,9 +1,10 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::args::WriteArgs;
 use super::{Context, Failure, Result, ui};
 use crate::corpus;
-use crate::import::{self, Options, Report};
+use crate::import::{self, Carried, DateOrder, Options, Report};
 use crate::ledger::{Ledger, Written};
 use crate::record::text::{count, number};
 
@@ -15,6 +16,10 @@ pub struct Args {
     /// Files or folders, of any known format [default: the agents' usual folders]
     paths: Vec<PathBuf>,
 
+    /// How a plain file writes dates such as 01/02/2026, if its other dates don't tell
+    #[arg(long, value_name = "dmy|mdy|ymd")]
+    date_order: Option<DateOrder>,
+
     /// Do not ask before the first import
     #[arg(long, short)]
     yes: bool,
@@ -25,31 +30,46 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result {
     let mut ledger = context.write_or_start(&args.write)?;
-    let written = import(&mut ledger, &args.paths, args.yes)?;
+    let written = import_dated(&mut ledger, &args.paths, args.yes, args.date_order)?;
     context.written(&written, summary(&written.report))?;
-    let Report { files, problems, .. } = &written.report;
-    if *files == 0 {
+    let Report { files, refused, maybe_plain, problems, legacy, .. } = &written.report;
+    if *files == 0 && *maybe_plain > 0 {
+        ui::hint("A file with \"text\" among other fields is imported only if you name it.");
+    } else if *files == 0 && problems.is_empty() {
         ui::hint("`heeded import PATH` takes a transcript or a folder of them.");
-    } else if written.commit.is_some() {
+    } else if written.commit.is_some() && legacy.is_empty() {
         ui::hint("`heeded judge` finds what these prompts meant.");
     }
-    // One bad file among good ones is a warning. With nothing else, it is the outcome.
-    if *files == 0 && !problems.is_empty() { Err(Failure::Reported) } else { Ok(()) }
+    // A bad line, or a stray file among good ones, is a warning. A file that is refused is not.
+    if *refused > 0 || (*files == 0 && !problems.is_empty()) {
+        Err(Failure::Reported)
+    } else {
+        Ok(())
+    }
 }
 
 /// Imports `paths`, or with none the usual folders, and warns of what could not be read.
 pub fn import(ledger: &mut Ledger, paths: &[PathBuf], yes: bool) -> Result<Written<Report>> {
+    import_dated(ledger, paths, yes, None)
+}
+
+fn import_dated(
+    ledger: &mut Ledger,
+    paths: &[PathBuf],
+    yes: bool,
+    date_order: Option<DateOrder>,
+) -> Result<Written<Report>> {
     let is_first = || corpus::counts(ledger.index()).map(|counts| counts.prompts == 0);
     let should_ask =
         paths.is_empty() && !yes && !ledger.is_dry_run() && ui::is_interactive() && is_first()?;
     let paths = if paths.is_empty() { import::usual_folders() } else { paths.to_vec() };
     if should_ask {
         ledger.set_dry_run(true);
-        let found = with_progress(ledger, &paths);
+        let found = with_progress(ledger, &paths, date_order);
         ledger.set_dry_run(false);
         ask(&found?.report)?;
     }
-    let written = with_progress(ledger, &paths)?;
+    let written = with_progress(ledger, &paths, date_order)?;
     let problems = &written.report.problems;
     for problem in problems.iter().take(PROBLEMS_SHOWN) {
         let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
@@ -64,7 +84,11 @@ pub fn import(ledger: &mut Ledger, paths: &[PathBuf], yes: bool) -> Result<Writt
     Ok(written)
 }
 
-fn with_progress(ledger: &mut Ledger, paths: &[PathBuf]) -> Result<Written<Report>> {
+fn with_progress(
+    ledger: &mut Ledger,
+    paths: &[PathBuf],
+    date_order: Option<DateOrder>,
+) -> Result<Written<Report>> {
     let bar = ui::progress("Importing");
     let progress = |done, total| {
         bar.set_length(total);
@@ -74,7 +98,7 @@ fn with_progress(ledger: &mut Ledger, paths: &[PathBuf]) -> Result<Written<Repor
         std::env::var("HEEDED_ORIGIN").is_ok_and(|origin| origin.eq_ignore_ascii_case("agent"));
     Ok(import::import(
         ledger,
-        &Options { paths: paths.to_vec(), by_an_agent, progress: Some(&progress) },
+        &Options { paths: paths.to_vec(), by_an_agent, date_order, progress: Some(&progress) },
     )?)
 }
 
@@ -110,7 +134,8 @@ pub fn summary(report: &Report) -> String {
     } = report;
     let records = imported + updated + already_there + left_out.total();
     let mut lines = vec![match files {
-        0 => "Found no transcripts.".to_owned(),
+        _ if records == 0 && report.refused > 0 => "Imported nothing.".to_owned(),
+        0 => "Found no transcripts, and imported nothing.".to_owned(),
         _ => format!(
             "Read {} in the user's role, in {}.",
             count(records, "record"),
@@ -119,7 +144,8 @@ pub fn summary(report: &Report) -> String {
     }];
     let mut line =
         |n: usize, what: &str| lines.extend((n > 0).then(|| format!("{:>9}  {what}", number(n))));
-    line(*imported, "imported");
+    line(imported.saturating_sub(report.joined), "imported");
+    line(report.joined, "known from another source, and joined with that record");
     line(*updated, "already there, and given the rest of their reply");
     line(*already_there, "already there");
     for (reason, n) in left_out.largest_first() {
@@ -133,5 +159,35 @@ pub fn summary(report: &Report) -> String {
         (*unrecognised > 0)
             .then(|| format!("Skipped {} of no known format.", count(*unrecognised, "file"))),
     );
+    lines.extend(report.legacy.iter().flat_map(carried));
     lines.join("\n")
+}
+
+/// What came from an earlier corpus, and each view before and after, with its reasons counted.
+fn carried(corpus: &Carried) -> Vec<String> {
+    let (items, links) = (count(corpus.items, "item"), count(corpus.links, "link"));
+    let mut lines = vec![format!("Brought across {items} and {links}, under their own ids.")];
+    for value in corpus.adjusted.iter().take(PROBLEMS_SHOWN) {
+        let was = value.was.as_ref().map_or("missing".to_owned(), |was| format!("{was:?}"));
+        lines.push(format!("  {}: {} was {was}, and is now {}", value.id, value.column, value.now));
+    }
+    let more = corpus.adjusted.len().saturating_sub(PROBLEMS_SHOWN);
+    lines.extend((more > 0).then(|| format!("  and {} more; --json lists them all", number(more))));
+    lines.push(format!("{:<18}{:>9}{:>9}", "View", "Before", "Now"));
+    for view in &corpus.views {
+        lines.push(format!("{:<18}{:>9}{:>9}", view.view, number(view.before), number(view.after)));
+        let mut reasons: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for row in &view.differences {
+            reasons.entry((row.is_in, &row.why)).or_default().extend(row.item_id.as_deref());
+        }
+        lines.extend(reasons.into_iter().map(|((is_in, why), ids)| match ids.as_slice() {
+            [] => format!("  {why}"),
+            [first, rest @ ..] => {
+                let (sign, others) =
+                    (if is_in { '+' } else { '-' }, if rest.is_empty() { "" } else { ", …" });
+                format!("  {sign}{}: {why} ({first}{others})", number(ids.len()))
+            }
+        }));
+    }
+    lines
 }

@@ -9,6 +9,7 @@ pub mod secret;
 mod secret_patterns;
 pub mod text;
 pub mod user_config;
+pub mod wrappers;
 pub mod yaml;
 
 use serde::{Deserialize, Serialize};

@@ -1,19 +1,17 @@
-//! Finds the files to import, and hands each to the importer that recognises it.
+//! Finds the files to import.
 
 use std::fs;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use jiff::Timestamp;
 use walkdir::WalkDir;
 
-use super::{IMPORTERS, Input, Problem, Reading, Settings};
+use super::{IMPORTERS, Problem};
+use crate::clock;
 use crate::error::{At, Result};
-use crate::format::text;
+use crate::format::user_config;
 use crate::store::disk;
-
-/// How much of a file is looked at to tell its source.
-const HEAD: u64 = 64 << 10;
 
 pub(super) struct Found {
     pub path: PathBuf,
@@ -68,39 +66,32 @@ pub(super) fn find(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Result<Vec
     }
     files.sort_by(|a, b| (a.path.as_os_str(), b.is_named).cmp(&(b.path.as_os_str(), a.is_named)));
     files.dedup_by(|a, b| a.path == b.path);
+    // The prompt history comes after the transcripts that make most of it needless.
+    files.sort_by_key(|file| file.path.ends_with("history.jsonl"));
     Ok(files)
 }
 
-/// What the file holds, or None if it is of no known source.
-pub(super) fn read(path: &Path, settings: &Settings) -> io::Result<Option<Reading>> {
-    let (head, mut text) = open(path)?;
-    let mut reading = Reading::default();
-    if head.trim().is_empty() {
-        return Ok(Some(reading));
-    }
-    let Some(importer) = IMPORTERS.iter().find(|importer| importer.recognises(path, &head)) else {
-        return Ok(None);
-    };
-    let fault = importer.read(Input { path, text: &mut text, settings }, &mut reading).err();
-    reading.problems.extend(fault);
-    Ok(Some(reading))
+/// The folder that an agent's own variable names.
+pub(super) fn named_folder(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|dir| !dir.is_empty()).map(PathBuf::from)
 }
 
-fn open(path: &Path) -> io::Result<(String, Box<dyn BufRead>)> {
-    let mut file = fs::File::open(path)?;
-    let mut head = Vec::new();
-    file.by_ref().take(HEAD).read_to_end(&mut head)?;
-    if text::utf16_order(&head).is_some() {
-        file.read_to_end(&mut head)?;
-        let text = text::decode(&head).map_err(io::Error::other)?.into_owned();
-        let head = text[..text.floor_char_boundary(HEAD as usize)].to_owned();
-        return Ok((head, Box::new(Cursor::new(text))));
-    }
-    if head.starts_with("\u{feff}".as_bytes()) {
-        head.drain(..3);
-    }
-    let start = String::from_utf8_lossy(&head).into_owned();
-    Ok((start, Box::new(BufReader::with_capacity(1 << 16, Cursor::new(head).chain(file)))))
+/// Where an agent keeps its files: what `variable` names, else `folder` in the user's home.
+pub(super) fn agent_home(variable: &str, folder: &str) -> Option<PathBuf> {
+    named_folder(variable).or_else(|| Some(user_config::home().ok()?.join(folder)))
+}
+
+/// When a file was last saved, which is the best guess at the time of undated words in it.
+pub(super) fn modified(path: &Path) -> Timestamp {
+    let saved = fs::metadata(path).and_then(|metadata| metadata.modified()).ok();
+    let saved = saved
+        .and_then(|time| Timestamp::from_second(Timestamp::try_from(time).ok()?.as_second()).ok());
+    saved.unwrap_or_else(clock::now)
+}
+
+/// A file's name up to its first extension, so that compressing it changes nothing.
+pub(super) fn stem(path: &Path) -> String {
+    path.file_prefix().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// The last two names of `path`: they tell the file apart, and are the same on every machine.

@@ -10,7 +10,7 @@ use serde_json::error::Category;
 use super::Reading;
 use crate::format::Fault;
 
-const LINE_LIMIT: u64 = 128 << 20;
+pub(super) const LINE_LIMIT: u64 = 128 << 20;
 
 /// Hands each line that is not blank to `record`, with its number. `record` must change nothing
 /// before it fails: it may be given the line again, repaired.
@@ -33,22 +33,35 @@ pub(super) fn each(
             reading.leave_out("unreadable");
             continue;
         }
-        let line =
-            std::str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes), Cow::from);
-        if matches!(line, Cow::Owned(_)) {
-            reading.problem(number, "invalid UTF-8 was replaced with U+FFFD");
-        }
-        let line = line
-            .trim_start_matches('\u{feff}')
-            .trim_matches(|c: char| c.is_ascii_whitespace() || c == '\0');
-        if line.is_empty() {
-            continue;
-        }
-        if let Err(error) = record(line, number, reading) {
-            retry(line, number, (error, is_whole), reading, &mut record);
-        }
+        one(&bytes, number, is_whole, reading, &mut record);
     }
     Ok(())
+}
+
+/// Hands one record to `record`, and accounts for it if it cannot be read.
+pub(super) fn one(
+    bytes: &[u8],
+    number: usize,
+    is_whole: bool,
+    reading: &mut Reading,
+    record: &mut impl FnMut(&str, usize, &mut Reading) -> serde_json::Result<()>,
+) {
+    let line = decode(bytes, number, reading);
+    let line = line
+        .trim_start_matches('\u{feff}')
+        .trim_matches(|c: char| c.is_ascii_whitespace() || c == '\0');
+    if !line.is_empty()
+        && let Err(error) = record(line, number, reading)
+    {
+        retry(line, number, (error, is_whole), reading, record);
+    }
+}
+
+pub(super) fn decode<'a>(bytes: &'a [u8], number: usize, reading: &mut Reading) -> Cow<'a, str> {
+    std::str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
+        reading.problem(number, "invalid UTF-8 was replaced with U+FFFD");
+        String::from_utf8_lossy(bytes)
+    })
 }
 
 fn retry(

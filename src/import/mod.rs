@@ -1,21 +1,38 @@
 //! Reads what people said from where their agents keep it. A new source is one new [`Importer`].
 
+mod aider;
+mod archive;
+mod chatgpt;
 mod claude_code;
+mod claude_history;
+mod claude_web;
+mod codex;
+mod date;
+mod detect;
 mod files;
+mod gemini;
+mod legacy;
 mod lines;
 mod places;
+mod plain;
+mod records;
 mod report;
 mod run;
 mod thread;
+mod twins;
+mod unpack;
+mod values;
 mod wire;
-mod wrappers;
+mod words;
 
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+pub use date::DateOrder;
 pub use files::usual_folders;
+pub use legacy::Carried;
 pub use report::{Problem, Report};
 pub use run::{Options, import};
 
@@ -23,17 +40,29 @@ use crate::corpus::Markers;
 use crate::format::Fault;
 use crate::format::config::Limits;
 use crate::record::Prompt;
+use detect::Glance;
 use report::Tally;
 
 /// Tried in order. The first that recognises a file reads it.
-static IMPORTERS: [&dyn Importer; 1] = [&claude_code::ClaudeCode];
+static IMPORTERS: [&dyn Importer; 8] = [
+    &codex::Codex,
+    &claude_code::ClaudeCode,
+    &claude_history::ClaudeHistory,
+    &gemini::Gemini,
+    &chatgpt::ChatGpt,
+    &claude_web::ClaudeWeb,
+    &aider::Aider,
+    &plain::Plain,
+];
 
 trait Importer: Sync {
     /// Where the program keeps its conversations on this machine.
-    fn usual_folders(&self) -> Vec<PathBuf>;
+    fn usual_folders(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
-    /// Whether a file that starts with `head` is of this source.
-    fn recognises(&self, path: &Path, head: &str) -> bool;
+    /// Whether the file is of this source.
+    fn recognises(&self, file: &Glance<'_>) -> bool;
 
     /// A fault costs the rest of this file. One that costs a single record goes into `reading`.
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Fault>;
@@ -41,15 +70,18 @@ trait Importer: Sync {
 
 struct Input<'a> {
     path: &'a Path,
+    /// The start of `text`.
+    head: &'a str,
     /// UTF-8 or close to it, with no byte order mark.
     text: &'a mut dyn BufRead,
     settings: &'a Settings,
 }
 
-/// What the ledger's config says about reading.
+/// What the ledger's config and the user say about reading.
 struct Settings {
     limits: Limits,
     markers: Markers,
+    date_order: Option<DateOrder>,
 }
 
 /// What one file holds.
@@ -59,7 +91,10 @@ struct Reading {
     /// The user-role records that are not prompts, by reason.
     left_out: Tally,
     problems: Vec<Fault>,
+    /// Whether the last of `problems` ended the reading.
+    is_refused: bool,
     skill_loads: Vec<SkillLoad>,
+    corpus: Option<legacy::Corpus>,
 }
 
 /// An agent loaded a skill by itself.

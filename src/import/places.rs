@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::record::Place;
-use crate::store::locate;
+use crate::store::{locate, remote_name};
 
 #[derive(Default)]
 pub(super) struct Places {
@@ -12,6 +12,8 @@ pub(super) struct Places {
     cwd: Option<String>,
     in_repository: bool,
     located: Option<Place>,
+    /// The remote that the transcript gives for its first folder. It beats what is there today.
+    pub recorded_remote: Option<String>,
 }
 
 impl Places {
@@ -36,6 +38,22 @@ impl Places {
             let folder = if self.in_repository { &mut place.root } else { &mut place.project };
             *folder = Some(first.clone());
         }
+        place.remote = self.recorded_remote.clone().filter(|_| is_below).or(place.remote);
         place
+    }
+}
+
+/// The place of a project that a file gives as a folder, a remote's URL, or just a name.
+pub(super) fn named_place(project: Option<&str>) -> Place {
+    let Some(project) = project.filter(|project| !project.trim().is_empty()) else {
+        return Place::default();
+    };
+    let is_folder =
+        project.starts_with(['/', '\\']) || matches!(project.get(1..3), Some(":\\" | ":/"));
+    let is_url = project.contains("://") || project.starts_with("git@");
+    match remote_name(project).filter(|_| is_url) {
+        _ if is_folder => locate(project),
+        Some(remote) => Place { remote: Some(remote), ..Place::default() },
+        None => Place { project: Some(project.to_owned()), ..Place::default() },
     }
 }

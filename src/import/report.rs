@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::SkillLoad;
+use super::{Carried, SkillLoad};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
@@ -13,7 +13,13 @@ pub struct Report {
     pub files: usize,
     /// Files that are of no known source.
     pub unrecognised: usize,
+    /// Those of them that have a `text` field, and would be imported if they were named.
+    pub maybe_plain: usize,
+    /// Files that could not be read to their end. `problems` says why.
+    pub refused: usize,
     pub imported: usize,
+    /// Those of them that turned out to be a prompt which another source had given already.
+    pub joined: usize,
     /// Known prompts whose reply has grown since they were imported.
     pub updated: usize,
     pub already_there: usize,
@@ -22,6 +28,8 @@ pub struct Report {
     /// The prompts that were imported, by project.
     pub projects: Tally,
     pub problems: Vec<Problem>,
+    /// What came across from each earlier SQLite corpus.
+    pub legacy: Vec<Carried>,
     #[serde(skip)]
     pub skill_loads: Vec<SkillLoad>,
 }

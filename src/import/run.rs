@@ -1,14 +1,17 @@
 //! One import: reads changed files in parallel, and commits the prompts that are new.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::detect::{self, Outcome};
 use super::files::{self, Found};
+use super::legacy::Corpus;
 use super::report::Tally;
-use super::{Problem, Reading, Report, Settings};
+use super::twins::Twins;
+use super::{DateOrder, Problem, Reading, Report, Settings};
 use crate::corpus::Markers;
 use crate::error::{At, Result};
 use crate::format::config::{Config, Globs};
@@ -27,6 +30,8 @@ pub struct Options<'a> {
     pub paths: Vec<PathBuf>,
     /// Another agent wrote the prompts of these conversations.
     pub by_an_agent: bool,
+    /// How a plain file writes dates such as 01/02/2026.
+    pub date_order: Option<DateOrder>,
     /// Told the bytes that are done, and all that there are.
     pub progress: Option<&'a (dyn Fn(u64, u64) + Sync)>,
 }
@@ -35,19 +40,24 @@ pub struct Options<'a> {
 #[derive(Default, Serialize, Deserialize)]
 struct Account {
     is_recognised: bool,
+    maybe_plain: bool,
     prompts: usize,
     left_out: Tally,
 }
 
 pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Report>> {
-    let mut seen = Vec::new();
+    const PROMPTS: &str = "SELECT count(*) FROM prompts";
+    let (mut seen, mut prompts_before) = (Vec::new(), 0);
     let lock = ledger.store().lock()?;
-    let written = ledger.write_locked(&lock, |ledger, tx| {
+    let mut written = ledger.write_locked(&lock, |ledger, tx| {
         let mut run = Run::new(ledger, tx, options)?;
+        prompts_before = ledger.index().count(PROMPTS, ())?;
         run.read_all()?;
+        run.compare_corpora()?;
         seen = run.seen;
         let Report { imported, updated, .. } = run.report;
         let subject = match imported {
+            0 if updated == 0 => "Import judgements and links".to_owned(),
             0 => format!("Update the replies to {}", text::count(updated, "prompt")),
             _ => format!("Import {}", text::count(imported, "prompt")),
         };
@@ -57,6 +67,9 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
     if !written.dry_run && ledger.refresh().is_ok() {
         // Only a shortcut for the next import, so a failure here is no failure of this one.
         _ = ledger.index().note_seen(&seen);
+        let expected = prompts_before + written.report.imported;
+        written.report.joined =
+            ledger.index().count(PROMPTS, ()).map_or(0, |now| expected.saturating_sub(now));
     }
     Ok(written)
 }
@@ -71,6 +84,9 @@ struct Run<'a> {
     may_remember: bool,
     /// How far the prompts of this run were read.
     taken: HashMap<PromptId, u32>,
+    twins: Twins,
+    /// Each earlier corpus, with its file and the items and links that were added from it.
+    corpora: Vec<(PathBuf, Corpus, (usize, usize))>,
     seen: Vec<(String, String, String)>,
     report: Report,
 }
@@ -78,7 +94,11 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(ledger: &'a Ledger, tx: &'a Transaction, options: &'a Options<'a>) -> Result<Self> {
         let config = ledger.config()?;
-        let settings = Settings { limits: config.limits, markers: Markers::new(&config.noise) };
+        let settings = Settings {
+            limits: config.limits,
+            markers: Markers::new(&config.noise),
+            date_order: options.date_order,
+        };
         // An exclusion counts as soon as it is saved: what git has been given, it never forgets.
         let committed = ledger.read(layout::CONFIG)?;
         let saved = ledger
@@ -100,6 +120,8 @@ impl<'a> Run<'a> {
             exclusions,
             may_remember,
             taken: HashMap::new(),
+            twins: Twins::default(),
+            corpora: Vec::new(),
             seen: Vec::new(),
             report: Report::default(),
         })
@@ -138,12 +160,12 @@ impl<'a> Run<'a> {
 
     fn read_batch(&mut self, batch: &[Found]) -> Result<()> {
         let settings = &self.settings;
-        let readings: Vec<_> = batch
-            .par_iter()
-            .with_max_len(1)
-            .map(|file| files::read(&file.path, settings))
-            .collect();
-        let prompts = readings.iter().flatten().flatten().flat_map(|reading| &reading.prompts);
+        let readings: Vec<_> =
+            batch.par_iter().with_max_len(1).map(|file| detect::read(file, settings)).collect();
+        let prompts = readings.iter().flat_map(|outcome| match outcome {
+            Ok(Outcome::Read(reading)) => &reading.prompts[..],
+            _ => &[],
+        });
         let mut places: Vec<Place> = prompts
             .map(|prompt| &prompt.place)
             .collect::<std::collections::BTreeSet<_>>()
@@ -158,8 +180,14 @@ impl<'a> Run<'a> {
         self.ledger.index().consistently(|| {
             for (file, reading) in batch.iter().zip(readings) {
                 match reading {
-                    Ok(reading) => self.take(file, reading, &names, &mut conversations)?,
-                    Err(error) => self.report.problems.push(Problem::new(&file.path, None, error)),
+                    Ok(Outcome::Read(reading)) => {
+                        self.take(file, *reading, &names, &mut conversations)?
+                    }
+                    Ok(Outcome::Unknown(why)) => self.pass_over(file, why),
+                    Err(error) => {
+                        self.report.refused += usize::from(file.is_named);
+                        self.report.problems.push(Problem::new(&file.path, None, error));
+                    }
                 }
             }
             Ok::<_, crate::error::Error>(())
@@ -173,29 +201,35 @@ impl<'a> Run<'a> {
     fn take(
         &mut self,
         file: &Found,
-        reading: Option<Reading>,
+        reading: Reading,
         projects: &HashMap<Place, Option<String>>,
         conversations: &mut BTreeMap<String, Vec<Prompt>>,
     ) -> Result<()> {
-        let is_recognised = reading.is_some();
-        let Reading { prompts, left_out, problems, skill_loads } = reading.unwrap_or_default();
-        let mut account = Account { is_recognised, prompts: 0, left_out };
-        let is_model_call = prompts.iter().any(is_model_call);
-        let mut is_excluded = false;
+        let Reading { prompts, left_out, problems, is_refused, skill_loads, corpus } = reading;
+        let mut account = Account { is_recognised: true, left_out, ..Account::default() };
+        let model_calls: HashSet<String> = prompts
+            .iter()
+            .filter(|prompt| is_model_call(prompt))
+            .map(|prompt| prompt.session.clone())
+            .collect();
+        let twins = self.twins.of(&prompts, self.ledger.index())?;
+        let mut withheld = HashSet::new();
         for mut prompt in prompts {
             let project = projects[&prompt.place].as_deref();
             let reason = match () {
-                _ if is_model_call => Some("heeded's own model call"),
+                _ if corpus.is_none() && model_calls.contains(&prompt.session) => {
+                    Some("heeded's own model call")
+                }
                 _ if self.is_excluded(&prompt.place, project) => Some("excluded project"),
                 _ => self.gone(&prompt.id)?,
             };
             if let Some(reason) = reason {
-                is_excluded = true;
+                withheld.insert(prompt.id);
                 account.left_out.add(reason, 1);
                 continue;
             }
             account.prompts += 1;
-            match self.steps_known(&prompt.id)? {
+            match self.steps_known(&prompt.id)?.or(twins.contains(&prompt.id).then_some(0)) {
                 Some(steps) if steps >= prompt.steps => {
                     self.report.already_there += 1;
                     continue;
@@ -203,6 +237,7 @@ impl<'a> Run<'a> {
                 Some(_) if self.taken.contains_key(&prompt.id) => self.report.already_there += 1,
                 Some(_) => self.report.updated += 1,
                 None => {
+                    self.twins.add(&prompt);
                     self.report.imported += 1;
                     self.report.projects.add(project.unwrap_or("(no project)"), 1);
                     self.report.secrets_replaced += [&prompt.text_raw]
@@ -222,18 +257,17 @@ impl<'a> Run<'a> {
             prompt.machine = by_an_agent.then(|| BY_AN_AGENT.to_owned()).or(prompt.machine);
             conversation.push(prompt);
         }
-        self.report.skill_loads.extend(skill_loads.into_iter().filter(|_| !is_excluded));
+        self.report.skill_loads.extend(skill_loads.into_iter().filter(|_| withheld.is_empty()));
         self.count(&account);
-        if !is_recognised && file.is_named {
-            self.report.problems.push(Problem::new(
-                &file.path,
-                None,
-                "this is not a format that heeded knows",
-            ));
-        }
-        if self.may_remember {
-            let account = serde_json::to_string(&account).expect("an account is plain data");
-            self.seen.push((file.path.to_string_lossy().into_owned(), file.stamp.clone(), account));
+        self.report.refused += usize::from(is_refused);
+        match corpus {
+            // Its write-ahead log changes without its stamp, so a database is always read.
+            Some(mut corpus) => {
+                let added = corpus.add(self.ledger.index(), self.tx, &withheld)?;
+                self.corpora.push((file.path.clone(), corpus, added));
+            }
+            None if is_refused => {}
+            None => self.remember(file, &account),
         }
         let problems = problems
             .into_iter()
@@ -242,8 +276,35 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    fn pass_over(&mut self, file: &Found, why: &str) {
+        let account = Account { maybe_plain: why == detect::LOOKS_PLAIN, ..Account::default() };
+        self.count(&account);
+        self.remember(file, &account);
+        self.report.problems.extend(file.is_named.then(|| Problem::new(&file.path, None, why)));
+    }
+
+    fn remember(&mut self, file: &Found, account: &Account) {
+        if self.may_remember {
+            let account = serde_json::to_string(account).expect("an account is plain data");
+            self.seen.push((file.path.to_string_lossy().into_owned(), file.stamp.clone(), account));
+        }
+    }
+
+    fn compare_corpora(&mut self) -> Result<()> {
+        if !self.corpora.is_empty() {
+            let after = self.ledger.preview(self.tx)?;
+            let carried = self
+                .corpora
+                .drain(..)
+                .map(|(file, corpus, added)| corpus.report(&file, added, &after));
+            self.report.legacy = carried.collect::<Result<_>>()?;
+        }
+        Ok(())
+    }
+
     fn count(&mut self, account: &Account) {
         self.report.left_out.merge(&account.left_out);
+        self.report.maybe_plain += usize::from(account.maybe_plain);
         *if account.is_recognised {
             &mut self.report.files
         } else {

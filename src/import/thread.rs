@@ -15,6 +15,8 @@ const PROMPT_LIMIT: usize = 8 << 20;
 /// How far back an answer's question is looked for, in events.
 const REACH: usize = 2000;
 const OPENS: &str = "(This opens the conversation.)";
+/// The context of a prompt whose source did not keep it.
+pub(super) const UNRECORDED: &str = "(What the agent had said is not recorded.)";
 const UNANSWERED: &str = "(The agent had not said anything yet.)";
 
 /// A record in the user's role.

@@ -3,8 +3,15 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::de::{SeqAccess, Visitor, value::SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use super::date;
+use super::words::Words;
+use crate::record::PromptId;
 
 /// A message's content, which is a string or a list of blocks. An untagged enum would copy every
 /// tool result on the way.
@@ -41,5 +48,47 @@ impl<'de, B: Deserialize<'de> + From<String>> Visitor<'de> for TextOrBlocks<B> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, blocks: A) -> Result<Self::Value, A::Error> {
         Vec::deserialize(SeqAccessDeserializer::new(blocks)).map(Blocks)
+    }
+}
+
+/// The one argument of a tool call that best says what it did.
+pub(super) fn detail(arguments: &Value) -> String {
+    const KEYS: [&str; 13] = [
+        "cmd",
+        "command",
+        "file_path",
+        "filePath",
+        "absolute_path",
+        "pattern",
+        "path",
+        "dir_path",
+        "url",
+        "query",
+        "name",
+        "input",
+        "title",
+    ];
+    match KEYS.iter().find_map(|key| arguments.get(key)).unwrap_or(arguments) {
+        Value::String(text) => text.clone(),
+        Value::Array(words) => words.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "),
+        _ => String::new(),
+    }
+}
+
+/// A time that a program wrote, as text or as a number. One with no offset is UTC.
+pub(super) fn time(value: &Value) -> Option<Timestamp> {
+    let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+    text.parse().ok().or_else(|| Some(date::single(&text).ok()?.timestamp(&TimeZone::UTC)))
+}
+
+pub(super) fn is_uuid(id: &str) -> bool {
+    id.len() == 36 && id.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+}
+
+/// A UUID is the same in every copy of a conversation. Anything less is not trusted to be unique.
+pub(super) fn message_id(prefix: &str, session: &str, message: &str, words: &Words) -> PromptId {
+    match is_uuid(message) {
+        true => PromptId::new(prefix, &[message, &words.part]),
+        false => PromptId::new(prefix, &[session, message, &words.part, &words.text]),
     }
 }

@@ -64,6 +64,7 @@ pub fn finish(db: &Connection, work: &Work) -> Result<()> {
         db.execute_batch(include_str!("sql/derive_targets.sql"))?;
     }
     if has_rows("said")? {
+        fold::fill_gaps(db)?;
         db.execute_batch(include_str!("sql/derive_ids.sql"))?;
         fold::derive(db)?;
     }

@@ -7,7 +7,8 @@
 mod catch_up;
 mod derive;
 mod file;
-mod fold;
+pub mod fold;
+pub mod legacy;
 mod links;
 mod open;
 mod projects;

@@ -4,28 +4,36 @@ mod queue;
 mod wire;
 mod words;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::value::RawValue;
 
+use super::detect::Glance;
 use super::places::Places;
-use super::thread::{Draft, Parent, Thread};
-use super::{Importer, Input, Reading, lines};
-use crate::format::{Fault, user_config};
+use super::thread::{Parent, Thread};
+use super::wire::is_uuid;
+use super::words::Words;
+use super::{Importer, Input, Reading, files, records};
+use crate::format::Fault;
 use crate::record::PromptId;
 use queue::Queue;
 use wire::{Attachment, Block, Line, ToolInput};
-use words::Words;
 
 /// The types of record that hold nothing that a person said.
-const BOOKKEEPING: [&str; 20] = [
+const BOOKKEEPING: &[&str] = &[
     "agent-color",
     "agent-name",
     "agent-setting",
     "ai-title",
+    "api-request",
+    "api-request-blob",
+    "api-request-route",
+    "api-request-shape",
+    "atis-latch",
     "attribution-snapshot",
     "bridge-session",
     "content-replacement",
+    "cost-state",
     "custom-title",
     "file-history-delta",
     "file-history-snapshot",
@@ -38,14 +46,14 @@ const BOOKKEEPING: [&str; 20] = [
     "summary",
     "system",
     "tag",
+    "tools-used",
     "worktree-state",
 ];
 
 pub struct ClaudeCode;
 
 pub fn config_dir() -> Option<PathBuf> {
-    let named = std::env::var_os("CLAUDE_CONFIG_DIR").filter(|dir| !dir.is_empty());
-    named.map(PathBuf::from).or_else(|| Some(user_config::home().ok()?.join(".claude")))
+    files::agent_home("CLAUDE_CONFIG_DIR", ".claude")
 }
 
 impl Importer for ClaudeCode {
@@ -53,7 +61,7 @@ impl Importer for ClaudeCode {
         config_dir().map(|dir| dir.join("projects")).into_iter().collect()
     }
 
-    fn recognises(&self, _: &Path, head: &str) -> bool {
+    fn recognises(&self, file: &Glance<'_>) -> bool {
         const KEYS: [&str; 6] = [
             "parentUuid",
             "leafUuid",
@@ -62,14 +70,8 @@ impl Importer for ClaudeCode {
             "permission-mode",
             "isSidechain",
         ];
-        let has = |line: &str, key: &str| line.contains(&format!("\"{key}\""));
-        let is_message = |line: &str| {
-            ["uuid", "type", "message"].iter().all(|key| has(line, key)) && has(line, "sessionId")
-        };
-        head.lines().any(|line| {
-            line.trim_start().starts_with("{\"")
-                && (KEYS.iter().any(|key| has(line, key)) || is_message(line))
-        })
+        KEYS.iter().any(|key| file.has_string(key))
+            || file.has_keys(&["uuid", "type", "message", "sessionId"])
     }
 
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Fault> {
@@ -80,7 +82,7 @@ impl Importer for ClaudeCode {
             queue: Queue::default(),
             unknown_types: Vec::new(),
         };
-        let read = lines::each(input.text, reading, |line, number, reading| {
+        let read = records::each(input, reading, |line, number, reading| {
             transcript.record(&serde_json::from_str(line)?, number, reading)
         });
         transcript.thread.finish(reading);
@@ -256,18 +258,7 @@ impl Transcript<'_> {
                 ],
             ),
         };
-        let Words { text, channel, machine, answers, .. } = words;
-        let draft = Draft {
-            id,
-            text,
-            line: number,
-            session: session.clone(),
-            place: self.places.current(),
-            channel,
-            machine,
-            answers,
-        };
-        self.thread.user(draft);
+        self.thread.user(words.draft(id, number, session, self.places.current()));
     }
 }
 
@@ -281,8 +272,4 @@ fn parent<'a>(line: &'a Line<'_>) -> Parent<'a> {
 
 fn time(line: &Line<'_>) -> Option<jiff::Timestamp> {
     line.timestamp.as_ref()?.parse().ok()
-}
-
-fn is_uuid(id: &str) -> bool {
-    id.len() == 36 && id.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }

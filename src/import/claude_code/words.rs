@@ -3,18 +3,8 @@
 use serde_json::Value;
 
 use super::wire::{self, Answers, Block, Line};
-use crate::import::wrappers::{inside, unwrapped};
-
-/// One thing that was said. A record can hold several.
-#[derive(Default)]
-pub struct Words {
-    /// Tells it from the others of its record. Empty for the message itself.
-    pub part: String,
-    pub text: String,
-    pub channel: Option<&'static str>,
-    pub machine: Option<String>,
-    pub answers: Option<String>,
-}
+use crate::format::wrappers::{inside, unwrapped};
+use crate::import::words::Words;
 
 /// How the client's own messages begin.
 const MACHINE_STARTS: [&str; 17] = [
@@ -70,33 +60,19 @@ pub fn message(texts: &[String], flag: Option<String>) -> Option<Words> {
         });
     }
     // After an interruption, the person's words follow the client's notice in the same record.
-    let typed: Vec<&str> =
-        parts.iter().copied().filter(|text| machine_start(text).is_none()).collect();
-    let text = if typed.is_empty() { parts.join("\n") } else { typed.join("\n") };
-    let machine = flag.or_else(|| machine_start(&text));
+    let part = |text: &str| Words { machine: machine_start(text), ..Words::typed(text) };
+    let words = Words::joined(parts.into_iter().map(part).collect())?;
+    let text = &words.text;
     let command =
-        text.trim_start().starts_with("<command-").then(|| inside(&text, "command-name")).flatten();
-    Some(match (command, inside(&text, "command-args").unwrap_or_default()) {
-        (Some(name), "") => Words {
-            text: name.to_owned(),
-            channel: Some("command"),
-            machine: machine.or(Some("a command with no words of its own".to_owned())),
-            ..Words::default()
-        },
-        (Some(name), words) => Words {
-            text: words.to_owned(),
-            channel: Some("command"),
-            machine,
-            answers: Some(format!("(The words are the arguments of {name}.)")),
-            ..Words::default()
-        },
-        (None, _) => Words { text, machine, ..Words::default() },
-    })
+        text.trim_start().starts_with("<command-").then(|| inside(text, "command-name")).flatten();
+    let words = command
+        .map(|name| Words::command(name, inside(text, "command-args").unwrap_or_default()))
+        .unwrap_or(words);
+    Some(Words { machine: flag.or(words.machine), ..words })
 }
 
 fn machine_start(text: &str) -> Option<String> {
-    let start = MACHINE_STARTS.iter().find(|start| text.trim_start().starts_with(*start))?;
-    Some(format!("the client's own text {start}"))
+    Words::machine_start(text, &MACHINE_STARTS)
 }
 
 /// What the person typed when they rejected a tool call or a plan.

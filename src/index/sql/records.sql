@@ -13,6 +13,8 @@ CREATE TABLE _prompts (
 CREATE INDEX _prompts_of_file ON _prompts (file);
 CREATE INDEX _prompts_of_id ON _prompts (id, rank, steps);
 CREATE INDEX _prompts_of_words ON _prompts (words, rank);
+CREATE INDEX _prompts_of_time ON _prompts (at);
+CREATE INDEX _prompts_with_gaps ON _prompts (at, words) WHERE rank > 0 AND instr(text_raw, '[Pasted text #');
 
 CREATE TABLE _places (file INTEGER, place TEXT, PRIMARY KEY (file, place)) WITHOUT ROWID;
 

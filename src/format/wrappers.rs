@@ -12,7 +12,7 @@ const WRAPPERS: [&str; 8] = [
 ];
 
 /// `text` without the wrapped blocks at its start and end. One in the middle is being quoted.
-pub(super) fn unwrapped(mut text: &str) -> &str {
+pub fn unwrapped(mut text: &str) -> &str {
     loop {
         let trimmed = text.trim();
         let rest = WRAPPERS
@@ -42,7 +42,17 @@ pub(super) fn unwrapped(mut text: &str) -> &str {
 }
 
 /// The text inside the first `<tag>`.
-pub(super) fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+pub fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
     let (_, rest) = text.split_once(&format!("<{tag}>"))?;
     Some(rest.rsplit_once(&format!("</{tag}>"))?.0.trim())
+}
+
+/// The name and arguments of `/name arguments`. A path such as `/etc/hosts` is not a command.
+pub fn slash_command(text: &str) -> Option<(&str, &str)> {
+    let (name, arguments) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let is_name = |name: &str| {
+        !name.is_empty()
+            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ':'))
+    };
+    name.strip_prefix('/').is_some_and(is_name).then_some((name, arguments.trim()))
 }
