@@ -2,11 +2,13 @@
 
 pub mod config;
 pub mod csv;
+pub mod frontmatter;
 pub mod judged;
 pub mod layout;
 pub mod records;
 pub mod secret;
 mod secret_patterns;
+pub mod skill;
 pub mod text;
 pub mod user_config;
 pub mod wrappers;

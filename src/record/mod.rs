@@ -4,6 +4,10 @@ mod change;
 mod id;
 mod judgement;
 mod prompt;
+mod run;
+mod skill;
+mod skill_event;
+mod tally;
 pub mod text;
 mod word;
 
@@ -11,6 +15,10 @@ pub use change::{Change, Decision, Link};
 pub use id::{ItemId, JudgementId, PromptId, RecordId, digest};
 pub use judgement::{Item, Judgement};
 pub use prompt::{Place, Prompt, text_hash};
+pub use run::{Edit, Line, Patch, PatchMode, Proposal, Ruling, Run, RunRecord, Verb};
+pub use skill::{AppliesTo, Candidate, CandidateKind, Skill, SkillFolder, SkillName};
+pub use skill_event::{EventKind, SkillEvent};
+pub use tally::{Tally, Verdict, WinRate};
 pub(crate) use word::words;
 pub use word::{Kind, Relation, Scope, Status, UnknownWord, Weight};
 

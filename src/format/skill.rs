@@ -1,0 +1,146 @@
+//! The files of skills and candidates.
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
+use super::frontmatter::{Document, as_list};
+use super::{Fault, records, secret, text};
+use crate::record::text::{excerpt, number};
+use crate::record::{AppliesTo, Candidate, Skill, SkillName};
+
+/// A body at the limit fits in this many times over, in any encoding and under any frontmatter.
+pub const LARGEST_CANDIDATE_FILE: u64 = 64 << 10;
+
+/// Reads `canon/STEM.md`. Absent fields get defaults, but what is there must be valid.
+pub fn decode(stem: &str, bytes: &[u8]) -> Result<(Skill, Document), Fault> {
+    let name: SkillName = stem.parse().map_err(|bad| Fault::new(1, bad))?;
+    let text = text::decode(bytes)?;
+    let mut file = Document::parse(&text);
+    if let Some(fault) = file.fault.take() {
+        return Err(records::conflict_marker(&text).unwrap_or(fault));
+    } else if file.fields().next().is_none() && text.starts_with("---") && text.contains("\nname:")
+    {
+        return Err(Fault::new(1, "the frontmatter is not closed with ---"));
+    }
+    let applies_to = |key: &str| as_list(file.get("applies_to").and_then(|to| to.get(key)));
+    let skill = Skill {
+        description: description(&file, &name),
+        version: file.text("version").and_then(|v| v.parse().ok()).unwrap_or(1),
+        triggers: as_list(file.get("triggers")),
+        requires_tools: as_list(file.get("requires_tools")),
+        applies_to: AppliesTo {
+            languages: applies_to("languages"),
+            toolsets: applies_to("toolsets"),
+        },
+        created_at: time(&file, "created_at"),
+        patched_at: time(&file, "patched_at"),
+        source: file.text("source").unwrap_or_else(|| "unknown".to_owned()),
+        pinned: (file.text("pinned"))
+            .is_some_and(|p| !["false", "no", "off", "0"].contains(&&*p.to_lowercase())),
+        body: file.body.clone(),
+        name,
+    };
+    Ok((skill, file))
+}
+
+/// What is wrong with a skill's file, including what [`decode`] reads past.
+pub fn faults(stem: &str, bytes: &[u8]) -> Vec<Fault> {
+    let (skill, file) = match decode(stem, bytes) {
+        Ok(read) => read,
+        Err(fault) => return vec![fault],
+    };
+    let text = text::decode(bytes).unwrap_or_default();
+    let mut faults = Vec::new();
+    let mut require = |holds: bool, key: &str, what: &str| {
+        let line = text.lines().position(|line| line.starts_with(key));
+        faults.extend((!holds).then(|| Fault::new(line.unwrap_or(0) + 1, format!("{key} {what}"))));
+    };
+    let named = file.text("name").is_some_and(|name| name == stem);
+    require(named, "name", &format!("must be {stem}, like the file"));
+    require(file.text("description").is_some(), "description", "is missing");
+    let counts = file.text("version").is_none_or(|v| v == skill.version.to_string());
+    require(counts, "version", "must be a whole number");
+    for key in ["created_at", "patched_at"] {
+        require(
+            file.get(key).is_none() || time(&file, key).is_some(),
+            key,
+            "must be a date or a time",
+        );
+    }
+    faults
+}
+
+/// The model sees descriptions and must not see bodies, so none is ever borrowed from the body.
+pub fn description(file: &Document, name: &SkillName) -> String {
+    (file.text("description")).unwrap_or_else(|| name.as_str().replace('-', " "))
+}
+
+/// Reads a candidate, with its secrets replaced. `saved_at` stands in for a missing `created_at`.
+pub fn decode_candidate(bytes: &[u8], saved_at: Timestamp) -> Result<Candidate, String> {
+    if bytes.len() as u64 > LARGEST_CANDIDATE_FILE {
+        return Err("it is over the limit of 5 KB".to_owned());
+    }
+    let text = text::decode(bytes).map_err(|fault| fault.to_string())?;
+    let file = Document::parse(&secret::redact(&text));
+    let body = file.body.replace("\r\n", "\n");
+    let mut candidate = Candidate::new("", body.trim_start_matches('\n').trim_end(), saved_at);
+    check_candidate_body(&candidate.body)?;
+    let title = candidate.body.lines().next().unwrap_or_default().trim_start_matches('#');
+    candidate.trigger = file.text("trigger").unwrap_or_else(|| excerpt(title, 80));
+    candidate.kind = file.text("kind").and_then(|kind| kind.parse().ok()).unwrap_or_default();
+    candidate.proposed_by = file.text("proposed_by").unwrap_or(candidate.proposed_by);
+    candidate.wave = file.text("wave").and_then(|wave| wave.parse().ok()).unwrap_or(candidate.wave);
+    candidate.run_id = file.text("run_id");
+    candidate.created_at = time(&file, "created_at").unwrap_or(saved_at);
+    Ok(candidate)
+}
+
+pub fn check_candidate_body(body: &str) -> Result<(), String> {
+    if body.trim().is_empty() {
+        Err("it has no body".to_owned())
+    } else if body.contains('\0') {
+        Err("it is not text".to_owned())
+    } else if body.len() > Candidate::LARGEST_BODY {
+        Err(format!("its body is {} bytes, over the limit of 5 KB", number(body.len())))
+    } else {
+        Ok(())
+    }
+}
+
+/// An instant, Unix seconds, or a date and time taken as UTC.
+fn time(file: &Document, key: &str) -> Option<Timestamp> {
+    let text = file.text(key)?;
+    let civil =
+        || Some(text.parse::<DateTime>().ok()?.to_zoned_datetime(TimeZone::UTC).ok()?.timestamp());
+    let seconds = || Timestamp::from_second(text.parse().ok()?).ok();
+    text.parse().ok().or_else(civil).or_else(seconds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_candidates_date_is_read_in_every_usual_spelling() {
+        for date in ["2026-05-01", "2026-05-01 00:00:00", "2026-05-01T02:00:00+02:00", "1777593600"]
+        {
+            let file =
+                format!("---\nCreated_At: {date}\nkind: Tool Recipe\n---\n\n# Ports\r\nRetry.\n");
+            let candidate = decode_candidate(file.as_bytes(), Timestamp::MAX).unwrap();
+            assert_eq!(candidate.created_at.to_string(), "2026-05-01T00:00:00Z");
+            assert_eq!(candidate.kind.as_str(), "tool-recipe");
+            assert_eq!((&*candidate.trigger, &*candidate.body), ("Ports", "# Ports\nRetry."));
+        }
+    }
+
+    #[test]
+    fn faults_name_their_line() {
+        let lines =
+            |text: &str| Vec::from_iter(faults("a", text.as_bytes()).iter().map(|f| f.line));
+        assert_eq!(lines("---\nname: a\ndescription: d\nversion: 2\n---\nB"), [0; 0]);
+        assert_eq!(lines("---\ndescription: d\nname: b\nversion: two\n---\nB"), [3, 4]);
+        assert_eq!(lines("---\nname: a\ndescription: x: y\n---\nB"), [3]);
+        assert_eq!(lines("---\nname: a\ndescription: d\nB"), [1]);
+    }
+}
