@@ -70,6 +70,10 @@ pub enum Error {
     AmbiguousId { given: String, matches: Vec<String> },
     #[error("{}; nothing was written", crate::record::text::count(.0.len(), "fault"))]
     Judgements(Vec<EntryFault>),
+    #[error("there is no skill called {0:?}")]
+    UnknownSkill(String),
+    #[error("{0} is in quarantine")]
+    Quarantined(String),
     #[error("dropping needs a reason")]
     NeedsReason,
     #[error("{item} {relation} {other} would make a cycle")]

@@ -9,9 +9,11 @@ mod format;
 mod import;
 mod index;
 mod ledger;
+mod librarian;
 mod model;
 mod process;
 mod record;
+mod skills;
 mod store;
 mod tokens;
 

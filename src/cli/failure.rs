@@ -121,6 +121,8 @@ fn hint(error: &Error) -> Option<String> {
         Error::UnknownId { .. } => "`heeded search WORDS` finds ids.",
         Error::AmbiguousId { .. } => "Type more of the id.",
         Error::Judgements(_) => "Mend them, and load the file again.",
+        Error::UnknownSkill(_) => "`heeded skill search WORDS` finds skills.",
+        Error::Quarantined(_) => "`heeded skill show --peek NAME` shows it all the same.",
         Error::NeedsReason => "Add --reason 'why'.",
         Error::Cycle { .. } => {
             "`heeded show ID` lists an item's links, and `heeded unlink` removes one."

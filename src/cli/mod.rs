@@ -9,6 +9,7 @@ mod init;
 mod model_args;
 mod query;
 mod reindex;
+mod skills;
 mod status;
 mod table;
 mod ui;
@@ -58,6 +59,9 @@ enum Command {
     #[command(flatten)]
     Corpus(corpus::Command),
 
+    #[command(flatten)]
+    Skills(skills::Command),
+
     Query(query::Args),
 
     Status(status::Args),
@@ -73,6 +77,8 @@ impl Command {
             Self::Import(args) => import::run(context, args),
 
             Self::Corpus(command) => command.run(context),
+
+            Self::Skills(command) => command.run(context),
 
             Self::Query(args) => query::run(context, args),
 

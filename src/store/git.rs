@@ -7,14 +7,18 @@ use std::process::{Command, Stdio};
 
 use crate::error::{Error, Result};
 
-/// `git`, in `dir`. A git hook or alias exports variables that point at some other repository.
+/// `git`, in `dir`.
 pub fn command(dir: &Path) -> Command {
     let mut git = Command::new("git");
-    for name in ["DIR", "WORK_TREE", "INDEX_FILE", "OBJECT_DIRECTORY", "COMMON_DIR", "PREFIX"] {
-        git.env_remove(format!("GIT_{name}"));
-    }
-    git.current_dir(dir).stdin(Stdio::null());
+    leave_repository(git.current_dir(dir).stdin(Stdio::null()));
     git
+}
+
+/// A git hook or alias exports variables that point at some other repository.
+pub fn leave_repository(command: &mut Command) {
+    for name in ["DIR", "WORK_TREE", "INDEX_FILE", "OBJECT_DIRECTORY", "COMMON_DIR", "PREFIX"] {
+        command.env_remove(format!("GIT_{name}"));
+    }
 }
 
 /// What `git` prints, without the last line end. A failure carries what git said.

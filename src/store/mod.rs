@@ -6,6 +6,7 @@
 mod checkout;
 mod commit;
 pub mod disk;
+mod file_history;
 pub mod git;
 mod init;
 mod locate;

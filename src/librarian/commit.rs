@@ -1,0 +1,200 @@
+//! Turning a consultation into one commit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::agenda::{Consultation, Exchange};
+use super::desk::{Desk, Fate};
+use super::waiting;
+use crate::error::{Error, Result};
+use crate::format::layout::LIBRARIAN_LOG;
+use crate::ledger::{Ledger, Written};
+use crate::record::text::count;
+use crate::record::{Line, Run, RunRecord, Verb};
+use crate::skills::candidates::{self, DROPPED, PROCESSED, WAITING};
+use crate::skills::{log, runs, shelve, uses};
+use crate::store::{Message, Transaction};
+
+/// How the caller names a run.
+pub struct Label {
+    pub run_id: Option<String>,
+    pub wave: u32,
+}
+
+/// Commits saved candidates and waiting uses, apart from the run so that reverting it keeps them.
+pub fn prepare(ledger: &mut Ledger) -> Result<Written<()>> {
+    ledger.ensure_unbroken()?;
+    if ledger.branch().is_none()
+        && let Some(log) = ledger.store().uncommitted(&[LIBRARIAN_LOG])?.pop()
+        && ledger.store().read_uncommitted(&log)?.is_some()
+    {
+        return Err(Error::Uncommitted(log));
+    }
+    let written = ledger.write(|ledger, tx| {
+        let gathered = [
+            (candidates::collect_saved(ledger, tx)?, "candidate"),
+            (uses::gather(ledger, tx)?, "skill event"),
+        ];
+        let gathered = Vec::from_iter(
+            gathered.into_iter().filter(|(n, _)| *n > 0).map(|(n, what)| count(n, what)),
+        );
+        // A run renders the log anyway, but reverting the commit that made it would delete it.
+        if ledger.read(LIBRARIAN_LOG)?.is_none() {
+            log::write(tx, &runs(ledger.index())?)?;
+        }
+        let subject = match gathered.is_empty() {
+            true => format!("Add {LIBRARIAN_LOG}"),
+            false => format!("Collect {}", gathered.join(" and ")),
+        };
+        tx.describe(Message::new("candidate collect", subject));
+        Result::<()>::Ok(())
+    })?;
+    uses::settle(ledger);
+    Ok(written)
+}
+
+/// When no call succeeded there is no run, and nothing moves.
+pub fn commit(
+    ledger: &mut Ledger,
+    done: &Consultation,
+    label: &Label,
+) -> Result<Written<Option<Run>>> {
+    let written = ledger.write(|ledger, tx| {
+        if done.exchanges.iter().any(|exchange| exchange.reply.is_ok()) {
+            return stage(ledger, tx, done, label).map(Some);
+        }
+        tx.describe(Message::new("librarian", format!("Render {LIBRARIAN_LOG} afresh")));
+        log::write(tx, &runs(ledger.index())?).map(|()| None)
+    })?;
+    let mut strikes = waiting::strikes(ledger);
+    if written.report.is_none() {
+        for file in done.exchanges.iter().flat_map(blamed) {
+            *strikes.entry(file.clone()).or_default() += 1;
+        }
+    } else {
+        // Otherwise a refused reply would be given again in place of a new call.
+        let replies = waiting::replies(ledger);
+        replies.all().iter().for_each(|(name, _)| _ = replies.remove(name));
+    }
+    let queued = ledger.store().list(ledger.snapshot(), WAITING)?;
+    strikes.retain(|file, _| queued.contains(&format!("{WAITING}/{file}")));
+    waiting::set_strikes(ledger, &strikes)?;
+    Ok(written)
+}
+
+fn stage(ledger: &Ledger, tx: &Transaction, done: &Consultation, label: &Label) -> Result<Run> {
+    let queue = candidates::queue(ledger)?;
+    let is_queued =
+        |file: &String| queue.is_committed(file) && queue.waiting.iter().any(|q| q.file == *file);
+    let mut desk = Desk::open(ledger, tx.now())?;
+    let (mut reviewed, mut seen, mut failed) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
+    for exchange in &done.exchanges {
+        match &exchange.reply {
+            Ok(entries) if exchange.candidates.iter().all(is_queued) => {
+                desk.apply(&exchange.candidates, entries);
+                reviewed.extend(exchange.reviewed.iter().cloned());
+                seen.extend(exchange.seen.iter().cloned());
+            }
+            Ok(_) => {
+                desk.lines.push(failed_call(exchange, "the queue changed while the model worked"))
+            }
+            Err(failure) => desk.lines.push(failed_call(exchange, &failure.reason)),
+        }
+        failed.extend(blamed(exchange).iter().cloned());
+    }
+    for (name, why) in reviewed.clone() {
+        let verbs: Vec<Verb> =
+            desk.lines.iter().filter(|l| l.subject == name.as_str()).map(|l| l.verb).collect();
+        if verbs.is_empty() {
+            desk.lines.push(Line::new(Verb::Kept, name, format!("left in canon despite {why}")));
+        } else if verbs.iter().all(|&verb| verb == Verb::Refused) {
+            reviewed.remove(&name);
+        }
+    }
+    desk.lines.extend(
+        done.skipped.iter().map(|skipped| Line::new(Verb::Skipped, &skipped.file, &skipped.reason)),
+    );
+
+    for book in desk.books.values() {
+        shelve::save(ledger, tx, &book.entry, book.found_in, book.rewritten)?;
+    }
+    let mut waiting =
+        queue.waiting.iter().filter(|q| done.skipped.iter().all(|s| s.file != q.file)).count();
+    for (file, fate) in &desk.fates {
+        match fate {
+            Fate::Processed => file_away(ledger, tx, file, PROCESSED)?,
+            Fate::Dropped => file_away(ledger, tx, file, DROPPED)?,
+            Fate::Queued => failed.push(file.clone()),
+        }
+        waiting -= usize::from(*fate != Fate::Queued);
+    }
+
+    let mut runs = runs(ledger.index())?;
+    let run = Run {
+        run_id: label.run_id.clone().unwrap_or_else(|| desk.run.chars().take(10).collect()),
+        id: desk.run,
+        wave: label.wave,
+        seq: runs.last().map_or(0, |run| run.seq).saturating_add(1),
+        at: tx.now(),
+        model: done.model.clone(),
+        lines: desk.lines,
+        waiting,
+        calls: done.calls,
+        input_tokens: done.usage.input_tokens,
+        output_tokens: done.usage.output_tokens,
+        cost_usd: done.usage.cost_usd,
+        failed,
+        reviewed: reviewed.into_keys().collect(),
+        seen: seen.into_iter().collect(),
+    };
+    tx.add(&run.run_id, &[RunRecord::Run(run.clone())])?;
+    runs.push(run.clone());
+    log::write(tx, &runs)?;
+    tx.describe(message(&run));
+    Ok(run)
+}
+
+fn blamed(exchange: &Exchange) -> &[String] {
+    match &exchange.reply {
+        Err(failure) if failure.may_be_the_input => &exchange.candidates,
+        _ => &[],
+    }
+}
+
+fn failed_call(exchange: &Exchange, reason: &str) -> Line {
+    let subject = match &exchange.candidates[..] {
+        [] => "a review of skills".to_owned(),
+        [only] => only.clone(),
+        several => count(several.len(), "candidate"),
+    };
+    Line::new(Verb::Failed, subject, format!("{reason}; nothing moved"))
+}
+
+/// Moves a candidate into the day's folder. A name that is taken there gets a numbered subfolder,
+/// so that the file keeps the name that the log gives it.
+fn file_away(ledger: &Ledger, tx: &Transaction, file: &str, folder: &str) -> Result<()> {
+    let from = format!("{WAITING}/{file}");
+    let day = format!("{folder}/{}", tx.now().strftime("%Y-%m-%d"));
+    let mut to = format!("{day}/{file}");
+    for number in 2.. {
+        if ledger.store().list(ledger.snapshot(), &to)?.is_empty()
+            && !ledger.store().dir().join(&to).exists()
+        {
+            break;
+        }
+        to = format!("{day}/{number}/{file}");
+    }
+    tx.write(&to, &ledger.read(&from)?.unwrap_or_default())?;
+    tx.count(1);
+    tx.remove(&from)
+}
+
+fn message(run: &Run) -> Message {
+    let mut verbs: BTreeMap<Verb, usize> = BTreeMap::new();
+    for line in &run.lines {
+        *verbs.entry(line.verb).or_default() += 1;
+    }
+    let verbs = Vec::from_iter(verbs.iter().map(|(verb, n)| format!("{verb} {n}")));
+    Message::new("librarian", format!("Run the librarian: {}", verbs.join(", ")))
+        .trailer("Run", &run.run_id)
+        .trailer("Model", &run.model)
+}

@@ -1,0 +1,49 @@
+//! What the librarian keeps in the git directory between commits.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+
+use crate::error::{At, Error, Result};
+use crate::ledger::Ledger;
+use crate::model::Reply;
+use crate::store::{Shelf, disk};
+
+/// The right to run. Two librarians at once would pay twice for the same candidates.
+#[must_use]
+pub struct Turn {
+    _held: File,
+}
+
+impl Turn {
+    pub fn take(ledger: &Ledger) -> Result<Self> {
+        let folder = ledger.store().waiting_dir();
+        disk::create_private_dir(&folder).at(&folder)?;
+        let path = folder.join("librarian.lock");
+        let file = File::options().create(true).append(true).read(true).open(&path).at(&path)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Self { _held: file }),
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::Invalid("another librarian is running".to_owned()))
+            }
+            Err(TryLockError::Error(error)) => Err(error).at(path),
+        }
+    }
+}
+
+/// Replies that are paid for, each under the fingerprint of its request.
+pub fn replies(ledger: &Ledger) -> Shelf<Reply> {
+    Shelf::at(ledger.store().waiting_dir().join("librarian-replies"))
+}
+
+/// How often each candidate failed in runs that made no commit to say so.
+pub fn strikes(ledger: &Ledger) -> BTreeMap<String, usize> {
+    notes(ledger).get("strikes").unwrap_or_default()
+}
+
+pub fn set_strikes(ledger: &Ledger, strikes: &BTreeMap<String, usize>) -> Result<()> {
+    notes(ledger).put("strikes", strikes)
+}
+
+fn notes(ledger: &Ledger) -> Shelf<BTreeMap<String, usize>> {
+    Shelf::at(ledger.store().waiting_dir().join("librarian"))
+}

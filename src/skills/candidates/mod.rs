@@ -1,0 +1,14 @@
+//! Proposals for the librarian: how they arrive, and the queue that they wait in.
+
+mod add;
+mod blocks;
+mod harvest;
+mod queue;
+
+pub use add::{Added, add, from_item};
+pub use harvest::{Harvest, add_all, harvest};
+pub use queue::{Queue, Queued, Skipped, collect_saved, queue};
+
+pub const WAITING: &str = "candidates";
+pub const PROCESSED: &str = "processed";
+pub const DROPPED: &str = "dropped";

@@ -1,0 +1,73 @@
+//! Applying a patch to a skill's file, and measuring what it did.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use jiff::Timestamp;
+
+use crate::format::frontmatter::Document;
+use crate::record::text::count;
+use crate::record::{Patch, PatchMode, Skill};
+
+/// Lines with words on them. One that only moved is neither added nor lost.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Difference {
+    pub added: usize,
+    pub lost: usize,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} added", count(self.added, "line"))?;
+        if self.lost > 0 {
+            write!(f, ", {} lost", count(self.lost, "line"))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn patched_body(body: &str, patch: &Patch) -> String {
+    let kept = body.trim_end_matches(['\r', '\n']);
+    match patch.mode {
+        PatchMode::Append if body.contains("\r\n") => {
+            format!("{kept}\r\n\r\n{}", patch.patch_body.replace('\n', "\r\n"))
+        }
+        PatchMode::Append if !kept.is_empty() => format!("{kept}\n\n{}", patch.patch_body),
+        _ => patch.patch_body.clone(),
+    }
+}
+
+pub fn apply(skill: &mut Skill, file: &mut Document, patch: &Patch, now: Timestamp) {
+    file.body = patched_body(&file.body, patch);
+    skill.body.clone_from(&file.body);
+    skill.version = skill.version.saturating_add(1);
+    skill.patched_at = Some(now);
+    if let Some(description) = &patch.description {
+        skill.description.clone_from(description);
+        file.set("description", description);
+    }
+    file.set("version", skill.version);
+    file.set("patched_at", now);
+}
+
+pub fn difference(old: &str, new: &str) -> Difference {
+    let mut balance: HashMap<&str, isize> = HashMap::new();
+    for (text, sign) in [(old, -1), (new, 1)] {
+        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            *balance.entry(line).or_default() += sign;
+        }
+    }
+    let total = |sign: isize| (balance.values().map(|n| (n * sign).max(0).unsigned_abs())).sum();
+    Difference { added: total(1), lost: total(-1) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_lines_that_are_gone_count_as_lost() {
+        let measured = difference("a\nb\n\nb\nc\r\n", "c\n  b\nd\n");
+        assert_eq!(measured, Difference { added: 1, lost: 2 });
+    }
+}

@@ -1,0 +1,107 @@
+//! Edits that the librarian held for a person.
+
+use std::collections::HashSet;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::{live, patch, rulings, runs, shelve};
+use crate::error::{Error, Result};
+use crate::ledger::Ledger;
+use crate::record::{Edit, Proposal, Ruling, RunRecord, SkillFolder};
+use crate::store::{Message, Transaction};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Pending {
+    #[serde(flatten)]
+    pub proposal: Proposal,
+    pub proposed_at: Timestamp,
+    /// Its line in the log.
+    pub note: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Ruled {
+    #[serde(flatten)]
+    pub proposal: Proposal,
+    /// What an accepted patch did to the skill as it is now.
+    pub lines: Option<patch::Difference>,
+    /// Proposals for the same skill that still wait.
+    pub remaining: usize,
+}
+
+/// The proposals for live skills that nobody has ruled on, oldest first.
+pub fn pending(ledger: &Ledger) -> Result<Vec<Pending>> {
+    let ruled: HashSet<String> = rulings(ledger.index())?.into_iter().map(|r| r.proposal).collect();
+    let mut pending = Vec::new();
+    for run in runs(ledger.index())? {
+        for line in run.lines {
+            let Some(proposal) = line.proposal.filter(|p| !ruled.contains(&p.id)) else { continue };
+            if live(ledger, proposal.name.as_str()).is_ok() {
+                pending.push(Pending { proposal, proposed_at: run.at, note: line.note });
+            }
+        }
+    }
+    Ok(pending)
+}
+
+/// Accepts or declines the proposal with that id, or the oldest for the skill of that name. The
+/// same edit proposed on other nights is settled with it.
+pub fn rule(ledger: &Ledger, tx: &Transaction, which: &str, accepted: bool) -> Result<Ruled> {
+    let pending = pending(ledger)?;
+    let proposal = choose(ledger, &pending, which)?.clone();
+    let Proposal { name, edit, .. } = &proposal;
+    let (same, others): (Vec<_>, Vec<_>) = (pending.iter().filter(|p| p.proposal.name == *name))
+        .partition(|p| match (&p.proposal.edit, edit) {
+            (Edit::Quarantine { .. }, Edit::Quarantine { .. }) => true,
+            (other, edit) => other == edit,
+        });
+    let ruling = |pending: &&Pending| {
+        RunRecord::Ruling(Ruling {
+            proposal: pending.proposal.id.clone(),
+            name: name.clone(),
+            accepted,
+            excerpt: pending.note.clone(),
+            by: ledger.store().user(),
+            at: tx.now(),
+        })
+    };
+    tx.add(name.as_str(), &same.iter().map(ruling).collect::<Vec<_>>())?;
+
+    let (operation, verb) =
+        if accepted { ("skill accept", "Accept") } else { ("skill decline", "Decline") };
+    tx.describe(Message::new(operation, format!("{verb} {} for {name}", proposal.id)));
+    let mut entry = live(ledger, name.as_str())?;
+    let mut lines = None;
+    match edit {
+        _ if !accepted => {}
+        Edit::Quarantine { .. } => entry.quarantined = true,
+        Edit::Patch(edit) => {
+            let old = entry.file.body.clone();
+            patch::apply(&mut entry.skill, &mut entry.file, edit, tx.now());
+            lines = Some(patch::difference(&old, &entry.file.body));
+        }
+    }
+    shelve::save(ledger, tx, &entry, Some(SkillFolder::Canon), lines.is_some())?;
+    let remaining = if entry.quarantined { 0 } else { others.len() };
+    Ok(Ruled { proposal, lines, remaining })
+}
+
+fn choose<'a>(ledger: &Ledger, pending: &'a [Pending], which: &str) -> Result<&'a Proposal> {
+    let mut proposals = pending.iter().map(|pending| &pending.proposal);
+    let by_id: Vec<_> =
+        proposals.clone().filter(|p| !which.is_empty() && p.id.starts_with(which)).collect();
+    match (live(ledger, which), &by_id[..]) {
+        (Ok(entry), _) => (proposals.find(|proposal| proposal.name == entry.skill.name))
+            .ok_or_else(|| Error::Invalid(format!("no proposal waits for {}", entry.skill.name))),
+        (_, [only]) => Ok(only),
+        (_, []) if which.starts_with("pr-") => {
+            Err(Error::UnknownId { what: "waiting proposal", given: which.to_owned() })
+        }
+        (Err(error), []) => Err(error),
+        (_, several) => Err(Error::AmbiguousId {
+            given: which.to_owned(),
+            matches: several.iter().map(|proposal| proposal.id.clone()).collect(),
+        }),
+    }
+}
