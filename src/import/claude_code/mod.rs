@@ -213,7 +213,7 @@ impl Transcript<'_> {
 
     fn assistant(&mut self, line: &Line<'_>, blocks: &[Block<'_>]) {
         let mut above = parent(line);
-        for queued in self.queue.undelivered() {
+        for queued in self.queue.undelivered(time(line)) {
             let Some(words) =
                 words::message(&[queued.text], None).filter(|words| words.machine.is_none())
             else {

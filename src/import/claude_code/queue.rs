@@ -10,20 +10,21 @@ pub struct Queued {
     pub text: String,
     pub at: Option<Timestamp>,
     pub line: usize,
-    is_taken: bool,
+    /// When it left the queue for the agent.
+    taken: Option<Timestamp>,
 }
 
 impl Queue {
     pub fn log(&mut self, operation: &str, text: String, at: Option<Timestamp>, line: usize) {
         let is_meant =
-            |queued: &Queued| !queued.is_taken && (text.is_empty() || queued.text == text);
+            |queued: &Queued| queued.taken.is_none() && (text.is_empty() || queued.text == text);
         match (operation, self.0.iter().position(is_meant)) {
-            ("enqueue", _) => self.0.push(Queued { text, at, line, is_taken: false }),
-            ("remove", Some(n)) => self.0[n].is_taken = true,
+            ("enqueue", _) => self.0.push(Queued { text, at, line, taken: None }),
+            ("remove", Some(n)) => self.0[n].taken = at,
             // It becomes an ordinary message.
             ("dequeue", Some(n)) => drop(self.0.remove(n)),
             // The person took it back to edit it.
-            ("popAll", _) => self.0.retain(|queued| queued.is_taken),
+            ("popAll", _) => self.0.retain(|queued| queued.taken.is_some()),
             _ => {}
         }
     }
@@ -33,8 +34,9 @@ impl Queue {
         self.0.retain(|queued| !text.contains(queued.text.trim()));
     }
 
-    /// What the agent was given with no record. Ask when it next speaks: by then none can follow.
-    pub fn undelivered(&mut self) -> Vec<Queued> {
-        self.0.extract_if(.., |queued| queued.is_taken).collect()
+    /// What the agent was given with no record, before it spoke `at` that time. The log is written
+    /// ahead of the conversation, so only the times tell that no record can still follow.
+    pub fn undelivered(&mut self, at: Option<Timestamp>) -> Vec<Queued> {
+        self.0.extract_if(.., |queued| queued.taken.is_some() && queued.taken < at).collect()
     }
 }
