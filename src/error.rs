@@ -25,6 +25,8 @@ pub enum Error {
 
     #[error("there is no ledger at {}", .0.display())]
     NoLedger(PathBuf),
+    #[error("{} is not empty", .0.display())]
+    NotEmpty(PathBuf),
     #[error("{} is not inside a git repository", .0.display())]
     NoRepository(PathBuf),
     #[error("this ledger has format {0}, and this heeded reads only up to format {FORMAT}")]

@@ -84,6 +84,7 @@ fn hint(error: &Error) -> Option<String> {
         Error::NoLedger(_) => {
             "`heeded init` starts one there, `heeded demo` shows a sample, and --ledger DIR names another."
         }
+        Error::NotEmpty(_) => "Name a folder that is new or empty.",
         Error::NoRepository(_) => "`heeded init` makes a repository for it.",
         Error::NewerFormat(_) => "Upgrade heeded to open it. Nothing was changed.",
         Error::ReadOnly => {

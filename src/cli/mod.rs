@@ -3,9 +3,11 @@
 mod args;
 mod context;
 mod corpus;
+mod demo;
 mod failure;
 mod import;
 mod init;
+mod manual;
 mod model_args;
 mod query;
 mod reindex;
@@ -52,6 +54,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(demo::Args),
+
     Init(init::Args),
 
     Import(import::Args),
@@ -67,11 +71,17 @@ enum Command {
     Status(status::Args),
 
     Reindex(reindex::Args),
+
+    Completions(manual::CompletionsArgs),
+
+    Man(manual::ManArgs),
 }
 
 impl Command {
     fn run(&self, context: &Context) -> Result {
         match self {
+            Self::Demo(args) => demo::run(context, args),
+
             Self::Init(args) => init::run(context, args),
 
             Self::Import(args) => import::run(context, args),
@@ -85,6 +95,10 @@ impl Command {
             Self::Status(args) => status::run(context, args),
 
             Self::Reindex(args) => reindex::run(context, args),
+
+            Self::Completions(args) => manual::completions(args),
+
+            Self::Man(args) => manual::man(args),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The commands that read and correct what was said.
 
-mod conflicts;
+pub mod conflicts;
 mod correct;
 mod drop_noise;
 mod extract;

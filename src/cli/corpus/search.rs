@@ -41,7 +41,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
             format!("{}{place}", clock::date(hit.at)),
         );
         let (first, second) = match &hit.body {
-            Some(body) => (one_line(body), format!("{said} · {when}")),
+            Some(body) => (one_line(body), format!("{when} · {said}")),
             None => (said, when),
         };
         table.row([dim(short(&hit.id)), label(hit), cell(first)]);

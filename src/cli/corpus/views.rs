@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-
 use crate::cli::args::{FilterArgs, ReadArgs};
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::ui::{self, JsonRows};
@@ -101,29 +99,31 @@ fn evidence(item: &ItemRow, labels: &Labels) -> String {
         Scope::Project => labels.of(item.project.as_deref()),
     };
     let parts = [
-        is_worth_quoting.then(|| format!("“{words}”")),
         Some(clock::date(item.at)),
         place.map(String::from),
         item.times.filter(|&times| times > 1).map(|times| format!("said {times} times")),
+        is_worth_quoting.then(|| format!("“{words}”")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
-/// Projects by the last part of their name, unless two share it.
-pub struct Labels(HashMap<String, usize>);
+/// Each project by the shortest end of its name that no other shares.
+pub struct Labels(Vec<String>);
 
 impl Labels {
     pub fn new(index: &Index) -> Result<Self> {
-        let mut uses = HashMap::new();
-        for name in projects::names(index)? {
-            *uses.entry(projects::short_name(&name).to_owned()).or_default() += 1;
-        }
-        Ok(Self(uses))
+        Ok(Self(projects::names(index)?))
     }
 
     pub fn of<'a>(&self, project: Option<&'a str>) -> Option<&'a str> {
-        let short = projects::short_name(project?);
-        if self.0.get(short) > Some(&1) { project } else { Some(short) }
+        let project = project?;
+        let is_shared =
+            |end: &str| self.0.iter().any(|other| other != project && other.ends_with(end));
+        let ends = project.rmatch_indices('/').map(|(at, _)| &project[at..]);
+        ends.into_iter()
+            .find(|end| end.len() > 1 && !is_shared(end))
+            .map(|end| &end[1..])
+            .or(Some(project))
     }
 }
 

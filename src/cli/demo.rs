@@ -1,0 +1,58 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::corpus::{conflicts, views};
+use super::{Context, Result, ui};
+use crate::corpus::views::View;
+use crate::corpus::{self, Filter};
+use crate::demo;
+
+/// Make a sample ledger from made-up conversations, and show what it answers. It needs no model
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new or empty folder [default: a temporary one]
+    dir: Option<PathBuf>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result {
+    let temporary =
+        || tempfile::Builder::new().prefix("heeded-demo-").tempdir().map(|dir| dir.keep());
+    let dir = args.dir.clone().map_or_else(temporary, Ok)?;
+    let ledger = demo::build(&dir)?;
+    let (index, all) = (ledger.index(), Filter::default());
+    let conflicts = corpus::views::conflicts(index, &all)?;
+    ui::note(
+        "A sample ledger, from made-up conversations and recorded, model-labelled judgements.",
+    );
+    if context.json {
+        return ui::json(&json!({
+            "ledger": ledger.store().dir(),
+            "rules": View::AllRules.rows(index, &all)?,
+            "todo": View::Todo.rows(index, &all)?,
+            "questions": View::Questions.rows(index, &all)?,
+            "conflicts": conflicts,
+        }));
+    }
+    let heading = |question, command| {
+        ui::styled(&[(ui::BOLD, "\n"), (ui::BOLD, question), (ui::DIM, command)])
+    };
+    for (view, question, command) in [
+        (View::Rules, "What is still binding?", "  heeded rules"),
+        (View::Todo, "What did nobody act on?", "  heeded todo"),
+        (View::Questions, "What was never answered?", "  heeded questions"),
+    ] {
+        heading(question, command)?;
+        views::print(index, view, &all)?;
+    }
+    heading("What pulls both ways?", "  heeded conflicts")?;
+    conflicts::print(index, &conflicts)?;
+    ui::out("")?;
+    let dir = dir.to_string_lossy();
+    let dir = shlex::try_quote(&dir).unwrap_or_default();
+    ui::hint(format!(
+        "Look around with `heeded --ledger {dir} serve`, or `log`, `search` and `show`."
+    ));
+    ui::hint("`heeded update` starts a ledger of your own.");
+    Ok(())
+}
