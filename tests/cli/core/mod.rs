@@ -1,1 +1,14 @@
+mod api;
+mod claude_code;
+mod concurrency;
+mod corrections;
+mod demo;
+mod import;
+mod index;
+mod limits;
+mod load;
+mod noise;
+mod properties;
+mod real_data;
 mod store;
+mod views;
