@@ -1,6 +1,7 @@
 //! Operations on what was said and what it meant. Each reads the index, and adds to a transaction.
 
 mod decide;
+pub mod export;
 mod extract;
 mod load;
 mod load_files;

@@ -6,6 +6,7 @@
 
 mod catch_up;
 mod derive;
+mod export;
 mod file;
 pub mod fold;
 pub mod legacy;

@@ -1,0 +1,130 @@
+//! Everything out again: the public tables as JSON, CSV or SQLite.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use crate::error::{At, Error, Result};
+use crate::format::csv;
+use crate::index::Index;
+use crate::record::words;
+use crate::store::disk;
+
+words!(Format { Json = "json", Csv = "csv", Sqlite = "sqlite" });
+
+words!(Table {
+    Prompts = "prompts",
+    PromptIds = "prompt_ids",
+    Judgements = "judgements",
+    Items = "items",
+    Links = "links",
+    Changes = "changes",
+    Skills = "skills",
+    SkillEvents = "skill_events",
+});
+
+/// One sheet has room for one table, so each prompt is there with each of its items.
+const SHEET: &str = "SELECT p.id AS prompt_id, p.at, p.project, p.session, p.source, p.text_raw, p.text_clean,
+        p.context, p.reply, i.id AS item_id, i.kind, i.body, i.weight, i.status, i.status_reason,
+        i.resolved_to, i.topic, i.quote, i.scope, i.acked_at, i.judged_by, i.run_id,
+        (SELECT group_concat(relation || ' ' || other_item_id, '; ') FROM links WHERE item_id = i.id) AS links
+    FROM prompts p LEFT JOIN items i ON i.prompt_id = p.id ORDER BY p.at, p.session, p.turn, p.id, i.position";
+
+impl Table {
+    fn all() -> impl Iterator<Item = Self> {
+        Self::WORDS.iter().filter_map(|word| word.parse().ok())
+    }
+
+    /// In an order that depends on the ledger alone, so that two exports can be compared.
+    fn query(self) -> String {
+        let order = match self {
+            Self::Prompts => "at, session, turn, id",
+            Self::Items => "prompt_id, position",
+            Self::Changes => "seq, made_at, id, target",
+            Self::SkillEvents => "ts, skill_name, event, run_id, value",
+            Self::Links => "1, 2, 3",
+            Self::PromptIds | Self::Judgements | Self::Skills => "1, 2",
+        };
+        format!("SELECT * FROM {self} ORDER BY {order}")
+    }
+}
+
+/// Writes everything, or one `table`, to `out`. Returns the number of rows.
+pub fn to_stream<E>(index: &Index, format: Format, table: Option<Table>, out: &mut dyn Write) -> Result<usize, E>
+where
+    E: From<Error> + From<io::Error>,
+{
+    index.consistently(|| match (format, table) {
+        (Format::Sqlite, _) => Err(Error::Invalid("an SQLite export needs a file to write to".into()).into()),
+        (Format::Csv, _) => sheet(index, &table.map_or(SHEET.to_owned(), Table::query), out),
+        (Format::Json, Some(table)) => {
+            let rows = array::<E>(index, table, out)?;
+            Ok(out.write_all(b"\n").map(|()| rows)?)
+        }
+        (Format::Json, None) => {
+            let mut rows = 0;
+            for (n, table) in Table::all().enumerate() {
+                write!(out, "{}\n\"{table}\": ", if n == 0 { '{' } else { ',' })?;
+                rows += array::<E>(index, table, out)?;
+            }
+            Ok(out.write_all(b"\n}\n").map(|()| rows)?)
+        }
+    })
+}
+
+/// Like [`to_stream`]. CSV of everything goes to a folder, a file a table, unless `path` ends in
+/// `.csv`. A file appears whole or not at all, and only its owner can read it.
+pub fn to_path<E>(index: &Index, format: Format, table: Option<Table>, path: &Path) -> Result<usize, E>
+where
+    E: From<Error> + From<io::Error>,
+{
+    let is_sheet = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+    if format == Format::Csv && table.is_none() && !is_sheet {
+        disk::create_private_dir(path).at(path)?;
+        let file = |table: Table| to_path::<E>(index, format, Some(table), &path.join(format!("{table}.csv")));
+        return index.consistently(|| Table::all().map(file).sum());
+    }
+    let write = |file: &File| {
+        let mut out = BufWriter::new(file);
+        let rows = to_stream::<E>(index, format, table, &mut out)?;
+        Ok(out.flush().at(path).map(|()| rows)?)
+    };
+    // A pipe or a device is written to, not replaced.
+    if format != Format::Sqlite && path.metadata().is_ok_and(|found| !found.is_file()) {
+        return write(&File::create(path).at(path)?);
+    }
+    let target = disk::canonical(path).or_else(|_| std::path::absolute(path)).at(path)?;
+    let folder = target.parent().unwrap_or(&target);
+    let draft = tempfile::NamedTempFile::new_in(folder).map_err(|error| io::Error::from(error.kind())).at(path)?;
+    let rows = match (format, table) {
+        (Format::Sqlite, None) if !target.exists() || target.is_file() => index.consistently(|| index.copy_to(draft.path(), Table::WORDS))?,
+        (Format::Sqlite, _) => return Err(Error::Invalid("an SQLite export is one ordinary file with every table".into()).into()),
+        _ => write(draft.as_file())?,
+    };
+    draft.persist(&target).map_err(|error| error.error).at(path)?;
+    Ok(rows)
+}
+
+fn array<E: From<Error> + From<io::Error>>(index: &Index, table: Table, out: &mut dyn Write) -> Result<usize, E> {
+    let mut rows = 0;
+    out.write_all(b"[")?;
+    index.each(&table.query(), (), |row: Map<String, Value>| {
+        out.write_all(if rows == 0 { b"\n" } else { b",\n" })?;
+        rows += 1;
+        Ok::<_, E>(serde_json::to_writer(&mut *out, &row).map_err(io::Error::from)?)
+    })?;
+    out.write_all(if rows == 0 { b"]" } else { b"\n]" })?;
+    Ok(rows)
+}
+
+fn sheet<E: From<Error> + From<io::Error>>(index: &Index, sql: &str, out: &mut dyn Write) -> Result<usize, E> {
+    let (mut sheet, mut rows) = (csv::Writer::new(out, &index.columns(sql)?)?, 0);
+    index.each(sql, (), |row: Map<String, Value>| {
+        rows += 1;
+        Ok::<_, E>(sheet.row(row.values())?)
+    })?;
+    sheet.finish()?;
+    Ok(rows)
+}

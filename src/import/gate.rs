@@ -1,0 +1,64 @@
+//! What the ledger says about a prompt before it is taken: kept out, known already, or new.
+
+use crate::error::{At, Result};
+use crate::format::config::{Config, Globs};
+use crate::format::layout;
+use crate::index::Index;
+use crate::ledger::Ledger;
+use crate::record::{Place, Prompt, PromptId};
+
+pub(super) const BY_AN_AGENT: &str = "HEEDED_ORIGIN=agent";
+
+pub(super) struct Gate<'a> {
+    index: &'a Index,
+    exclusions: Vec<Globs>,
+    /// Whether the work tree's config is the committed one.
+    pub is_settled: bool,
+}
+
+impl<'a> Gate<'a> {
+    pub fn new(ledger: &'a Ledger, config: Config) -> Result<Self> {
+        // An exclusion counts as soon as it is saved: what git has been given, it never forgets.
+        let committed = ledger.read(layout::CONFIG)?;
+        let saved = ledger.store().read_uncommitted(layout::CONFIG)?;
+        let saved = saved.filter(|saved| Some(saved) != committed.as_ref());
+        let saved = saved.map(|saved| Config::parse(&saved)).transpose();
+        let saved = saved.at(ledger.store().dir().join(layout::CONFIG))?;
+        let is_settled = saved.is_none();
+        let exclusions = saved.into_iter().chain([config]).map(|config| config.projects.exclude).collect();
+        Ok(Self { index: ledger.index(), exclusions, is_settled })
+    }
+
+    /// Why the prompt must stay out of the ledger, if it must.
+    pub fn bars(&self, prompt: &Prompt, project: Option<&str>) -> Result<Option<&'static str>> {
+        if self.is_excluded(&prompt.place, project) {
+            return Ok(Some("excluded project"));
+        }
+        let kind: Option<String> = self.index.row("SELECT kind FROM _gone WHERE id = ?1", [&prompt.id])?;
+        Ok(kind.map(|kind| if kind == "purged" { "purged" } else { "undone" }))
+    }
+
+    fn is_excluded(&self, place: &Place, project: Option<&str>) -> bool {
+        let names = [&place.cwd, &place.root, &place.remote, &place.project].map(Option::as_deref);
+        let mut names = names.into_iter().chain([project]).flatten();
+        names.any(|name| self.exclusions.iter().any(|globs| globs.matches(name)))
+    }
+
+    /// How far the ledger has read this prompt's reply. None if it lacks the prompt.
+    pub fn steps_known(&self, id: &PromptId) -> Result<Option<u32>> {
+        Ok(self.index.row("SELECT max(steps) FROM _prompts WHERE id = ?1", [id])?.flatten())
+    }
+
+    /// A hook saw the variable once. A later import of the same conversation does not.
+    pub fn was_by_an_agent(&self, session: &str) -> Result<bool> {
+        let sql = "SELECT count(*) FROM prompts WHERE session = ?1 AND machine = ?2";
+        Ok(self.index.count(sql, [session, BY_AN_AGENT])? > 0)
+    }
+}
+
+/// An agent that is run by `--model-command` keeps a transcript of the request.
+pub(super) fn is_model_call(prompt: &Prompt) -> bool {
+    ["{\"task\":\"judge\",\"system\":", "{\"task\":\"librarian\",\"system\":"]
+        .iter()
+        .any(|start| prompt.text_raw.starts_with(start))
+}
