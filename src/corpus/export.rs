@@ -52,12 +52,19 @@ impl Table {
 }
 
 /// Writes everything, or one `table`, to `out`. Returns the number of rows.
-pub fn to_stream<E>(index: &Index, format: Format, table: Option<Table>, out: &mut dyn Write) -> Result<usize, E>
+pub fn to_stream<E>(
+    index: &Index,
+    format: Format,
+    table: Option<Table>,
+    out: &mut dyn Write,
+) -> Result<usize, E>
 where
     E: From<Error> + From<io::Error>,
 {
     index.consistently(|| match (format, table) {
-        (Format::Sqlite, _) => Err(Error::Invalid("an SQLite export needs a file to write to".into()).into()),
+        (Format::Sqlite, _) => {
+            Err(Error::Invalid("an SQLite export needs a file to write to".into()).into())
+        }
         (Format::Csv, _) => sheet(index, &table.map_or(SHEET.to_owned(), Table::query), out),
         (Format::Json, Some(table)) => {
             let rows = array::<E>(index, table, out)?;
@@ -76,14 +83,21 @@ where
 
 /// Like [`to_stream`]. CSV of everything goes to a folder, a file a table, unless `path` ends in
 /// `.csv`. A file appears whole or not at all, and only its owner can read it.
-pub fn to_path<E>(index: &Index, format: Format, table: Option<Table>, path: &Path) -> Result<usize, E>
+pub fn to_path<E>(
+    index: &Index,
+    format: Format,
+    table: Option<Table>,
+    path: &Path,
+) -> Result<usize, E>
 where
     E: From<Error> + From<io::Error>,
 {
     let is_sheet = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
     if format == Format::Csv && table.is_none() && !is_sheet {
         disk::create_private_dir(path).at(path)?;
-        let file = |table: Table| to_path::<E>(index, format, Some(table), &path.join(format!("{table}.csv")));
+        let file = |table: Table| {
+            to_path::<E>(index, format, Some(table), &path.join(format!("{table}.csv")))
+        };
         return index.consistently(|| Table::all().map(file).sum());
     }
     let write = |file: &File| {
@@ -97,17 +111,30 @@ where
     }
     let target = disk::canonical(path).or_else(|_| std::path::absolute(path)).at(path)?;
     let folder = target.parent().unwrap_or(&target);
-    let draft = tempfile::NamedTempFile::new_in(folder).map_err(|error| io::Error::from(error.kind())).at(path)?;
+    let draft = tempfile::NamedTempFile::new_in(folder)
+        .map_err(|error| io::Error::from(error.kind()))
+        .at(path)?;
     let rows = match (format, table) {
-        (Format::Sqlite, None) if !target.exists() || target.is_file() => index.consistently(|| index.copy_to(draft.path(), Table::WORDS))?,
-        (Format::Sqlite, _) => return Err(Error::Invalid("an SQLite export is one ordinary file with every table".into()).into()),
+        (Format::Sqlite, None) if !target.exists() || target.is_file() => {
+            index.consistently(|| index.copy_to(draft.path(), Table::WORDS))?
+        }
+        (Format::Sqlite, _) => {
+            return Err(Error::Invalid(
+                "an SQLite export is one ordinary file with every table".into(),
+            )
+            .into());
+        }
         _ => write(draft.as_file())?,
     };
     draft.persist(&target).map_err(|error| error.error).at(path)?;
     Ok(rows)
 }
 
-fn array<E: From<Error> + From<io::Error>>(index: &Index, table: Table, out: &mut dyn Write) -> Result<usize, E> {
+fn array<E: From<Error> + From<io::Error>>(
+    index: &Index,
+    table: Table,
+    out: &mut dyn Write,
+) -> Result<usize, E> {
     let mut rows = 0;
     out.write_all(b"[")?;
     index.each(&table.query(), (), |row: Map<String, Value>| {
@@ -119,7 +146,11 @@ fn array<E: From<Error> + From<io::Error>>(index: &Index, table: Table, out: &mu
     Ok(rows)
 }
 
-fn sheet<E: From<Error> + From<io::Error>>(index: &Index, sql: &str, out: &mut dyn Write) -> Result<usize, E> {
+fn sheet<E: From<Error> + From<io::Error>>(
+    index: &Index,
+    sql: &str,
+    out: &mut dyn Write,
+) -> Result<usize, E> {
     let (mut sheet, mut rows) = (csv::Writer::new(out, &index.columns(sql)?)?, 0);
     index.each(sql, (), |row: Map<String, Value>| {
         rows += 1;

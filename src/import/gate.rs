@@ -25,7 +25,8 @@ impl<'a> Gate<'a> {
         let saved = saved.map(|saved| Config::parse(&saved)).transpose();
         let saved = saved.at(ledger.store().dir().join(layout::CONFIG))?;
         let is_settled = saved.is_none();
-        let exclusions = saved.into_iter().chain([config]).map(|config| config.projects.exclude).collect();
+        let exclusions =
+            saved.into_iter().chain([config]).map(|config| config.projects.exclude).collect();
         Ok(Self { index: ledger.index(), exclusions, is_settled })
     }
 
@@ -34,7 +35,8 @@ impl<'a> Gate<'a> {
         if self.is_excluded(&prompt.place, project) {
             return Ok(Some("excluded project"));
         }
-        let kind: Option<String> = self.index.row("SELECT kind FROM _gone WHERE id = ?1", [&prompt.id])?;
+        let kind: Option<String> =
+            self.index.row("SELECT kind FROM _gone WHERE id = ?1", [&prompt.id])?;
         Ok(kind.map(|kind| if kind == "purged" { "purged" } else { "undone" }))
     }
 

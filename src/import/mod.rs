@@ -10,6 +10,7 @@ mod codex;
 mod date;
 mod detect;
 mod files;
+mod gate;
 mod gemini;
 mod legacy;
 mod lines;
@@ -34,7 +35,7 @@ pub use date::DateOrder;
 pub use files::usual_folders;
 pub use legacy::Carried;
 pub use report::{Problem, Report};
-pub use run::{Options, import};
+pub use run::{Options, import, unread};
 
 use crate::corpus::Markers;
 use crate::format::Fault;

@@ -8,21 +8,20 @@ use serde::{Deserialize, Serialize};
 
 use super::detect::{self, Outcome};
 use super::files::{self, Found};
+use super::gate::{BY_AN_AGENT, Gate, is_model_call};
 use super::legacy::Corpus;
 use super::report::Tally;
 use super::twins::Twins;
 use super::{DateOrder, Problem, Reading, Report, Settings};
 use crate::corpus::Markers;
-use crate::error::{At, Result};
-use crate::format::config::{Config, Globs};
-use crate::format::{layout, secret};
+use crate::error::Result;
+use crate::format::secret;
 use crate::ledger::{Ledger, Written};
 use crate::record::{Place, Prompt, PromptId, text};
 use crate::store::{Message, Transaction};
 
 /// Files are read in batches of about this many bytes, which bounds the memory of a long history.
 const BATCH: u64 = 48 << 20;
-const BY_AN_AGENT: &str = "HEEDED_ORIGIN=agent";
 
 #[derive(Default)]
 pub struct Options<'a> {
@@ -50,10 +49,15 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
     let (mut seen, mut prompts_before) = (Vec::new(), 0);
     let lock = ledger.store().lock()?;
     let mut written = ledger.write_locked(&lock, |ledger, tx| {
-        let mut run = Run::new(ledger, tx, options)?;
+        let mut run = Run::new(ledger, Some(tx), options)?;
         prompts_before = ledger.index().count(PROMPTS, ())?;
         run.read_all()?;
-        run.compare_corpora()?;
+        if !run.corpora.is_empty() {
+            let after = ledger.preview(tx)?;
+            let carried =
+                run.corpora.into_iter().map(|(file, corpus)| corpus.report(&file, &after));
+            run.report.legacy = carried.collect::<Result<_>>()?;
+        }
         seen = run.seen;
         let Report { imported, updated, .. } = run.report;
         let subject = match imported {
@@ -74,51 +78,50 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
     Ok(written)
 }
 
+/// Each file under `paths` with how many prompts an import would add. It takes no lock.
+pub fn unread(ledger: &Ledger, paths: &[PathBuf]) -> Result<Vec<(PathBuf, usize)>> {
+    let options = Options { paths: paths.to_vec(), ..Options::default() };
+    let mut run = Run::new(ledger, None, &options)?;
+    run.read_all()?;
+    Ok(run.unread)
+}
+
 struct Run<'a> {
     ledger: &'a Ledger,
-    tx: &'a Transaction,
+    /// None when the run only counts.
+    tx: Option<&'a Transaction>,
     options: &'a Options<'a>,
     settings: Settings,
-    exclusions: Vec<Globs>,
-    /// Whether the work tree's config is the committed one, on which `seen` depends.
-    may_remember: bool,
+    gate: Gate<'a>,
+    /// Each file that has new prompts, with how many.
+    unread: Vec<(PathBuf, usize)>,
     /// How far the prompts of this run were read.
     taken: HashMap<PromptId, u32>,
     twins: Twins,
-    /// Each earlier corpus, with its file and the items and links that were added from it.
-    corpora: Vec<(PathBuf, Corpus, (usize, usize))>,
+    corpora: Vec<(PathBuf, Corpus)>,
     seen: Vec<(String, String, String)>,
     report: Report,
 }
 
 impl<'a> Run<'a> {
-    fn new(ledger: &'a Ledger, tx: &'a Transaction, options: &'a Options<'a>) -> Result<Self> {
+    fn new(
+        ledger: &'a Ledger,
+        tx: Option<&'a Transaction>,
+        options: &'a Options<'a>,
+    ) -> Result<Self> {
         let config = ledger.config()?;
         let settings = Settings {
             limits: config.limits,
             markers: Markers::new(&config.noise),
             date_order: options.date_order,
         };
-        // An exclusion counts as soon as it is saved: what git has been given, it never forgets.
-        let committed = ledger.read(layout::CONFIG)?;
-        let saved = ledger
-            .store()
-            .read_uncommitted(layout::CONFIG)?
-            .filter(|saved| Some(saved) != committed.as_ref());
-        let saved = saved
-            .map(|saved| Config::parse(&saved))
-            .transpose()
-            .at(ledger.store().dir().join(layout::CONFIG))?;
-        let may_remember = saved.is_none();
-        let exclusions =
-            saved.into_iter().chain([config]).map(|config| config.projects.exclude).collect();
         Ok(Self {
             ledger,
             tx,
             options,
             settings,
-            exclusions,
-            may_remember,
+            gate: Gate::new(ledger, config)?,
+            unread: Vec::new(),
             taken: HashMap::new(),
             twins: Twins::default(),
             corpora: Vec::new(),
@@ -192,7 +195,7 @@ impl<'a> Run<'a> {
             }
             Ok::<_, crate::error::Error>(())
         })?;
-        let tx = self.tx;
+        let Some(tx) = self.tx else { return Ok(()) };
         conversations
             .into_par_iter()
             .try_for_each(|(slug, prompts): (String, Vec<Prompt>)| tx.add(&slug, &prompts))
@@ -213,15 +216,14 @@ impl<'a> Run<'a> {
             .map(|prompt| prompt.session.clone())
             .collect();
         let twins = self.twins.of(&prompts, self.ledger.index())?;
-        let mut withheld = HashSet::new();
+        let (mut withheld, before) = (HashSet::new(), self.report.imported);
         for mut prompt in prompts {
             let project = projects[&prompt.place].as_deref();
             let reason = match () {
                 _ if corpus.is_none() && model_calls.contains(&prompt.session) => {
                     Some("heeded's own model call")
                 }
-                _ if self.is_excluded(&prompt.place, project) => Some("excluded project"),
-                _ => self.gone(&prompt.id)?,
+                _ => self.gate.bars(&prompt, project)?,
             };
             if let Some(reason) = reason {
                 withheld.insert(prompt.id);
@@ -229,7 +231,8 @@ impl<'a> Run<'a> {
                 continue;
             }
             account.prompts += 1;
-            match self.steps_known(&prompt.id)?.or(twins.contains(&prompt.id).then_some(0)) {
+            let known = self.gate.steps_known(&prompt.id)?.max(self.taken.get(&prompt.id).copied());
+            match known.or(twins.contains(&prompt.id).then_some(0)) {
                 Some(steps) if steps >= prompt.steps => {
                     self.report.already_there += 1;
                     continue;
@@ -252,7 +255,7 @@ impl<'a> Run<'a> {
             let conversation: &mut Vec<Prompt> = conversations.entry(slug).or_default();
             let by_an_agent = match conversation.last() {
                 Some(earlier) => earlier.machine.as_deref() == Some(BY_AN_AGENT),
-                None => self.options.by_an_agent || self.was_by_an_agent(&prompt.session)?,
+                None => self.options.by_an_agent || self.gate.was_by_an_agent(&prompt.session)?,
             };
             prompt.machine = by_an_agent.then(|| BY_AN_AGENT.to_owned()).or(prompt.machine);
             conversation.push(prompt);
@@ -260,11 +263,13 @@ impl<'a> Run<'a> {
         self.report.skill_loads.extend(skill_loads.into_iter().filter(|_| withheld.is_empty()));
         self.count(&account);
         self.report.refused += usize::from(is_refused);
+        let new = self.report.imported - before;
+        self.unread.extend((new > 0).then(|| (file.path.clone(), new)));
         match corpus {
             // Its write-ahead log changes without its stamp, so a database is always read.
             Some(mut corpus) => {
-                let added = corpus.add(self.ledger.index(), self.tx, &withheld)?;
-                self.corpora.push((file.path.clone(), corpus, added));
+                self.tx.map(|tx| corpus.add(self.ledger.index(), tx, &withheld)).transpose()?;
+                self.corpora.push((file.path.clone(), corpus));
             }
             None if is_refused => {}
             None => self.remember(file, &account),
@@ -284,22 +289,10 @@ impl<'a> Run<'a> {
     }
 
     fn remember(&mut self, file: &Found, account: &Account) {
-        if self.may_remember {
+        if self.gate.is_settled {
             let account = serde_json::to_string(account).expect("an account is plain data");
             self.seen.push((file.path.to_string_lossy().into_owned(), file.stamp.clone(), account));
         }
-    }
-
-    fn compare_corpora(&mut self) -> Result<()> {
-        if !self.corpora.is_empty() {
-            let after = self.ledger.preview(self.tx)?;
-            let carried = self
-                .corpora
-                .drain(..)
-                .map(|(file, corpus, added)| corpus.report(&file, added, &after));
-            self.report.legacy = carried.collect::<Result<_>>()?;
-        }
-        Ok(())
     }
 
     fn count(&mut self, account: &Account) {
@@ -311,35 +304,4 @@ impl<'a> Run<'a> {
             &mut self.report.unrecognised
         } += 1;
     }
-
-    fn is_excluded(&self, place: &Place, project: Option<&str>) -> bool {
-        let names = [&place.cwd, &place.root, &place.remote, &place.project].map(Option::as_deref);
-        let mut names = names.into_iter().chain([project]).flatten();
-        names.any(|name| self.exclusions.iter().any(|globs| globs.matches(name)))
-    }
-
-    fn gone(&self, id: &PromptId) -> Result<Option<&'static str>> {
-        let kind: Option<String> =
-            self.ledger.index().row("SELECT kind FROM _gone WHERE id = ?1", [id])?;
-        Ok(kind.map(|kind| if kind == "purged" { "purged" } else { "undone" }))
-    }
-
-    fn steps_known(&self, id: &PromptId) -> Result<Option<u32>> {
-        let indexed: Option<Option<u32>> =
-            self.ledger.index().row("SELECT max(steps) FROM _prompts WHERE id = ?1", [id])?;
-        Ok(indexed.flatten().max(self.taken.get(id).copied()))
-    }
-
-    /// A hook saw the variable once. A later import of the same conversation does not.
-    fn was_by_an_agent(&self, session: &str) -> Result<bool> {
-        let sql = "SELECT count(*) FROM prompts WHERE session = ?1 AND machine = ?2";
-        Ok(self.ledger.index().count(sql, [session, BY_AN_AGENT])? > 0)
-    }
-}
-
-/// An agent that is run by `--model-command` keeps a transcript of the request.
-fn is_model_call(prompt: &Prompt) -> bool {
-    ["{\"task\":\"judge\",\"system\":", "{\"task\":\"librarian\",\"system\":"]
-        .iter()
-        .any(|start| prompt.text_raw.starts_with(start))
 }

@@ -16,7 +16,8 @@ const RULES: &str = "
     CREATE VIEW possibility_count AS SELECT count(*) AS count FROM live_parameters WHERE weight = 'hard';
     CREATE INDEX items_by_id ON items (id);
     CREATE INDEX items_by_prompt ON items (prompt_id);";
-const VIEWS: [&str; 6] = ["items_said", "unacknowledged", "open_questions", "superseded", "conflicts", "exclusions"];
+const VIEWS: [&str; 6] =
+    ["items_said", "unacknowledged", "open_questions", "superseded", "conflicts", "exclusions"];
 
 impl Index {
     /// Writes `tables` and the views over them to the empty file at `path`. Returns the rows.
@@ -28,8 +29,13 @@ impl Index {
             let columns: Vec<String> = select.column_names().map(String::from).collect();
             let untyped = || format!("CREATE TABLE {table} ({})", columns.join(", "));
             copy.execute_batch(&self.definition("table", table)?.unwrap_or_else(untyped))?;
-            let mut insert = copy.prepare(&format!("INSERT INTO {table} VALUES ({})", vec!["?"; columns.len()].join(", ")))?;
-            for cells in select.query_map([], |row| (0..columns.len()).map(|n| row.get(n)).collect())? {
+            let mut insert = copy.prepare(&format!(
+                "INSERT INTO {table} VALUES ({})",
+                vec!["?"; columns.len()].join(", ")
+            ))?;
+            for cells in
+                select.query_map([], |row| (0..columns.len()).map(|n| row.get(n)).collect())?
+            {
                 rows += insert.execute(params_from_iter::<Vec<Value>>(cells?))?;
             }
         }

@@ -27,6 +27,7 @@ pub(super) struct Corpus {
     links: Vec<Link>,
     adjusted: Vec<Adjusted>,
     before: views::Before,
+    new_items: usize,
 }
 
 /// A value that today's records cannot hold, and what stands for it.
@@ -56,7 +57,8 @@ pub(super) fn read(path: &Path, saved: Timestamp) -> Result<Option<Reading>> {
     db.table("items", convert::ITEM)?.into_iter().for_each(|row| rows.item(row));
     db.table("links", convert::LINK)?.into_iter().for_each(|row| rows.link(row));
     let (prompts, judgements, links, adjusted) = rows.finish();
-    let corpus = Corpus { judgements, links, adjusted, before: views::before(&mut db) };
+    let corpus =
+        Corpus { judgements, links, adjusted, before: views::before(&mut db), new_items: 0 };
     Ok(Some(Reading { prompts, corpus: Some(corpus), ..Reading::default() }))
 }
 
@@ -67,7 +69,7 @@ impl Corpus {
         index: &Index,
         tx: &Transaction,
         left_out: &HashSet<PromptId>,
-    ) -> Result<(usize, usize)> {
+    ) -> Result<()> {
         let sql = "SELECT id FROM _judgements WHERE author = ?1 UNION SELECT id FROM _changes WHERE author = ?1 UNION SELECT id FROM _gone";
         let known: HashSet<String> = index.rows(sql, [AUTHOR])?.into_iter().collect();
         let mut earlier: HashMap<PromptId, Vec<_>> = HashMap::new();
@@ -93,17 +95,14 @@ impl Corpus {
         });
         tx.add(AUTHOR, &judgements)?;
         tx.add(AUTHOR, &self.links)?;
-        Ok((judgements.iter().map(|judgement| judgement.items.len()).sum(), self.links.len()))
+        self.new_items = judgements.iter().map(|judgement| judgement.items.len()).sum();
+        Ok(())
     }
 
     /// `after` is the ledger with everything of this import in it.
-    pub fn report(
-        self,
-        file: &Path,
-        (items, links): (usize, usize),
-        after: &Index,
-    ) -> Result<Carried> {
+    pub fn report(self, file: &Path, after: &Index) -> Result<Carried> {
         let views = views::compare(&self.before, after, &self.adjusted)?;
+        let (items, links) = (self.new_items, self.links.len());
         Ok(Carried {
             file: file.display().to_string(),
             items,
