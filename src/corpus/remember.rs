@@ -70,6 +70,7 @@ pub fn remember(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<ItemId>
         reply: None,
         steps: 0,
         replied_at: None,
+        ended: true,
         machine: None,
         channel: None,
         place: rule.place,

@@ -189,6 +189,7 @@ impl<'a> Thread<'a> {
                 .filter(|reply| !reply.is_empty()),
             steps: steps.len().try_into().unwrap_or(u32::MAX),
             replied_at: steps.last().map(|&step| self.events[step].at),
+            ended: false,
             machine: draft.machine.clone(),
             channel: draft.channel.map(String::from),
             place: draft.place.clone(),

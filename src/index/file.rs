@@ -111,7 +111,7 @@ pub fn remove(db: &Connection, path: &str, work: &mut Work) -> Result<()> {
 
 fn insert_prompts(db: &Connection, file: i64, prompts: &[Prompt]) -> Result<()> {
     let mut insert = db.prepare_cached(
-        "INSERT INTO _prompts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO _prompts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     let mut places = BTreeSet::new();
     for p in prompts {
@@ -133,6 +133,7 @@ fn insert_prompts(db: &Connection, file: i64, prompts: &[Prompt]) -> Result<()> 
             p.channel,
             p.machine,
             p.replied_at.map(|at| at.as_second()),
+            p.ended,
             p.text_raw,
             p.text_clean,
             p.context,

@@ -27,6 +27,9 @@ pub struct Prompt {
     /// When the agent last added to `reply`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub replied_at: Option<Timestamp>,
+    /// The source says that the agent has finished its reply. That counts as one of the `steps`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ended: bool,
     /// Why the source itself says that a machine wrote this.
     #[serde(default, skip_serializing_if = "is_default")]
     pub machine: Option<String>,

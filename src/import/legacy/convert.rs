@@ -106,6 +106,7 @@ impl Rows {
             reply,
             steps: 0,
             replied_at: None,
+            ended: true,
             machine,
             channel: None,
             place,

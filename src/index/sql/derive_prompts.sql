@@ -14,10 +14,10 @@ WITH best AS MATERIALIZED (
     FROM temp.stale s ORDER BY 2 LIMIT -1
 )
 INSERT INTO prompts (rowid, id, at, text_raw, text_clean, context, reply, project, session, source,
-                     source_file, cwd, remote, channel, machine, turn, replied_at)
+                     source_file, cwd, remote, channel, machine, turn, replied_at, ended)
 SELECT r.n, best.id, r.at, r.text_raw, coalesce(r.text_clean, r.text_raw), r.context, r.reply,
        (SELECT project FROM _projects WHERE place = r.place), r.session, r.source,
-       r.source_file, r.cwd, r.remote, r.channel, r.machine, r.turn, r.replied_at
+       r.source_file, r.cwd, r.remote, r.channel, r.machine, r.turn, r.replied_at, r.ended
 FROM best CROSS JOIN _prompts r ON r.n = best.n;
 
 INSERT OR IGNORE INTO temp.rejudged SELECT id FROM temp.stale;

@@ -8,7 +8,7 @@ CREATE TABLE _prompts (
     n INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER NOT NULL, id TEXT NOT NULL, at INTEGER NOT NULL,
     rank INTEGER NOT NULL, steps INTEGER NOT NULL, words INTEGER NOT NULL, place TEXT NOT NULL,
     session TEXT, turn, source TEXT, source_file TEXT, cwd TEXT, remote TEXT, channel TEXT,
-    machine TEXT, replied_at, text_raw TEXT, text_clean TEXT, context TEXT, reply TEXT
+    machine TEXT, replied_at, ended, text_raw TEXT, text_clean TEXT, context TEXT, reply TEXT
 );
 CREATE INDEX _prompts_of_file ON _prompts (file);
 CREATE INDEX _prompts_of_id ON _prompts (id, rank, steps);

@@ -17,7 +17,8 @@ CREATE TABLE prompts (
     channel     TEXT,             -- answer, rejection, queued or command; null for a typed message
     machine     TEXT,             -- why the source says that a machine wrote it
     turn        INTEGER NOT NULL, -- its position in the conversation
-    replied_at  INTEGER           -- when the agent last added to the reply
+    replied_at  INTEGER,          -- when the agent last added to the reply
+    ended       INTEGER NOT NULL  -- 1 if the source says that the agent finished its reply
 );
 CREATE INDEX _prompts_by_session ON prompts (session, at, turn);
 CREATE INDEX _prompts_by_project ON prompts (project, at);
