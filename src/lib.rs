@@ -30,6 +30,7 @@ mod error;
 mod format;
 mod import;
 mod index;
+mod judge;
 mod ledger;
 mod librarian;
 mod model;

@@ -7,6 +7,7 @@ mod demo;
 mod failure;
 mod import;
 mod init;
+mod judging;
 mod manual;
 mod model_args;
 mod query;
@@ -61,6 +62,9 @@ enum Command {
     Import(import::Args),
 
     #[command(flatten)]
+    Judging(judging::Command),
+
+    #[command(flatten)]
     Corpus(corpus::Command),
 
     #[command(flatten)]
@@ -85,6 +89,8 @@ impl Command {
             Self::Init(args) => init::run(context, args),
 
             Self::Import(args) => import::run(context, args),
+
+            Self::Judging(command) => command.run(context),
 
             Self::Corpus(command) => command.run(context),
 

@@ -196,7 +196,9 @@ impl<'a> Loader<'a> {
         // A file that is loaded again must not override a reviewer's veto. A model's run has to
         // get the prompt out of the queue, so there the same verdict counts afresh.
         let repeats_count = !self.replace && (is_judged || self.author.run.is_none());
-        for earlier in earlier.iter().filter(|earlier| earlier.stands || repeats_count) {
+        // So it does in a redo, which would otherwise pay for that prompt each time it is resumed.
+        let is_a_redo = self.replace && self.author.run.is_some();
+        for earlier in earlier.iter().filter(|e| !is_a_redo && (e.stands || repeats_count)) {
             let is_current = earlier.stands
                 || !is_judged
                 || earlier.id == judgement.id && !self.is_replaced(earlier, &judgement.prompt)?;

@@ -17,6 +17,7 @@ pub const SCHEMA: &[&str] = &[
     include_str!("sql/records.sql"),
     include_str!("sql/tables.sql"),
     include_str!("sql/views.sql"),
+    include_str!("sql/review.sql"),
     include_str!("sql/skills.sql"),
 ];
 

@@ -17,6 +17,7 @@ mod recovery;
 mod shelf;
 mod snapshot;
 mod transaction;
+mod unmerged;
 
 use std::path::{Path, PathBuf};
 

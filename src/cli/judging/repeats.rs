@@ -1,0 +1,130 @@
+use serde::Serialize;
+
+use crate::cli::args::ReadArgs;
+use crate::cli::corpus::views::Labels;
+use crate::cli::table::{Table, bold, cell, dim};
+use crate::cli::{Context, Result, ui};
+use crate::clock::{self, Period};
+use crate::corpus::projects;
+use crate::corpus::resolve::short;
+use crate::judge::repeats::{self, Filter, Repeat};
+use crate::record::text::{count, one_line, printable};
+use crate::record::{Kind, Scope, Weight};
+
+const DATES_SHOWN: usize = 4;
+
+/// List what you have had to say more than once, and offer to make a rule of it
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only this project: its name, the end of its name, or a folder in it
+    #[arg(long, short, value_name = "P")]
+    project: Option<String>,
+
+    /// Only what was said since a date (2026-03-01) or within an age (2w)
+    #[arg(long, value_name = "DATE")]
+    since: Option<Period>,
+
+    /// Only what was said at least this often
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(2..))]
+    min: u32,
+
+    /// At most this many [default: 20 at a terminal, else all]
+    #[arg(long, short = 'n', value_name = "N")]
+    limit: Option<usize>,
+
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+#[derive(Serialize)]
+struct Offered<'a> {
+    #[serde(flatten)]
+    repeat: &'a Repeat,
+    /// A command that would save the person from saying it again.
+    offer: Option<String>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result {
+    let ledger = context.read(&args.read)?;
+    let index = ledger.index();
+    let filter = Filter {
+        project: args.project.as_ref().map(|given| projects::resolve(index, given)).transpose()?,
+        since: args.since.map(|period| period.start),
+        least: args.min as usize,
+    };
+    let found = repeats::list(index, &filter)?;
+    let a_screenful = (!context.json && ui::stdout_is_terminal()).then_some(20);
+    let shown: Vec<Offered> = (found.iter().take(args.limit.or(a_screenful).unwrap_or(usize::MAX)))
+        .map(|repeat| Offered { repeat, offer: offer(repeat) })
+        .collect();
+    if context.json {
+        return ui::json(&shown);
+    }
+    let labels = Labels::new(index)?;
+    for Offered { repeat, offer } in &shown {
+        let mut table = Table::new(&[]);
+        table.row([bold(format!("{:>4}×", repeat.count)), cell(one_line(&repeat.item.body))]);
+        table.row([cell(""), dim(details(repeat, &labels))]);
+        table.print(1)?;
+        // Outside the table, which would break it across lines and spoil it for pasting.
+        if let Some(offer) = offer {
+            ui::out(format!("       {offer}"))?;
+        }
+    }
+    if found.is_empty() {
+        ui::note("Nothing was said that often.");
+        ui::hint("Repeats are found among judged prompts; `heeded update` judges the new ones.");
+    } else if shown.len() < found.len() {
+        ui::hint(format!("`--limit {}` shows all.", found.len()));
+    }
+    Ok(())
+}
+
+fn details(repeat: &Repeat, labels: &Labels) -> String {
+    let mut dates: Vec<String> = repeat.dates.iter().map(|&at| clock::date(at)).collect();
+    dates.dedup();
+    if dates.len() > DATES_SHOWN {
+        dates.splice(1..dates.len() + 1 - DATES_SHOWN, ["…".to_owned()]);
+    }
+    let place = match repeat.projects.len() {
+        0 | 1 => labels.of(repeat.item.project.as_deref()).map(String::from),
+        projects => Some(count(projects, "project")),
+    };
+    let parts = [
+        (repeat.by != "body").then(|| format!("{} {}", repeat.by, one_line(&repeat.subject))),
+        Some(dates.join(", ")),
+        place,
+        repeat.rule_id.as_ref().map(|id| format!("already the rule {}", short(id.as_str()))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+fn offer(repeat: &Repeat) -> Option<String> {
+    let Repeat { item, projects, rule_id, .. } = repeat;
+    let is_everywhere = projects.len() > 1;
+    if let Some(id) = rule_id {
+        let is_too_narrow = is_everywhere && item.scope == Scope::Project && repeat.by != "topic";
+        return is_too_narrow.then(|| format!("heeded scope {} global", quoted(id.as_str())));
+    } else if item.kind == Kind::Question {
+        return None;
+    }
+    let flag = |name: &str, value: &str| format!(" --{name}={}", quoted(value));
+    let flags = [
+        match is_everywhere {
+            true => Some(" --global".to_owned()),
+            false => item.project.as_ref().map(|project| flag("project", project)),
+        },
+        (item.weight != Weight::Hard).then(|| flag("weight", item.weight.as_str())),
+        item.resolved_to.as_ref().map(|setting| flag("resolved-to", setting)),
+        item.topic.as_ref().map(|topic| flag("topic", topic)),
+        item.body.trim_start().starts_with('-').then(|| " --".to_owned()),
+    ];
+    let flags: String = flags.into_iter().flatten().collect();
+    Some(format!("heeded remember{flags} {}", quoted(&item.body)))
+}
+
+/// One word for a shell, whatever the text holds.
+fn quoted(text: &str) -> String {
+    let line = printable(&one_line(text));
+    shlex::try_quote(&line).expect("printable text has no NUL").into_owned()
+}

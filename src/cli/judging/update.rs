@@ -1,0 +1,30 @@
+use std::path::PathBuf;
+
+use super::judge::{Judging, judge};
+use crate::cli::{Context, Result, import, ui};
+use crate::judge::Pool;
+use crate::record::text::count;
+
+/// Import what is new, then judge it: the daily command
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files or folders to import [default: the agents' usual folders]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    judging: Judging,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result {
+    let mut ledger = context.write_or_start(&args.judging.write)?;
+    let imported = import::import(&mut ledger, &args.paths, args.judging.model.yes)?;
+    ui::note(import::summary(&imported.report));
+    if ledger.is_dry_run() && imported.report.imported > 0 {
+        let new = count(imported.report.imported, "new prompt");
+        ui::warn(format!("a dry run imports nothing, so what follows leaves out the {new}"));
+        ui::hint("`heeded import`, then `heeded judge --dry-run`, gives the whole estimate.");
+    }
+    let mut outcome = judge(&mut ledger, &args.judging, Pool::Unjudged)?;
+    outcome.note_import(imported);
+    outcome.report(context)
+}

@@ -1,0 +1,85 @@
+//! Sorting a reply into the entries to keep and the prompts to ask about again.
+
+use super::quote::locate;
+use super::retry::Verdict;
+use crate::format::judged::{self, Entry, EntryItem, Parsed};
+use crate::model::Reply;
+use crate::record::{Kind, PromptId, Scope, text};
+
+pub(super) struct Answer {
+    pub entries: Vec<Entry>,
+    /// One for each prompt that was asked about.
+    pub verdicts: Vec<Verdict>,
+    pub why_missing: String,
+}
+
+/// `prompts` gives the id and the words of each that was asked about.
+/// An entry for any other is ignored: one prompt's text must not get to judge another.
+pub(super) fn read<'a>(
+    reply: &Reply,
+    prompts: impl Iterator<Item = (&'a PromptId, &'a str)>,
+) -> Answer {
+    let (values, unreadable) = reply.salvage();
+    let mut given: Vec<Parsed> = (values.into_iter().enumerate())
+        .map(|(position, value)| judged::entry(value, position))
+        .collect();
+    let mut entries = Vec::new();
+    let verdicts = prompts
+        .map(|(id, said)| {
+            let is_its_own = |parsed: &mut Parsed| parsed.entry.prompt_id == id.as_str();
+            let mut own: Vec<Parsed> = given.extract_if(.., is_its_own).collect();
+            own.dedup_by(|a, b| a.entry == b.entry);
+            match own.pop().map(|parsed| checked(parsed, said)) {
+                None => Verdict::Missing,
+                Some(_) if !own.is_empty() => {
+                    Verdict::Faulty(vec!["it got more than one entry".to_owned()])
+                }
+                Some(Err(faults)) => Verdict::Faulty(faults),
+                Some(Ok(entry)) => {
+                    entries.push(entry);
+                    Verdict::Accepted
+                }
+            }
+        })
+        .collect();
+    let why_missing = match unreadable {
+        Some(why) => why.to_string(),
+        None if given.is_empty() => "the reply left this prompt out".to_owned(),
+        None => "the reply left this prompt out, and named an id that was not given".to_owned(),
+    };
+    Answer { entries, verdicts, why_missing }
+}
+
+/// What `load` requires, and what is required of a model besides.
+fn checked(Parsed { mut entry, faults }: Parsed, said: &str) -> Result<Entry, Vec<String>> {
+    let mut faults: Vec<String> =
+        (faults.iter()).map(|fault| format!("{}: {}", fault.field, fault.message)).collect();
+    for (n, item) in entry.items.iter_mut().enumerate() {
+        if let Err(message) = ground(item, said) {
+            faults.push(format!("items[{n}].quote: {message}"));
+        }
+        // A rule for every project reaches every agent, so only the person may make one.
+        if item.scope.take() == Some(Scope::Global) && item.kind == Kind::Parameter {
+            item.suggested_global = Some(true);
+        }
+    }
+    match faults.is_empty() {
+        true => Ok(entry),
+        false => Err((faults.iter().take(10)).map(|f| text::excerpt(f, 200)).collect()),
+    }
+}
+
+/// Makes the quote the person's exact words. A body that is their words is its own quote.
+fn ground(item: &mut EntryItem, said: &str) -> Result<(), String> {
+    let found = match &item.quote {
+        Some(quote) => {
+            locate(said, quote).ok_or_else(|| format!("is not in text_raw: {quote:?}"))?
+        }
+        None if item.kind == Kind::Parameter => {
+            locate(said, &item.body).ok_or("is needed on a parameter")?
+        }
+        None => return Ok(()),
+    };
+    item.quote = Some(found.to_owned());
+    Ok(())
+}

@@ -1,0 +1,194 @@
+//! What the person may decide about a pair or a flagged item, and recording it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Flagged, Pair, Side, pairs};
+use crate::corpus::resolve::short;
+use crate::corpus::{Decisions, views};
+use crate::error::{Error, Result};
+use crate::index::Index;
+use crate::ledger::Ledger;
+use crate::record::{Decision, ItemId, Relation, Scope, Status, Weight, text};
+use crate::store::Transaction;
+
+const WHY: Option<&str> = Some("decided in triage");
+
+/// Each of these settles what it is about. Of a pair, it names each side's newest rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "choice", rename_all = "snake_case")]
+pub enum Choice {
+    Supersedes {
+        item: ItemId,
+        other: ItemId,
+    },
+    Conflicts {
+        item: ItemId,
+        other: ItemId,
+    },
+    BothStand {
+        item: ItemId,
+        other: ItemId,
+    },
+    /// With this weight, `item` is no longer at odds with `other`.
+    Reweigh {
+        item: ItemId,
+        weight: Weight,
+        other: ItemId,
+    },
+    Keep {
+        item: ItemId,
+    },
+    Weigh {
+        item: ItemId,
+        weight: Weight,
+    },
+    Reword {
+        item: ItemId,
+        body: String,
+    },
+    MakeGlobal {
+        item: ItemId,
+    },
+}
+
+/// A choice as it is put to the person.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub key: char,
+    pub label: String,
+    pub choice: Choice,
+}
+
+fn offer(key: char, label: impl ToString, choice: Choice) -> Offer {
+    Offer { key, label: label.to_string(), choice }
+}
+
+fn other_weight(weight: Weight) -> (Weight, &'static str) {
+    match weight {
+        Weight::Hard => (Weight::Preference, "a preference"),
+        _ => (Weight::Hard, "hard"),
+    }
+}
+
+impl Pair {
+    pub fn offers(&self) -> Vec<Offer> {
+        let (older, newer) = (|| self.older.item.id.clone(), || self.newer.item.id.clone());
+        let (for_older, older_is) = other_weight(self.older.item.weight);
+        let (for_newer, newer_is) = other_weight(self.newer.item.weight);
+        let reweigh = |item, weight, other| Choice::Reweigh { item, weight, other };
+        vec![
+            offer('s', "newer supersedes", Choice::Supersedes { item: newer(), other: older() }),
+            offer('o', "older supersedes", Choice::Supersedes { item: older(), other: newer() }),
+            offer('c', "they conflict", Choice::Conflicts { item: newer(), other: older() }),
+            offer('b', "both stand", Choice::BothStand { item: newer(), other: older() }),
+            offer('1', format!("older is {older_is}"), reweigh(older(), for_older, newer())),
+            offer('2', format!("newer is {newer_is}"), reweigh(newer(), for_newer, older())),
+            offer('3', "retract older", reweigh(older(), Weight::Retracted, newer())),
+            offer('4', "retract newer", reweigh(newer(), Weight::Retracted, older())),
+        ]
+    }
+}
+
+impl Flagged {
+    /// [`Choice::Reword`] is open to the person too, but needs their words.
+    pub fn offers(&self) -> Vec<Offer> {
+        let item = || self.item.id.clone();
+        let (weight, it_is) = other_weight(self.item.weight);
+        let mut offers = vec![
+            offer('k', "keep as it is", Choice::Keep { item: item() }),
+            offer('w', format!("it is {it_is}"), Choice::Weigh { item: item(), weight }),
+            offer('r', "retract", Choice::Weigh { item: item(), weight: Weight::Retracted }),
+        ];
+        if self.item.suggested_global && self.item.scope == Scope::Project {
+            offers.push(offer('g', "make it global", Choice::MakeGlobal { item: item() }));
+        }
+        offers
+    }
+}
+
+impl Choice {
+    /// The rule that no longer stands after this, so that there is nothing more to ask about it.
+    pub fn retires(&self) -> Option<&ItemId> {
+        match self {
+            Self::Supersedes { other: item, .. }
+            | Self::Reweigh { item, weight: Weight::Retracted, .. }
+            | Self::Weigh { item, weight: Weight::Retracted } => Some(item),
+            _ => None,
+        }
+    }
+}
+
+/// Records all of `choices` in one commit.
+pub fn settle(ledger: &Ledger, tx: &Transaction, choices: &[Choice]) -> Result<()> {
+    let index = ledger.index();
+    let sides: Vec<Side> = pairs::sides(index, None)?.into_values().flatten().collect();
+    let with_repeats = |id: &ItemId| match sides.iter().find(|side| side.item.id == *id) {
+        Some(side) => side.ids().cloned().collect(),
+        None => vec![id.clone()],
+    };
+    let mut decisions = Decisions::new(ledger, tx)?;
+    for choice in choices {
+        match choice {
+            Choice::Supersedes { item, other } => {
+                for other in with_repeats(other) {
+                    decisions.link(item, Relation::Supersedes, &other, WHY)?;
+                }
+            }
+            Choice::Conflicts { item, other } => {
+                decisions.link(item, Relation::ConflictsWith, other, WHY)?;
+            }
+            Choice::BothStand { item, other } => both_stand(index, &mut decisions, item, other)?,
+            Choice::Reweigh { item, weight, other } => {
+                for item in with_repeats(item) {
+                    decisions.weigh(&item, *weight, WHY)?;
+                }
+                if *weight != Weight::Retracted {
+                    both_stand(index, &mut decisions, item, other)?;
+                }
+            }
+            Choice::Keep { item } => confirm(index, &mut decisions, item)?,
+            Choice::Weigh { item, weight } => {
+                decisions.weigh(item, *weight, WHY)?;
+                confirm(index, &mut decisions, item)?;
+            }
+            Choice::Reword { item, body } => {
+                decisions.reword(item, body, WHY)?;
+                confirm(index, &mut decisions, item)?;
+            }
+            Choice::MakeGlobal { item } => {
+                decisions.scope(item, Scope::Global, WHY)?;
+                confirm(index, &mut decisions, item)?;
+            }
+        }
+    }
+    decisions.finish("triage")
+}
+
+fn both_stand(index: &Index, decisions: &mut Decisions, a: &ItemId, b: &ItemId) -> Result<()> {
+    const RECORDED: &str = "SELECT count(*) FROM _decisions
+        WHERE kind = 'both_stand' AND target IN (?1, ?2) AND other IN (?1, ?2)";
+    if a == b {
+        return Err(Error::Invalid("a pair is two different items".to_owned()));
+    }
+    if index.count(RECORDED, [a, b])? == 0 {
+        let body = |id| views::item(index, id).map(|item| text::excerpt(&item.body, 110));
+        let about = format!("{} (and) {}", body(a)?, body(b)?);
+        let line = format!("Let {} and {} both stand", short(a.as_str()), short(b.as_str()));
+        let decision = Decision::BothStand { item: a.clone(), other: b.clone() };
+        decisions.record(decision, &about, WHY, line);
+    }
+    Ok(())
+}
+
+fn confirm(index: &Index, decisions: &mut Decisions, id: &ItemId) -> Result<()> {
+    const RECORDED: &str = "SELECT count(*) FROM _decisions WHERE target = ?1 AND kind = 'confirm'";
+    let item = views::item(index, id)?;
+    if item.status == Status::NeedsReview {
+        decisions.mark(id, Status::Open, WHY)?;
+    }
+    if index.count(RECORDED, [id])? == 0 {
+        let line = format!("Confirm {}", short(id.as_str()));
+        decisions.record(Decision::Confirm { item: item.id }, &item.body, WHY, line);
+    }
+    Ok(())
+}

@@ -1,0 +1,42 @@
+//! What the person should look at: live rules that give one key different values, and flagged items.
+//!
+//! This only proposes. Nothing is linked or changed until the person picks a [`Choice`].
+
+mod choice;
+mod pairs;
+
+use serde::Serialize;
+
+pub use choice::{Choice, Offer, settle};
+pub use pairs::{Pair, Side};
+
+use crate::corpus::{ItemRow, views};
+use crate::error::Result;
+use crate::index::Index;
+
+/// Each list is newest first.
+#[derive(Debug, Default, Serialize)]
+pub struct Triage {
+    pub pairs: Vec<Pair>,
+    pub flagged: Vec<Flagged>,
+}
+
+/// A row of `needs_review`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Flagged {
+    #[serde(flatten)]
+    pub item: ItemRow,
+    pub reasons: String,
+}
+
+/// What is global counts in every `project`.
+pub fn list(index: &Index, project: Option<&str>) -> Result<Triage> {
+    const FLAGGED: &str = "SELECT id, reasons FROM needs_review
+        WHERE ?1 IS NULL OR project = ?1 OR scope = 'global' ORDER BY at DESC, prompt_id, position";
+    index.consistently(|| {
+        let flagged = (index.rows(FLAGGED, [project])?.into_iter())
+            .map(|(id, reasons)| Ok(Flagged { item: views::item(index, &id)?, reasons }))
+            .collect::<Result<_>>()?;
+        Ok(Triage { pairs: pairs::unsettled(index, project)?, flagged })
+    })
+}

@@ -1,0 +1,57 @@
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn repeats_are_found_by_key_body_and_topic_and_each_is_listed_once() {
+    let sandbox = Sandbox::new();
+    let tabs = || json!({"resolved_to": "indent=tabs", "topic": "style"});
+    let lint = || json!({"kind": "directive", "topic": "lint"});
+    let thanks = || json!({"kind": "thought", "status": "dropped", "status_reason": "thanks"});
+    let asks = || json!({"kind": "question", "topic": "deploy"});
+    sandbox.meant(
+        "a",
+        &[
+            ("Use tabs.", tabs()),
+            ("Tabs, please.", tabs()),
+            ("TABS.", tabs()),
+            ("Run the linter.", lint()),
+            ("run the linter", lint()),
+            ("Is it live?", asks()),
+            ("Did it ship?", asks()),
+            ("Thanks.", thanks()),
+            ("Thanks.", thanks()),
+            ("Said once.", json!({"topic": "once"})),
+        ],
+    );
+    insta::assert_snapshot!(sandbox.ok(&["repeats"]), @r"
+    3×  TABS.
+        key indent=tabs · 2026-03-01 · shop · already the rule it-12e8ba3c
+    2×  Did it ship?
+        topic deploy · 2026-03-01 · shop
+    2×  run the linter
+        2026-03-01 · shop
+        heeded remember --project=/work/shop --topic=lint 'run the linter'
+    ");
+    assert_eq!(sandbox.json(&["repeats", "--min", "3"]).as_array().unwrap().len(), 1);
+    sandbox.ok(&["rules"]).says("said 3 times");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_offered_command_remembers_the_words_whatever_they_hold() {
+    let sandbox = Sandbox::new();
+    let words = "--don't `touch x` $(touch y) \"ever\"; ok!";
+    let correction = || json!({"kind": "correction", "resolved_to": "touch=no way"});
+    sandbox.meant("a", &[(words, correction()), (words, correction())]);
+    let offer =
+        sandbox.json(&["repeats"])[0]["offer"].as_str().unwrap().replacen("heeded", "\"$0\"", 1);
+    let mut shell = sandbox.sealed("sh");
+    sandbox.output(shell.args(["-c", &offer, env!("CARGO_BIN_EXE_heeded")]), b"").expect(0);
+
+    assert_eq!(
+        sandbox.query("SELECT body, project FROM live_parameters"),
+        [json!({"body": words, "project": "/work/shop"})]
+    );
+    assert_eq!(sandbox.json(&["repeats"])[0]["offer"], json!(null));
+}

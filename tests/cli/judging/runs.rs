@@ -1,0 +1,120 @@
+//! What a run sends, and what it records.
+
+use serde_json::json;
+
+use super::server::{Server, answers};
+use crate::sandbox::{Sandbox, transcript};
+
+#[test]
+fn update_imports_drops_noise_and_judges_with_a_commit_a_batch() {
+    let sandbox = Sandbox::new();
+    for (session, prompts) in
+        [("a", ["A1", "Supervisor loop tick", "A2"]), ("b", ["B1", "B2", "B3"])]
+    {
+        let path = format!("home/.claude/projects/shop/{session}.jsonl");
+        sandbox.write(&path, transcript(session, "/work/shop", &prompts));
+    }
+    let server = Server::obliging();
+    let update =
+        ["update", "--yes", "--jobs", "1", "--batch-size", "3", "--model-url", &server.url];
+    let report = sandbox.json(&update);
+    assert_eq!(
+        (report["import"]["imported"].as_u64(), report["judged"].as_u64()),
+        (Some(6), Some(5))
+    );
+    let calls = server.calls();
+    assert_eq!([calls[0].words(), calls[1].words()], [vec!["A1", "A2"], vec!["B1", "B2", "B3"]]);
+
+    insta::assert_snapshot!(sandbox.git(&["log", "--format=%s"]), @r"
+    Judge 3 prompts with openai/stand-in
+    Judge 2 prompts with openai/stand-in
+    Drop 1 prompt as noise
+    Import 6 prompts
+    Start a ledger
+    ");
+    let version = format!("Heeded-Prompt-Version: {}", report["prompt_version"].as_str().unwrap());
+    assert!(sandbox.git(&["log", "-1"]).contains(&version));
+    assert_eq!(sandbox.json(&update)["commit"], json!(null));
+}
+
+#[test]
+fn the_last_turn_waits_until_it_has_gone_quiet() {
+    let sandbox = Sandbox::new();
+    sandbox.say("a", &["Ended.", "Under way."]);
+    let replied: i64 = sandbox.column("SELECT max(replied_at) FROM prompts")[0].parse().unwrap();
+    let server = Server::obliging();
+    sandbox.clock.set(replied + 599);
+    assert_eq!(sandbox.judged(&server, &[])["held"]["mid_turn"], 1);
+    assert_eq!(server.heard(), ["Ended."]);
+    sandbox.clock.set(replied + 600);
+    assert_eq!(sandbox.judged(&server, &[])["judged"], 1);
+}
+
+#[test]
+fn an_oversized_prompt_is_cut_for_the_model_only() {
+    let sandbox = Sandbox::new();
+    let said = format!("Look: {} Never log keys.", "error ".repeat(20_000));
+    sandbox.say("a", &[&said]);
+    let server = Server::new(|call| {
+        let item = json!({"kind": "parameter", "weight": "hard", "body": "never log KEYS"});
+        answers(vec![json!({"prompt_id": call.prompts[0]["id"], "items": [item]})])
+    });
+    sandbox.judged(&server, &[]);
+    let sent = &server.heard()[0];
+    assert!(sent.len() < 13_000 && sent.contains(" characters cut …]") && sent.ends_with("keys."));
+    assert_eq!(sandbox.column("SELECT text_raw FROM prompts"), [said]);
+    assert_eq!(sandbox.column("SELECT quote FROM items"), ["Never log keys"]);
+}
+
+#[test]
+fn the_model_is_shown_the_keys_of_the_ledger_and_of_this_run() {
+    let sandbox = Sandbox::new();
+    sandbox.meant("old", &[("Use tabs.", json!({"resolved_to": "indent=tabs", "topic": "style"}))]);
+    sandbox.say_many(2);
+    let server = Server::new(|call| {
+        let mut entries = call.rules();
+        entries[0]["items"][0]["resolved_to"] = json!("shell=fish");
+        answers(entries)
+    });
+    sandbox.judged(&server, &["--jobs", "1", "--batch-size", "1"]);
+    let calls = server.calls();
+    assert!(
+        calls[0]
+            .system()
+            .ends_with("Keys in use: [\"indent=tabs\"]\n\nTopics in use: [\"style\"]\n")
+    );
+    assert!(calls[1].system().contains("Keys in use: [\"shell=fish\",\"indent=tabs\"]"));
+}
+
+#[test]
+fn redo_replaces_one_run_and_lists_the_decisions_that_it_orphans() {
+    let sandbox = Sandbox::new();
+    sandbox.say_many(3);
+    let bad = Server::obliging();
+    let run = sandbox.judged(&bad, &["--limit", "2"])["run"].as_str().unwrap().to_owned();
+    sandbox.judged(&bad, &[]);
+    let ids = sandbox.column("SELECT id FROM items ORDER BY body");
+    sandbox.ok(&["mark", &ids[0], "acknowledged"]);
+    sandbox.ok(&["link", &ids[2], "supersedes", &ids[0]]);
+    assert_eq!(sandbox.json(&["judge", "--runs"])[1]["run_id"], run);
+
+    let good = Server::new(|call| {
+        let mut entries = call.rules();
+        entries[0]["items"][0]["body"] = json!("Better.");
+        answers(entries)
+    });
+    let report = sandbox.judged(&good, &["--redo", &run]);
+    assert_eq!(
+        sandbox.column("SELECT body FROM items ORDER BY body"),
+        ["Better.", "Rule 1.", "Rule 2."]
+    );
+    let mut changes: Vec<_> =
+        report["affected"].as_array().unwrap().iter().map(|a| a["change"].as_str()).collect();
+    changes.sort();
+    assert_eq!(changes, [Some("status"), Some("supersedes")]);
+
+    // Also the prompt whose verdict came out the same is done.
+    sandbox.judged(&good, &["--redo", &run]);
+    assert_eq!(good.heard(), ["Rule 0.", "Rule 1."]);
+    sandbox.judge(&good, &["--redo", "nonsense"]).expect(1).says("heeded judge --runs");
+}
