@@ -152,6 +152,10 @@ pub fn summary(report: &Report) -> String {
         line(n, &format!("left out: {reason}"));
     }
     lines.extend(
+        (report.skill_events > 0)
+            .then(|| format!("Recorded {}.", count(report.skill_events, "skill event"))),
+    );
+    lines.extend(
         (*secrets_replaced > 0)
             .then(|| format!("Replaced {}.", count(*secrets_replaced, "secret"))),
     );

@@ -29,8 +29,6 @@ mod words;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
-
 pub use date::DateOrder;
 pub use files::usual_folders;
 pub use legacy::Carried;
@@ -94,17 +92,8 @@ struct Reading {
     problems: Vec<Fault>,
     /// Whether the last of `problems` ended the reading.
     is_refused: bool,
-    skill_loads: Vec<SkillLoad>,
+    skill_loads: Vec<crate::skills::loads::Load>,
     corpus: Option<legacy::Corpus>,
-}
-
-/// An agent loaded a skill by itself.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SkillLoad {
-    pub name: String,
-    /// The source's own id of the tool call, the same in every copy of the transcript.
-    pub call: String,
-    pub at: Timestamp,
 }
 
 impl Reading {

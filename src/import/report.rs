@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Carried, SkillLoad};
+use super::Carried;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
@@ -30,8 +30,8 @@ pub struct Report {
     pub problems: Vec<Problem>,
     /// What came across from each earlier SQLite corpus.
     pub legacy: Vec<Carried>,
-    #[serde(skip)]
-    pub skill_loads: Vec<SkillLoad>,
+    /// Skills that agents loaded, and the uses that waited for a commit.
+    pub skill_events: usize,
 }
 
 #[derive(Debug, Serialize)]

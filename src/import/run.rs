@@ -18,6 +18,8 @@ use crate::error::Result;
 use crate::format::secret;
 use crate::ledger::{Ledger, Written};
 use crate::record::{Place, Prompt, PromptId, text};
+use crate::skills::loads::{self, Load};
+use crate::skills::uses;
 use crate::store::{Message, Transaction};
 
 /// Files are read in batches of about this many bytes, which bounds the memory of a long history.
@@ -58,9 +60,14 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
                 run.corpora.into_iter().map(|(file, corpus)| corpus.report(&file, &after));
             run.report.legacy = carried.collect::<Result<_>>()?;
         }
+        run.report.skill_events =
+            loads::record(ledger, tx, &run.skill_loads)? + uses::gather(ledger, tx)?;
         seen = run.seen;
-        let Report { imported, updated, .. } = run.report;
+        let Report { imported, updated, skill_events, .. } = run.report;
         let subject = match imported {
+            0 if skill_events == tx.written() => {
+                format!("Record {}", text::count(skill_events, "skill event"))
+            }
             0 if updated == 0 => "Import judgements and links".to_owned(),
             0 => format!("Update the replies to {}", text::count(updated, "prompt")),
             _ => format!("Import {}", text::count(imported, "prompt")),
@@ -71,6 +78,7 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
     if !written.dry_run && ledger.refresh().is_ok() {
         // Only a shortcut for the next import, so a failure here is no failure of this one.
         _ = ledger.index().note_seen(&seen);
+        uses::settle(ledger);
         let expected = prompts_before + written.report.imported;
         written.report.joined =
             ledger.index().count(PROMPTS, ()).map_or(0, |now| expected.saturating_sub(now));
@@ -100,6 +108,7 @@ struct Run<'a> {
     twins: Twins,
     corpora: Vec<(PathBuf, Corpus)>,
     seen: Vec<(String, String, String)>,
+    skill_loads: Vec<Load>,
     report: Report,
 }
 
@@ -126,6 +135,7 @@ impl<'a> Run<'a> {
             twins: Twins::default(),
             corpora: Vec::new(),
             seen: Vec::new(),
+            skill_loads: Vec::new(),
             report: Report::default(),
         })
     }
@@ -260,7 +270,7 @@ impl<'a> Run<'a> {
             prompt.machine = by_an_agent.then(|| BY_AN_AGENT.to_owned()).or(prompt.machine);
             conversation.push(prompt);
         }
-        self.report.skill_loads.extend(skill_loads.into_iter().filter(|_| withheld.is_empty()));
+        self.skill_loads.extend(skill_loads.into_iter().filter(|_| withheld.is_empty()));
         self.count(&account);
         self.report.refused += usize::from(is_refused);
         let new = self.report.imported - before;

@@ -7,9 +7,10 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 
-use super::{Reading, Settings, SkillLoad};
+use super::{Reading, Settings};
 use crate::format::secret;
 use crate::record::{Place, Prompt, PromptId, text, text_hash};
+use crate::skills::loads::{self, Load};
 
 const PROMPT_LIMIT: usize = 8 << 20;
 /// How far back an answer's question is looked for, in events.
@@ -66,7 +67,7 @@ pub(super) struct Thread<'a> {
     ends: HashMap<String, usize>,
     key: Option<String>,
     at: Timestamp,
-    skill_loads: Vec<SkillLoad>,
+    skill_loads: Vec<Load>,
 }
 
 impl<'a> Thread<'a> {
@@ -118,28 +119,21 @@ impl<'a> Thread<'a> {
 
     /// The agent called a tool. `call` is the source's id of that call.
     pub fn did(&mut self, tool: &str, detail: &str, call: &str) {
-        let folder = detail.rsplit_once("SKILL.md").map(|(folder, _)| folder.replace('\\', "/"));
-        let read = folder
-            .as_deref()
-            .and_then(|folder| folder.rsplit_once("/skills/")?.1.strip_suffix('/'));
-        let is_an_edit =
-            matches!(tool.to_lowercase().as_str(), "edit" | "write" | "multiedit" | "apply_patch");
-        if let Some(name) =
-            read.filter(|_| !is_an_edit)
-                .or(matches!(tool, "Skill" | "activate_skill").then_some(detail))
-        {
-            self.skill_loads.push(SkillLoad {
-                name: name.to_owned(),
-                call: call.to_owned(),
-                at: self.at,
-            });
-        }
+        self.note_loads(tool, detail, call, None);
         let detail =
             text::excerpt(&secret::redact(&detail[..detail.floor_char_boundary(4096)]), 100);
         self.push(Kind::Did(format!("[{}]", format!("{tool} {detail}").trim())));
     }
 
+    /// Notes the skills that a tool call loaded. A subagent's calls count for nothing else.
+    pub fn note_loads(&mut self, tool: &str, detail: &str, call: &str, at: Option<Timestamp>) {
+        let load = |name| Load { name, key: call.to_owned(), at: at.unwrap_or(self.at) };
+        self.skill_loads.extend(loads::in_call(tool, detail).into_iter().map(load));
+    }
+
     pub fn user(&mut self, draft: Draft) {
+        let load = |name| Load { name, key: draft.id.to_string(), at: self.at };
+        self.skill_loads.extend(loads::in_prompt(&draft.text).map(load));
         let is_human = draft.machine.is_none() && self.settings.markers.find(&draft.text).is_none();
         self.push(Kind::Prompt { draft: Box::new(draft), is_human });
     }

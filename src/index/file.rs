@@ -105,7 +105,10 @@ pub fn remove(db: &Connection, path: &str, work: &mut Work) -> Result<()> {
     }
     // What import found to be there, or left out, may now be wanted again.
     work.forgets_seen |= path == layout::CONFIG
-        || matches!(layout::record_folder(path), Some(Prompt::FOLDER | Change::FOLDER));
+        || matches!(
+            layout::record_folder(path),
+            Some(Prompt::FOLDER | Change::FOLDER | crate::record::SkillEvent::FOLDER)
+        );
     Ok(())
 }
 

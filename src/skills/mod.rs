@@ -11,7 +11,6 @@ pub mod proposals;
 mod runs;
 pub mod shelve;
 mod stub;
-mod transcript;
 pub mod uses;
 pub mod versions;
 

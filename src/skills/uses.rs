@@ -56,6 +56,10 @@ pub fn gather(ledger: &Ledger, tx: &Transaction) -> Result<usize> {
 
 /// Clears what is committed. If this never runs, the ids still keep anything from counting twice.
 pub fn settle(ledger: &Ledger) {
+    // A branch may be thrown away.
+    if *ledger.view() != View::Head {
+        return;
+    }
     let shelf = shelf(ledger);
     for (name, event) in shelf.all() {
         if is_recorded(ledger, &event.id).unwrap_or(false) {

@@ -110,6 +110,12 @@ impl Transcript<'_> {
             if line.r#type == "user" {
                 reading.leave_out("subagent");
             }
+            for (block, tool) in
+                blocks.iter().filter_map(|block| Some((block, block.name.as_ref()?)))
+            {
+                let call = block.id.as_deref().unwrap_or_default();
+                self.thread.note_loads(tool, input(block).detail(), call, time(line));
+            }
             return Ok(());
         }
         if let Some(cwd) = &line.cwd {
@@ -232,10 +238,7 @@ impl Transcript<'_> {
         for block in blocks.iter().filter(|_| line.is_api_error_message != Some(true)) {
             self.thread.said(block.text.as_deref().unwrap_or_default());
             if let Some(tool) = &block.name {
-                let input: ToolInput = block
-                    .input
-                    .and_then(|input| serde_json::from_str(input.get()).ok())
-                    .unwrap_or_default();
+                let input = input(block);
                 self.thread.said(input.plan.as_str().unwrap_or_default());
                 self.thread.did(tool, input.detail(), block.id.as_deref().unwrap_or_default());
             }
@@ -268,6 +271,10 @@ fn parent<'a>(line: &'a Line<'_>) -> Parent<'a> {
         None if line.uuid.is_some() && line.r#type == "user" => Parent::None,
         None => Parent::Previous,
     }
+}
+
+fn input(block: &Block<'_>) -> ToolInput {
+    block.input.and_then(|input| serde_json::from_str(input.get()).ok()).unwrap_or_default()
 }
 
 fn time(line: &Line<'_>) -> Option<jiff::Timestamp> {

@@ -200,12 +200,12 @@ impl<'a> Rollout<'a> {
     }
 
     fn call(&mut self, kind: &str, call: Call<'_>, at: Option<Timestamp>) {
-        if self.is_subagent {
-            return;
-        }
         let (tool, id) = (call.name.as_deref().unwrap_or(kind), call.call_id.unwrap_or_default());
         let arguments = wire::embedded(call.arguments);
         let detail = detail(&arguments);
+        if self.is_subagent {
+            return self.thread.note_loads(tool, &detail, &id, at);
+        }
         self.thread.begin(None, Parent::Previous, at);
         self.thread.did(
             tool,

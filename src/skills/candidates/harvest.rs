@@ -12,11 +12,11 @@ use walkdir::WalkDir;
 use super::add::Adder;
 use super::blocks::blocks;
 use super::queue::Skipped;
+use super::transcript::{self, Piece};
 use crate::error::{At, Result};
 use crate::ledger::Ledger;
 use crate::record::Candidate;
 use crate::record::text::{count, excerpt};
-use crate::skills::transcript::{self, Piece};
 use crate::store::{Message, Transaction};
 
 #[derive(Debug, Default, Serialize)]

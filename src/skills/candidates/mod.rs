@@ -4,6 +4,7 @@ mod add;
 mod blocks;
 mod harvest;
 mod queue;
+mod transcript;
 
 pub use add::{Added, add, from_item};
 pub use harvest::{Harvest, add_all, harvest};

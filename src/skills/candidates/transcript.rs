@@ -1,4 +1,4 @@
-//! A loose reading of any agent's output, for the few things that skills need from it.
+//! A loose reading of any agent's output, for the candidates in it.
 //!
 //! The importers keep only the end of what an agent said. Here the whole message matters, and the
 //! agents agree on enough field names that one reader serves them all.
@@ -101,8 +101,7 @@ fn words(value: &Value) -> Vec<&str> {
 }
 
 pub fn time(record: &Value) -> Option<Timestamp> {
-    let millis = || Timestamp::from_millisecond(record["state"]["time"]["start"].as_i64()?).ok();
-    (record["timestamp"].as_str().and_then(|time| time.parse().ok())).or_else(millis)
+    record["timestamp"].as_str()?.parse().ok()
 }
 
 #[cfg(test)]
