@@ -4,3 +4,4 @@ mod sandbox;
 
 mod core;
 mod judging;
+mod skills;
