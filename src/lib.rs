@@ -36,6 +36,7 @@ mod librarian;
 mod model;
 mod process;
 mod record;
+mod review;
 mod skills;
 mod store;
 mod tokens;

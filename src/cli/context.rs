@@ -33,8 +33,15 @@ impl Context {
     }
 
     pub fn read(&self, args: &ReadArgs) -> Result<Ledger> {
+        let ledger = self.read_quietly(args)?;
+        warn_of_broken_files(&ledger)?;
+        Ok(ledger)
+    }
+
+    /// [`Self::read`], for a command that names the broken files itself.
+    pub fn read_quietly(&self, args: &ReadArgs) -> Result<Ledger> {
         let view = match (&args.at, &args.branch) {
-            (Some(at), _) => View::At(Ledger::open_store(&self.dir()?)?.revision(at)?),
+            (Some(at), _) => View::At(super::history::at(&Ledger::open_store(&self.dir()?)?, at)?),
             (None, Some(branch)) => View::Branch(branch.clone()),
             (None, None) => View::Head,
         };
@@ -43,6 +50,7 @@ impl Context {
 
     pub fn write(&self, args: &WriteArgs) -> Result<Ledger> {
         let mut ledger = self.open(args.branch.clone().map_or(View::Head, View::Branch))?;
+        warn_of_broken_files(&ledger)?;
         ledger.set_dry_run(args.dry_run);
         Ok(ledger)
     }
@@ -67,7 +75,6 @@ impl Context {
         let spinner = is_first_look.then(|| ui::spinner("Building the index"));
         let ledger = Ledger::open_view(&dir, view)?;
         drop(spinner);
-        warn_of_broken_files(&ledger)?;
         Ok(ledger)
     }
 

@@ -1,9 +1,21 @@
+use std::path::Path;
+
 use super::{Context, Result, ui};
+use crate::error::At;
 use crate::ledger::{Ledger, Written};
+use crate::review::{sync, workflow};
 
 /// Start a ledger: a git repository, or a folder inside the one that is around it
 #[derive(clap::Args)]
 pub struct Args {
+    /// Clone the ledger at this git address, to share it with another machine
+    #[arg(long, value_name = "URL")]
+    from: Option<String>,
+
+    /// Add a GitHub workflow that runs `heeded check` on each pull request
+    #[arg(long)]
+    workflow: bool,
+
     /// Say what would be made, and make nothing
     #[arg(long)]
     dry_run: bool,
@@ -12,32 +24,61 @@ pub struct Args {
 #[derive(serde::Serialize)]
 struct Made {
     ledger: String,
+    /// The workflow's file, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    workflow: Option<String>,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result {
     let dir = context.dir()?;
-    // The data folder may be inside a repository of dotfiles, which is no place for private words.
-    let made = Ledger::create(&dir, !context.is_named(), args.dry_run)?;
-    let made = made.with(Made { ledger: dir.display().to_string() });
-    context.written(
-        &made,
-        match made {
-            Written { commit: None, dry_run: false, .. } => {
-                format!("{} is a ledger already.", dir.display())
-            }
-            Written { dry_run: true, .. } => {
-                format!("This would start a ledger at {}.", dir.display())
-            }
-            _ => format!("Started a ledger at {}.", dir.display()),
-        },
-    )?;
-    if made.commit.is_some() {
+    let mut made = match &args.from {
+        Some(url) => sync::join(url, &dir, args.dry_run)?,
+        // The data folder may be inside a repository of dotfiles, which is no place for private words.
+        None => Ledger::create(&dir, !context.is_named(), args.dry_run)?,
+    };
+    let (is_new, place) = (made.commit.is_some(), dir.display());
+    let mut summary = match (args.dry_run, &args.from) {
+        (true, Some(_)) => format!("This would clone the ledger to {place}."),
+        (true, None) => format!("This would start a ledger at {place}."),
+        (false, Some(_)) => format!("Cloned the ledger to {place}."),
+        (false, None) if is_new => format!("Started a ledger at {place}."),
+        (false, None) => format!("{place} is a ledger already."),
+    };
+    if args.workflow && !args.dry_run {
+        summary += &format!(" {}", add_workflow(&dir, &mut made)?);
+    }
+    let workflow = args.workflow.then(|| workflow::PATH.to_owned());
+    context.written(&made.with(Made { ledger: place.to_string(), workflow }), summary)?;
+    if is_new {
         if !Ledger::open_store(&dir)?.is_own_repository() {
             ui::warn(
                 "it is a folder of a larger repository: whoever can read that will read your prompts",
             );
         }
         ui::hint("`heeded import` reads your agents' transcripts.");
+        if args.from.is_some() {
+            ui::hint("`heeded sync` exchanges changes with the remote.");
+        } else if !args.workflow {
+            ui::hint("`heeded init --workflow` adds a check for pull requests on GitHub.");
+        }
     }
     Ok(())
+}
+
+/// Returns what happened. The top of a larger repository is outside the ledger, so the person commits there.
+fn add_workflow(dir: &Path, made: &mut Written<()>) -> Result<String> {
+    let mut ledger = Ledger::open(dir)?;
+    let folder = ledger.store().path_in_repository("");
+    let top = ledger.store().dir().ancestors().nth(folder.matches('/').count()).unwrap_or(dir);
+    let file = top.join(workflow::PATH);
+    if file.symlink_metadata().is_ok() {
+        return Ok(format!("{} is there already.", workflow::PATH));
+    } else if folder.is_empty() {
+        let added = workflow::add(&mut ledger)?;
+        (made.written, made.commit) = (made.written + added.written, added.commit);
+        return Ok(format!("Added {}.", workflow::PATH));
+    }
+    let folders = std::fs::create_dir_all(file.with_file_name(""));
+    folders.and_then(|()| std::fs::write(&file, workflow::text(&folder))).at(&file)?;
+    Ok(format!("Wrote {}, for you to commit.", file.display()))
 }

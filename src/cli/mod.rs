@@ -5,6 +5,7 @@ mod context;
 mod corpus;
 mod demo;
 mod failure;
+mod history;
 mod import;
 mod init;
 mod judging;
@@ -70,6 +71,9 @@ enum Command {
     #[command(flatten)]
     Skills(skills::Command),
 
+    #[command(flatten)]
+    History(history::Command),
+
     Query(query::Args),
 
     Status(status::Args),
@@ -95,6 +99,8 @@ impl Command {
             Self::Corpus(command) => command.run(context),
 
             Self::Skills(command) => command.run(context),
+
+            Self::History(command) => command.run(context),
 
             Self::Query(args) => query::run(context, args),
 

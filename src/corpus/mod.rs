@@ -14,6 +14,7 @@ mod restore;
 mod search;
 mod show;
 mod status;
+pub mod tombstones;
 pub mod views;
 
 pub use decide::Decisions;

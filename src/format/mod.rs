@@ -2,6 +2,7 @@
 
 pub mod config;
 pub mod csv;
+pub mod echo;
 pub mod frontmatter;
 pub mod judged;
 pub mod layout;

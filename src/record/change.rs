@@ -102,5 +102,8 @@ pub enum Decision {
     /// The prompt's words were removed for good, and no import brings them back.
     Purged {
         prompt: PromptId,
+        /// When it was said and a few bits of a hash, which know it under another source's id.
+        #[serde(default, skip_serializing_if = "is_default")]
+        trace: Option<String>,
     },
 }

@@ -99,7 +99,7 @@ impl Store {
     }
 
     /// `git` knows the user's signing program and key.
-    fn write_signed(&self, commit: &gix::objs::Commit) -> Result<ObjectId> {
+    pub(super) fn write_signed(&self, commit: &gix::objs::Commit) -> Result<ObjectId> {
         let mut git = git::command(&self.work_tree);
         git.args([
             "commit-tree",

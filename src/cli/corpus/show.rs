@@ -6,6 +6,7 @@ use crate::corpus::resolve::{self, short};
 use crate::corpus::{self, ItemDetail, PromptDetail, PromptRow, Shown, Step};
 use crate::record::text::{excerpt, one_line};
 use crate::record::{Kind, Relation};
+use crate::review;
 
 /// Show one item or prompt: your words, what they answered, the reply, links and history
 #[derive(clap::Args)]
@@ -19,7 +20,8 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
-    let shown = corpus::show(ledger.index(), &resolve::any(ledger.index(), &args.id)?)?;
+    let mut shown = corpus::show(ledger.index(), &resolve::any(ledger.index(), &args.id)?)?;
+    review::add_commits(&ledger, &mut shown)?;
     if context.json {
         return ui::json(&shown);
     }
@@ -118,6 +120,7 @@ impl Page {
             let value = step.value.as_deref().map(|value| excerpt(value, 80)).unwrap_or_default();
             let what = match (step.change.as_str(), &step.other) {
                 ("said", _) => format!("said to {value}"),
+                ("undone", _) => format!("{value}: undone"),
                 ("judged", _) if step.value.is_some() => format!("judged ({value})"),
                 (change @ ("link" | "unlink" | "both_stand"), Some(other)) => {
                     format!("{change} {} {value} {}", short(&step.target), short(other))

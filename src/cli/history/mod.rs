@@ -1,0 +1,37 @@
+//! The commands that work on the ledger's history.
+
+mod at;
+mod check;
+mod failure;
+mod log;
+mod purge;
+mod review;
+mod sync;
+mod undo;
+
+pub use at::at;
+
+use super::{Context, Result};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Log(log::Args),
+    Undo(undo::Args),
+    Review(review::Args),
+    Check(check::Args),
+    Sync(sync::Args),
+    Purge(purge::Args),
+}
+
+impl Command {
+    pub fn run(&self, context: &Context) -> Result {
+        match self {
+            Self::Log(args) => log::run(context, args),
+            Self::Undo(args) => undo::run(context, args),
+            Self::Review(args) => review::run(context, args),
+            Self::Check(args) => check::run(context, args),
+            Self::Sync(args) => sync::run(context, args),
+            Self::Purge(args) => purge::run(context, args),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+use crate::cli::args::WriteArgs;
+use crate::cli::{Context, Failure, Result, ui};
+use crate::corpus::resolve::short;
+use crate::record::text::{count, excerpt};
+use crate::review::purge::{Plan, Purged};
+
+/// Remove a prompt's words from the files, the index and all of history, for good
+#[derive(clap::Args)]
+pub struct Args {
+    /// The prompt, or one of its items
+    #[arg(required_unless_present = "words")]
+    id: Option<String>,
+
+    /// Also remove this exact text wherever it is, even from other prompts. May be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    words: Vec<String>,
+
+    /// Don't ask. Needed where there is no terminal
+    #[arg(long, short)]
+    yes: bool,
+
+    /// Say what would be removed, and remove nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result {
+    let ledger = context.write(&WriteArgs { dry_run: args.dry_run, branch: None })?;
+    let plan = Plan::new(&ledger, args.id.as_deref(), &args.words)?;
+    let what = plan.report.prompt_ids.first().map_or("those words", |id| short(id)).to_owned();
+    if !context.json {
+        ui::note(format!(
+            "This removes {what} and {} from {}, and rewrites history:",
+            count(plan.report.items, "item"),
+            count(plan.report.files.len(), "file"),
+        ));
+        plan.report.files.iter().for_each(|path| ui::note(format!("  {path}")));
+    }
+    if !args.yes && !args.dry_run {
+        if !ui::is_interactive() {
+            return Err(Failure::new("a purge cannot be undone, so it needs confirmation")
+                .hint("Add --yes, or --dry-run to see what it would do."));
+        }
+        // Only at a terminal: a log of this run must not become another copy.
+        plan.words().iter().for_each(|words| ui::note(format!("“{}”", excerpt(words, 200))));
+        if !ui::confirm("It cannot be undone. Purge?")? {
+            return Err(Failure::new("nothing was purged"));
+        }
+    }
+    let written = plan.carry_out(ledger)?;
+    let summary = match written.dry_run {
+        true => format!("This would purge {what}."),
+        false => format!(
+            "Purged {what} from this clone, in {}.",
+            count(written.report.commits_rewritten, "rewritten commit")
+        ),
+    };
+    context.written(&written, summary)?;
+    warn_of_copies(&written.report, written.dry_run);
+    Ok(())
+}
+
+fn warn_of_copies(purged: &Purged, dry_run: bool) {
+    if !purged.also_in.is_empty() {
+        let ids = Vec::from_iter(purged.also_in.iter().take(10).map(|id| short(id)));
+        ui::warn(format!(
+            "some of the same words stay in {}: {}",
+            count(purged.also_in.len(), "other prompt"),
+            ids.join(", ")
+        ));
+        ui::hint("Purge those too, or name the secret itself with --words.");
+    }
+    if dry_run {
+        return;
+    }
+    ui::warn(
+        "only this clone is clean. Your agent's transcript, backups, remotes and other clones may still have the words, so revoke the secret",
+    );
+    for (remote, branch) in purged.remote_branches.iter().filter_map(|name| name.split_once('/')) {
+        ui::hint(format!(
+            "To replace the remote's history, run `git push --force {remote} {branch}` in the ledger."
+        ));
+    }
+    if !purged.remotes.is_empty() {
+        ui::hint(
+            "Run the same purge in every other clone: `heeded sync` refuses history from before it. A forge may keep old commits until you ask it to remove them.",
+        );
+    }
+}

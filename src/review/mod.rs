@@ -1,0 +1,26 @@
+//! The ledger's history: reading it, reviewing and checking a branch, undoing, sharing and purging.
+
+pub mod check;
+mod dates;
+mod error;
+mod files;
+mod log;
+mod markdown;
+mod meaning;
+pub mod purge;
+mod range;
+mod reversal;
+pub mod sync;
+mod trace;
+mod undo;
+pub mod workflow;
+
+pub use dates::{Recorded, recorded_by};
+pub use error::Error;
+pub use files::FileDiff;
+pub use log::{Branch, Entry, branches, log};
+pub use markdown::markdown;
+pub use meaning::{Decided, Exclusion, Meaning, Rule};
+pub use range::{Review, review};
+pub use trace::add_commits;
+pub use undo::{Target, Undone, preview_undo, undo};

@@ -1,0 +1,137 @@
+//! The edits that take commits back, path by path, so that no file is ever taken for a rename.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::error::{Error, Result};
+use super::files::{records, skill_name};
+use super::log::{changed_files, last_to_touch};
+use crate::format::layout;
+use crate::ledger::Ledger;
+use crate::record::{Prompt, Record, RecordId};
+use crate::store::{Commit, Difference, History, ObjectId, Snapshot, Transaction, abbreviated};
+
+pub struct Reversal<'a> {
+    ledger: &'a Ledger,
+    history: &'a History,
+    /// What each touched path is to hold, and whether that is executable.
+    files: BTreeMap<String, Option<(Vec<u8>, bool)>>,
+    /// The records that are to stay undone.
+    gone: BTreeSet<String>,
+}
+
+impl<'a> Reversal<'a> {
+    pub fn new(ledger: &'a Ledger, history: &'a History) -> Self {
+        Self { ledger, history, files: BTreeMap::new(), gone: BTreeSet::new() }
+    }
+
+    /// Takes back what `commit` did to its first parent. Give several commits newest first.
+    pub fn revert(&mut self, commit: &Commit) -> Result<()> {
+        let store = self.ledger.store();
+        let refuse = |why| Err(Error::CannotUndo { commit: abbreviated(commit.id), why });
+        if commit.is_cut {
+            return Err(Error::Shallow("the commit before that one is not here"));
+        } else if commit.trailers("Operation").contains(&"purge") {
+            return refuse("purged words are gone for good");
+        }
+        let (before, after) = store.around(commit)?;
+        let files = changed_files(store, &after, &before)?;
+        if files.is_empty() {
+            return refuse("it changed nothing in the ledger");
+        } else if files.iter().any(|file| file.path == layout::CONFIG && file.after.is_none()) {
+            return refuse("it started the ledger");
+        }
+        for file in files.iter().filter(|file| file.path != layout::LIBRARIAN_LOG) {
+            self.revert_file(commit, &before, file)?;
+        }
+        Ok(())
+    }
+
+    /// `file` runs backwards: its `before` is what the commit made.
+    fn revert_file(&mut self, commit: &Commit, parent: &Snapshot, file: &Difference) -> Result<()> {
+        let store = self.ledger.store();
+        let blob = |id: Option<ObjectId>| id.map(|id| store.blob(id)).transpose();
+        let (path, made, wanted) = (&file.path, blob(file.before)?, blob(file.after)?);
+        let now = self.read(path)?;
+        let folder = layout::record_folder(path);
+        let next = match (&made, &wanted, &now) {
+            (Some(made), None, _) if folder.is_some() => {
+                for id in ids(made) {
+                    if folder != Some(Prompt::FOLDER) || !self.was_there(&id, parent)? {
+                        self.gone.insert(id);
+                    }
+                }
+                None
+            }
+            _ if now == made || now == wanted => wanted,
+            // Two patches of a skill never merge: each counts its version up.
+            (Some(made), Some(wanted), Some(now)) if skill_name(path).is_none() => {
+                let merged = store.merge_text(made, now, wanted)?;
+                Some(merged.ok_or_else(|| self.changed_since(commit, path))?)
+            }
+            _ => return Err(self.changed_since(commit, path)),
+        };
+        if next != now {
+            self.files.insert(path.clone(), next.map(|bytes| (bytes, file.is_executable)));
+        }
+        Ok(())
+    }
+
+    /// Undoes records wherever they are, and removes each file that holds nothing else.
+    pub fn forget(&mut self, records: &[(String, String)]) -> Result<()> {
+        self.gone.extend(records.iter().map(|(_, id)| id.clone()));
+        for path in records.iter().map(|(path, _)| path).collect::<BTreeSet<_>>() {
+            if self.read(path)?.is_some_and(|file| ids(&file).all(|id| self.gone.contains(&id))) {
+                self.files.insert(path.clone(), None);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the edits to `tx`. Returns the records that are not yet marked as undone.
+    pub fn stage(self, tx: &Transaction) -> Result<Vec<RecordId>> {
+        const NEW: &str = "SELECT value FROM json_each(?1) id WHERE NOT EXISTS (SELECT 1 FROM _gone g WHERE g.id = id.value)";
+        for (path, content) in &self.files {
+            match content {
+                Some((bytes, true)) => tx.write_executable(path, bytes)?,
+                Some((bytes, false)) => tx.write(path, bytes)?,
+                None => tx.remove(path)?,
+            }
+        }
+        tx.count(self.files.len());
+        Ok(self.ledger.index().rows(NEW, [&self.gone])?)
+    }
+
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        match self.files.get(path) {
+            Some(content) => Ok(content.clone().map(|(bytes, _)| bytes)),
+            None => Ok(self.ledger.read(path)?),
+        }
+    }
+
+    /// An import that only read further into a reply did not bring the prompt, and so cannot take it.
+    fn was_there(&self, prompt: &str, parent: &Snapshot) -> Result<bool> {
+        const FILES: &str =
+            "SELECT f.path FROM _prompts p JOIN _files f ON f.n = p.file WHERE p.id = ?1";
+        for path in self.ledger.index().rows::<String>(FILES, [prompt])? {
+            if self.ledger.store().id_at(parent, &path)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn changed_since(&self, commit: &Commit, path: &str) -> Error {
+        let since = self.history.range(Some(commit.id), self.ledger.snapshot().commit);
+        let later =
+            last_to_touch(self.ledger.store(), &since, path).map(|later| abbreviated(later.id));
+        Error::ChangedSince { commit: abbreviated(commit.id), path: path.to_owned(), later }
+    }
+}
+
+/// The ids of a file's records. An undo is taken back by removing its record, never by another.
+fn ids(file: &[u8]) -> impl Iterator<Item = String> + use<> {
+    let records = records(file).unwrap_or_default().into_iter();
+    records
+        .filter(|record| record["change"] != "undone")
+        .filter_map(|record| record["id"].as_str().map(String::from))
+}
