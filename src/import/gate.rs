@@ -1,9 +1,11 @@
 //! What the ledger says about a prompt before it is taken: kept out, known already, or new.
 
+use std::collections::HashSet;
+
 use crate::error::{At, Result};
 use crate::format::config::{Config, Globs};
 use crate::format::layout;
-use crate::index::Index;
+use crate::index::{Index, fold};
 use crate::ledger::Ledger;
 use crate::record::{Place, Prompt, PromptId};
 
@@ -12,6 +14,7 @@ pub(super) const BY_AN_AGENT: &str = "HEEDED_ORIGIN=agent";
 pub(super) struct Gate<'a> {
     index: &'a Index,
     exclusions: Vec<Globs>,
+    purged_moments: HashSet<PromptId>,
     /// Whether the work tree's config is the committed one.
     pub is_settled: bool,
 }
@@ -27,7 +30,9 @@ impl<'a> Gate<'a> {
         let is_settled = saved.is_none();
         let exclusions =
             saved.into_iter().chain([config]).map(|config| config.projects.exclude).collect();
-        Ok(Self { index: ledger.index(), exclusions, is_settled })
+        let moments = "SELECT id FROM _gone WHERE id GLOB 'at-*' AND kind = 'purged'";
+        let purged_moments = ledger.index().rows(moments, ())?.into_iter().collect();
+        Ok(Self { index: ledger.index(), exclusions, purged_moments, is_settled })
     }
 
     /// Why the prompt must stay out of the ledger, if it must.
@@ -35,9 +40,20 @@ impl<'a> Gate<'a> {
         if self.is_excluded(&prompt.place, project) {
             return Ok(Some("excluded project"));
         }
+        if self.repeats_a_purged_one(prompt) {
+            return Ok(Some("purged"));
+        }
         let kind: Option<String> =
             self.index.row("SELECT kind FROM _gone WHERE id = ?1", [&prompt.id])?;
         Ok(kind.map(|kind| if kind == "purged" { "purged" } else { "undone" }))
+    }
+
+    fn repeats_a_purged_one(&self, prompt: &Prompt) -> bool {
+        let (at, reach) = (prompt.at.as_second(), fold::AT_ONCE.cast_signed());
+        let is_purged = |at| self.purged_moments.contains(&fold::moment(&prompt.session, at));
+        fold::rank(&prompt.source) > 0
+            && !self.purged_moments.is_empty()
+            && (at - reach..=at + reach).any(is_purged)
     }
 
     fn is_excluded(&self, place: &Place, project: Option<&str>) -> bool {

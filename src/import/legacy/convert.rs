@@ -236,7 +236,7 @@ impl Rows {
                 &[id.to_string(), self.saved.to_string(), LOST.to_owned()].map(Some),
             );
             self.prompt(row);
-            self.adjust(id.as_str(), "text_raw", None, LOST);
+            self.adjust(id.as_str(), "text_raw", None, "a note that says so");
         }
         self.positions[&id]
     }

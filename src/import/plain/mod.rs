@@ -30,8 +30,12 @@ impl Importer for Plain {
     /// column that heeded doesn't know.
     fn recognises(&self, file: &Glance<'_>) -> bool {
         let names = column_names(file.head);
-        let is_only_prompts =
-            is_data(file) && names.iter().all(|name| Column::named(name).is_some());
+        let is_known = |name: &String| Column::named(name).is_some();
+        // One object by itself is more likely a label or a setting than a list of prompts.
+        let is_lone = file.name().ends_with(".json")
+            && file.head.trim_start().starts_with('{')
+            && names.iter().collect::<HashSet<_>>().len() == names.len();
+        let is_only_prompts = is_data(file) && !is_lone && names.iter().all(is_known);
         has_text(&names) && (file.is_named || is_only_prompts)
     }
 

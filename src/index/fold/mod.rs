@@ -12,6 +12,7 @@ use rusqlite::Connection;
 
 use super::row;
 use crate::error::Result;
+use crate::record::PromptId;
 use pairs::Member;
 pub use words::{PLACEHOLDER, words};
 
@@ -30,6 +31,12 @@ pub fn rank(source: &str) -> u8 {
         HISTORY => 2,
         _ => 0,
     }
+}
+
+/// Stands for whatever was said in one second of a session. Purging it keeps a purged prompt from
+/// coming back out of another source, under another id.
+pub fn moment(session: &str, at: i64) -> PromptId {
+    PromptId::new("at", &[session, &at.to_string()])
 }
 
 /// A record that has only a placeholder for a paste takes the words of one, from the same moment,
