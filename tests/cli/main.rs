@@ -5,3 +5,4 @@ mod sandbox;
 mod core;
 mod judging;
 mod skills;
+mod sources;

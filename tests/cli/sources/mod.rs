@@ -1,0 +1,43 @@
+//! Every source besides Claude Code's transcripts, and the way out again.
+
+mod aider;
+mod codex;
+mod gemini;
+mod history;
+mod legacy;
+mod plain;
+mod samples;
+mod saved_otherwise;
+mod web_exports;
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+/// JSON Lines.
+fn lines(records: &[Value]) -> String {
+    records.iter().map(|record| format!("{record}\n")).collect()
+}
+
+impl Sandbox {
+    /// Imports `content` as the file `name`, and returns the report, which must have no problems.
+    #[track_caller]
+    fn import(&self, name: &str, content: impl AsRef<[u8]>) -> Value {
+        let report = self.json(&["import", &self.write(name, content)]);
+        assert_eq!(report["problems"], Value::Array(Vec::new()));
+        report
+    }
+
+    /// Drops the noise, and returns an SQL expression for each prompt that is left, in order.
+    #[track_caller]
+    fn queue(&self, expression: &str) -> Vec<String> {
+        self.ok(&["drop-noise"]);
+        self.column(&format!("SELECT {expression} FROM unjudged ORDER BY at, session, turn"))
+    }
+
+    /// Each prompt that a person wrote, as `context > words > reply`.
+    #[track_caller]
+    fn dialogue(&self) -> Vec<String> {
+        self.queue("context || ' > ' || text_raw || ' > ' || coalesce(reply, '')")
+    }
+}
