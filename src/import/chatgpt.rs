@@ -49,7 +49,7 @@ impl Importer for ChatGpt {
             for conversation in outer.conversations.iter().chain([&outer]) {
                 let mut thread = Thread::new("chatgpt", path, settings);
                 conversation.tell(&mut thread, line, reading);
-                thread.finish(reading);
+                thread.finish_for_good(reading);
             }
             Ok(())
         })

@@ -69,7 +69,7 @@ impl Importer for ClaudeWeb {
                     message.content.0.iter().for_each(|block| agent_block(&mut thread, block));
                 }
             }
-            thread.finish(reading);
+            thread.finish_for_good(reading);
             Ok(())
         })
     }

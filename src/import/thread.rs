@@ -46,6 +46,8 @@ enum Kind {
     Record(Option<String>),
     Said(String),
     Did(String),
+    /// The agent finished its reply.
+    End,
     Prompt {
         draft: Box<Draft>,
         is_human: bool,
@@ -131,6 +133,18 @@ impl<'a> Thread<'a> {
         self.skill_loads.extend(loads::in_call(tool, detail).into_iter().map(load));
     }
 
+    /// The agent finished its reply, so the turn need not wait before it is judged.
+    pub fn end(&mut self) {
+        self.push(Kind::End);
+    }
+
+    /// [`Self::finish`] for a source that nothing is appended to, in which every turn is over.
+    pub fn finish_for_good(self, reading: &mut Reading) {
+        let known = reading.prompts.len();
+        self.finish(reading);
+        reading.prompts[known..].iter_mut().for_each(|prompt| prompt.ended = true);
+    }
+
     pub fn user(&mut self, draft: Draft) {
         let load = |name| Load { name, key: draft.id.to_string(), at: self.at };
         self.skill_loads.extend(loads::in_prompt(&draft.text).map(load));
@@ -170,6 +184,9 @@ impl<'a> Thread<'a> {
     }
 
     fn prompt(&self, n: usize, turn: u32, draft: &Draft, steps: &[usize]) -> Prompt {
+        let is_end = |step: &usize| matches!(self.events[*step].kind, Kind::End);
+        let ended = steps.last().is_some_and(is_end);
+        let steps: Vec<usize> = steps.iter().copied().filter(|step| !is_end(step)).collect();
         let text_raw = secret::redact(&draft.text).into_owned();
         let reply = self.lines(steps.iter().rev().copied(), self.settings.limits.reply);
         Prompt {
@@ -181,9 +198,9 @@ impl<'a> Thread<'a> {
             context: self.context(n, draft),
             reply: Some(text::tail(&reply, self.settings.limits.reply))
                 .filter(|reply| !reply.is_empty()),
-            steps: steps.len().try_into().unwrap_or(u32::MAX),
+            steps: (steps.len() + usize::from(ended)).try_into().unwrap_or(u32::MAX),
             replied_at: steps.last().map(|&step| self.events[step].at),
-            ended: false,
+            ended,
             machine: draft.machine.clone(),
             channel: draft.channel.map(String::from),
             place: draft.place.clone(),
@@ -223,7 +240,7 @@ impl<'a> Thread<'a> {
                         nearest = Some(self.last_of_its_record(n));
                         human = if is_human { nearest } else { human };
                     }
-                    Kind::Said(_) | Kind::Did(_) => {
+                    Kind::Said(_) | Kind::Did(_) | Kind::End => {
                         let both = [nearest, human.filter(|_| human != nearest)];
                         both.into_iter()
                             .flatten()
@@ -244,7 +261,7 @@ impl<'a> Thread<'a> {
             std::iter::successors(self.events[n].parent, |&n| self.events[n].parent).take(REACH)
         {
             match self.events[above].kind {
-                Kind::Record(_) => {}
+                Kind::Record(_) | Kind::End => {}
                 Kind::Said(_) => {
                     has_message = true;
                     picked.push(above);

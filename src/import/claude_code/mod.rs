@@ -150,6 +150,9 @@ impl Transcript<'_> {
                 if line.uuid.is_some() {
                     self.begin(line);
                 }
+                if line.subtype == "turn_duration" {
+                    self.thread.end();
+                }
             }
         }
         Ok(())
@@ -242,6 +245,13 @@ impl Transcript<'_> {
                 self.thread.said(input.plan.as_str().unwrap_or_default());
                 self.thread.did(tool, input.detail(), block.id.as_deref().unwrap_or_default());
             }
+        }
+        let is_last = |message: &wire::Message<'_>| message.stop_reason == "end_turn";
+        // The thinking before an answer is a record of its own, with the same reason.
+        if line.message.as_ref().is_some_and(is_last)
+            && blocks.iter().any(|block| block.text.is_some())
+        {
+            self.thread.end();
         }
     }
 

@@ -26,6 +26,7 @@ pub struct Line<'a> {
     pub is_meta: Option<bool>,
     pub is_compact_summary: Option<bool>,
     pub is_api_error_message: Option<bool>,
+    pub subtype: Value,
     pub origin: Value,
     pub prompt_source: Option<String>,
     #[serde(borrow)]
@@ -44,6 +45,7 @@ pub struct Line<'a> {
 pub struct Message<'a> {
     #[serde(borrow)]
     pub content: Blocks<Block<'a>>,
+    pub stop_reason: Value,
 }
 
 #[derive(Default, Deserialize)]

@@ -85,7 +85,10 @@ impl<'a> Rollout<'a> {
         match kind.as_str() {
             "session_meta" => self.meta(from_str(payload)?, at),
             "task_started" | "turn_started" | "turn_context" => self.turn(from_str(payload)?),
-            "task_complete" | "turn_complete" | "turn_aborted" => self.turn = None,
+            "task_complete" | "turn_complete" | "turn_aborted" => {
+                self.turn = None;
+                self.thread.end();
+            }
             "thread_rolled_back" => self.roll_back(from_str::<Turn>(payload)?.num_turns),
             "message" | "user_message" | "UserMessage" | "agent_message" | "AgentMessage" => {
                 let message: Message = from_str(payload)?;

@@ -92,6 +92,9 @@ fn agent(thread: &mut Thread<'_>, message: &Message) -> Vec<Words> {
         let name = |key: &str| call[key].as_str().unwrap_or_default();
         thread.did(name("name"), &detail(&call["args"]), name("id"));
     }
+    if message.calls.is_empty() && message.texts.iter().any(|text| !text.is_empty()) {
+        thread.end();
+    }
     message.calls.iter().flat_map(words::in_result).collect()
 }
 

@@ -183,5 +183,5 @@ fn prompts(input: &Input<'_>, rows: &[Row], dates: Vec<date::Written>, reading: 
             answered.insert(session);
         }
     }
-    thread.finish(reading);
+    thread.finish_for_good(reading);
 }

@@ -109,7 +109,7 @@ fn rows_that_break_todays_rules_come_across_and_the_views_are_explained() {
     let dry_run = sandbox.json(&["import", "ledger.sqlite3", "--dry-run"]);
     let imported =
         sandbox.ok(&["import", "ledger.sqlite3"]).says("it-tabs conflicts_with it-nowhere");
-    insta::assert_snapshot!(imported.stdout, @r#"
+    insta::assert_snapshot!(imported.stderr.split("Committed").next().unwrap(), @r#"
     Read 4 records in the user's role, in 1 file.
             4  imported
     Brought across 6 items and 4 links, under their own ids.

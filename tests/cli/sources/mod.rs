@@ -10,9 +10,9 @@ mod samples;
 mod saved_otherwise;
 mod web_exports;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, transcript};
 
 /// JSON Lines.
 fn lines(records: &[Value]) -> String {
@@ -40,4 +40,25 @@ impl Sandbox {
     fn dialogue(&self) -> Vec<String> {
         self.queue("context || ' > ' || text_raw || ' > ' || coalesce(reply, '')")
     }
+}
+
+#[test]
+fn a_turn_has_ended_once_its_source_says_so() {
+    let claude = transcript("s", "/work/shop", &["One."]);
+    let finished = claude.replace(r#""role":"assistant""#, r#""stop_reason":"end_turn""#);
+    let complete = lines(&[json!({"type": "event_msg", "payload": {"type": "task_complete"}})]);
+    for (before, after) in [
+        (claude, finished),
+        (codex::rollout(), codex::rollout() + &complete),
+        (gemini::document().replace("Done.", ""), gemini::document()),
+    ] {
+        let sandbox = Sandbox::new();
+        for (text, ended) in [(before, "0"), (after, "1")] {
+            sandbox.import("s.jsonl", &text);
+            assert_eq!(sandbox.queue("ended").last().unwrap(), ended, "{text}");
+        }
+    }
+    let sandbox = Sandbox::new();
+    sandbox.import("a.csv", "text\nOne.\n");
+    assert_eq!(sandbox.queue("ended"), ["1"]);
 }
