@@ -18,6 +18,8 @@ pub enum Error {
     File { path: PathBuf, fault: Fault },
     #[error("{what} is over the limit of {} MiB", limit >> 20)]
     TooLarge { what: String, limit: u64 },
+    #[error("cannot use {}: {reason}", path.display())]
+    NotEdited { path: PathBuf, reason: String },
     #[error("there is no home folder")]
     NoHome,
     #[error("{0}")]
@@ -59,6 +61,8 @@ pub enum Error {
 
     #[error("the index: {0}")]
     Index(#[from] rusqlite::Error),
+    #[error("the index is being brought up to date")]
+    IndexBehind,
     #[error("{0}")]
     Sql(String),
     #[error("a query can only read: it cannot write, attach, load or set anything")]

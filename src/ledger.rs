@@ -64,6 +64,15 @@ impl Ledger {
         Self::with_store(store, view)
     }
 
+    /// The ledger for reading, with no lock and no wait. None unless its index is up to date.
+    pub fn peek(dir: &Path) -> Result<Option<Self>> {
+        let store = Self::open_store(dir)?;
+        let snapshot = store.head()?;
+        let index = Index::peek(&store.dir().join(layout::CACHE));
+        let index = index.filter(|index| index.tree().is_ok_and(|tree| tree == snapshot.tree));
+        Ok(index.map(|index| Self { store, index, view: View::Head, snapshot, dry_run: false }))
+    }
+
     /// The store alone, for a caller that must not wait for the index.
     pub fn open_store(dir: &Path) -> Result<Store> {
         let has = |name| dir.join(name).symlink_metadata().is_ok();

@@ -21,6 +21,7 @@
 //! ```
 #![allow(dead_code, unused_imports)]
 
+mod agent;
 mod api;
 mod cli;
 mod clock;
@@ -33,6 +34,7 @@ mod index;
 mod judge;
 mod ledger;
 mod librarian;
+mod mcp;
 mod model;
 mod process;
 mod record;

@@ -79,6 +79,7 @@ fn hint(error: &Error) -> Option<String> {
         },
         Error::File { .. } => "Mend that line, and run the command again.",
         Error::TooLarge { .. } => "Do it in smaller parts.",
+        Error::NotEdited { .. } => "It is as it was. Mend it, and run the command again.",
         Error::NoHome => "Set HOME, or name the ledger with --ledger.",
         Error::Invalid(_) => "Add --help to see what the command takes.",
         Error::NoLedger(_) => {
@@ -113,6 +114,7 @@ fn hint(error: &Error) -> Option<String> {
         }
         Error::UnsafePath(_) => "Replace it with a real file or folder, and commit that.",
         Error::Index(_) => "`heeded reindex` rebuilds the index.",
+        Error::IndexBehind => "Run the command again.",
         Error::Sql(_) => "`heeded query --schema` lists the tables and views.",
         Error::SqlWrites => "Change the ledger with `heeded mark`, `weigh`, `reword` or `link`.",
         Error::SqlTimeout(_) => "Narrow the query, or raise --timeout.",

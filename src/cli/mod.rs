@@ -1,9 +1,11 @@
 //! The command line. A command parses its arguments, calls the library, and prints.
 
+mod agents;
 mod args;
 mod context;
 mod corpus;
 mod demo;
+mod export;
 mod failure;
 mod history;
 mod import;
@@ -76,6 +78,11 @@ enum Command {
 
     Query(query::Args),
 
+    #[command(flatten)]
+    Agents(agents::Command),
+
+    Export(export::Args),
+
     Status(status::Args),
 
     Reindex(reindex::Args),
@@ -104,6 +111,10 @@ impl Command {
 
             Self::Query(args) => query::run(context, args),
 
+            Self::Agents(command) => command.run(context),
+
+            Self::Export(args) => export::run(context, args),
+
             Self::Status(args) => status::run(context, args),
 
             Self::Reindex(args) => reindex::run(context, args),
@@ -116,7 +127,14 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if agents::hook::is_meant() => {
+            _ = error.print();
+            return ExitCode::SUCCESS;
+        }
+        Err(error) => error.exit(),
+    };
     let context =
         Context::new(cli.ledger.filter(|dir| !dir.is_empty()).map(PathBuf::from), cli.json);
     let outcome = cli.command.run(&context).or_else(|failure| match failure {
@@ -125,5 +143,8 @@ pub fn main() -> ExitCode {
         }
         failure => Err(failure),
     });
+    if matches!(cli.command, Command::Corpus(_)) && !context.json {
+        agents::warn_of_dead_capture(&context);
+    }
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,15 +1,24 @@
-use serde::Serialize;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::args::ReadArgs;
-use super::table::{Table, cell, dim};
-use super::{Context, Result, ui};
+use super::table::{Table, bold, cell, dim};
+use super::{Context, Failure, Result, ui};
+use crate::agent::health::{self, AgentHealth, Health};
 use crate::corpus::{self, Counts};
 use crate::format::layout;
-use crate::record::text::{count, number};
+use crate::ledger::Ledger;
+use crate::record::text::{count, excerpt, number};
 
-/// Say how the ledger is doing, and what needs you
+const SET_ASIDE_SHOWN: usize = 5;
+
+/// Say how the ledger is doing, whether capture is working, and what needs you
 #[derive(clap::Args)]
 pub struct Args {
+    /// Exit 1 if capture is not working
+    #[arg(long)]
+    check: bool,
+
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -25,12 +34,39 @@ struct Status {
     uncommitted: Vec<String>,
     broken_files: Vec<String>,
     inert: usize,
+    set_aside_prompts: Vec<SetAside>,
+    capture: Health,
+}
+
+/// A prompt that the judge kept failing on.
+#[derive(Serialize, Deserialize)]
+struct SetAside {
+    id: String,
+    reason: String,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result {
-    let ledger = context.read(&args.read)?;
+    let dir = context.dir()?;
+    let ledger = context.read(&args.read).inspect_err(|failure| {
+        // A ledger that cannot be opened is when the hooks' failures matter most.
+        if let (Ok(health), Failure::Refused { .. }) = (health::examine(&dir, None), failure) {
+            health.findings.iter().for_each(|finding| ui::warn(&finding.message));
+        }
+    })?;
+    let is_present = args.read.at.is_none() && args.read.branch.is_none();
+    let status = status(&ledger, health::examine(&dir, is_present.then_some(&ledger))?)?;
+    match context.json {
+        true => ui::json(&status)?,
+        false => print(&status)?,
+    }
+    if args.check && !status.capture.ok { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn status(ledger: &Ledger, capture: Health) -> Result<Status> {
+    const SET_ASIDE: &str = "SELECT id, set_aside AS reason FROM unjudged
+        WHERE set_aside IS NOT NULL ORDER BY at DESC, id";
     let (store, index) = (ledger.store(), ledger.index());
-    let status = Status {
+    Ok(Status {
         ledger: store.dir().display().to_string(),
         branch: ledger.branch().map(String::from).or(store.current_branch()?),
         commit: ledger.snapshot().commit.map(|commit| commit.to_string()),
@@ -39,52 +75,55 @@ pub fn run(context: &Context, args: &Args) -> Result {
         uncommitted: store.uncommitted(&layout::TOP_LEVEL)?,
         broken_files: index.broken_files()?.into_iter().map(|(path, _)| path).collect(),
         inert: index.inert()?.len(),
-    };
-    if context.json {
-        return ui::json(&status);
-    }
-    let counts = &status.counts;
+        set_aside_prompts: index.rows(SET_ASIDE, ())?,
+        capture,
+    })
+}
+
+fn print(status: &Status) -> Result {
+    let Status { counts, capture, .. } = status;
     let mut table = Table::new(&[]);
     let mut line = |name, text: String| table.row([dim(name), cell(text)]);
-    line(
-        "ledger",
-        format!("{}{}", status.ledger, if status.read_only { " (read-only)" } else { "" }),
-    );
-    line(
-        "prompts",
-        format!(
-            "{}: {} unjudged, {} excluded",
-            number(counts.prompts),
-            number(counts.unjudged),
-            number(counts.excluded)
-        ),
-    );
-    line(
-        "rules",
-        format!(
-            "{} live, {} of them hard",
-            number(counts.live_parameters),
-            number(counts.possibility_count)
-        ),
-    );
-    line(
-        "open",
-        format!(
-            "{} to do, {}, {}",
-            number(counts.todo),
-            count(counts.open_questions, "question"),
-            count(counts.open_conflicts, "conflict")
-        ),
-    );
+    let read_only = if status.read_only { " (read-only)" } else { "" };
+    line("ledger", format!("{}{read_only}", status.ledger));
+    let [prompts, unjudged, excluded] =
+        [counts.prompts, counts.unjudged, counts.excluded].map(number);
+    line("prompts", format!("{prompts}: {unjudged} unjudged, {excluded} excluded"));
+    let [live, hard] = [counts.live_parameters, counts.possibility_count].map(number);
+    line("rules", format!("{live} live, {hard} of them hard"));
+    let questions = count(counts.open_questions, "question");
+    let conflicts = count(counts.open_conflicts, "conflict");
+    line("open", format!("{} to do, {questions}, {conflicts}", number(counts.todo)));
+    if counts.set_aside > 0 {
+        let shown = status.set_aside_prompts.iter().take(SET_ASIDE_SHOWN);
+        let reason =
+            |prompt: &SetAside| format!("\n{}: {}", prompt.id, excerpt(&prompt.reason, 160));
+        let (prompts, reasons) =
+            (count(counts.set_aside, "prompt"), shown.map(reason).collect::<String>());
+        line(
+            "set aside",
+            format!("{prompts}; `heeded judge --retry` asks about them again{reasons}"),
+        );
+    }
+
+    let is_in_use = |agent: &&AgentHealth| agent.installed || agent.unread_transcripts > 0;
+    let agents: Vec<_> = capture.agents.iter().filter(is_in_use).collect();
+    line("capture", capture_line(capture));
+    for agent in &agents {
+        line(agent.agent.as_str(), agent_line(agent));
+    }
+    for finding in &capture.findings {
+        let label = if finding.alarm { bold("ALARM") } else { dim("note") };
+        table.row([label, cell(format!("{}\n{}", finding.message, finding.hint))]);
+    }
     table.print(1)?;
+
     for path in &status.uncommitted {
         ui::warn(format!("{path} has uncommitted edits, which don't count yet"));
     }
     if status.inert > 0 {
-        ui::warn(format!(
-            "{} without effect; `heeded check` lists them",
-            count(status.inert, "decision")
-        ));
+        let decisions = count(status.inert, "decision");
+        ui::warn(format!("{decisions} without effect; `heeded check` lists them"));
     }
     if counts.prompts == 0 {
         ui::hint("`heeded import` reads your agents' transcripts.");
@@ -92,4 +131,33 @@ pub fn run(context: &Context, args: &Args) -> Result {
         ui::hint("`heeded judge` finds what the unjudged prompts meant.");
     }
     Ok(())
+}
+
+fn capture_line(capture: &Health) -> String {
+    if capture.ok && !capture.agents.iter().any(|agent| agent.installed) {
+        return "no hooks; `heeded install claude`, `codex` or `gemini` adds them".to_owned();
+    }
+    let parts = [
+        Some(if capture.ok { "working" } else { "NOT WORKING" }.to_owned()),
+        Some(
+            capture
+                .last_capture_at
+                .map_or("nothing captured yet".to_owned(), |at| format!("last {}", ago(at))),
+        ),
+        (capture.waiting > 0).then(|| format!("{} waiting", count(capture.waiting, "transcript"))),
+        capture.judges_in_background.then(|| "judged in the background".to_owned()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn agent_line(agent: &AgentHealth) -> String {
+    match (agent.installed, agent.last_fired_at) {
+        (false, _) => "no hooks".to_owned(),
+        (true, None) => "hooks installed, never fired".to_owned(),
+        (true, Some(at)) => format!("hooks installed, last fired {}", ago(at)),
+    }
+}
+
+fn ago(seconds: i64) -> String {
+    health::ago(Timestamp::from_second(seconds).unwrap_or_default())
 }

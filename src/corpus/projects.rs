@@ -68,6 +68,14 @@ pub fn resolve(index: &Index, given: &str) -> Result<String> {
     }
 }
 
+/// The project that is `given`, or else the one that `folder` is in.
+pub fn given_or_at(index: &Index, given: Option<&str>, folder: &Path) -> Result<String> {
+    match given {
+        Some(given) => resolve(index, given),
+        None => Ok(index.project_of(&place_of(folder))?.unwrap_or_default()),
+    }
+}
+
 /// Where a folder of this machine is.
 pub fn place_of(folder: &Path) -> Place {
     locate(&disk::canonical(folder).unwrap_or(folder.to_owned()).to_string_lossy())

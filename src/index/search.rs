@@ -33,10 +33,6 @@ fn joined<'a>(phrases: impl Iterator<Item = &'a str>, operator: &str) -> Option<
 
 /// Chinese, Japanese, Korean and Thai run their words together, so each character is a token.
 pub fn spaced(text: &str) -> Cow<'_, str> {
-    let is_unspaced = |c: char| {
-        matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
-            | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
-    };
     if text.is_ascii() {
         return text.into();
     }
@@ -45,6 +41,11 @@ pub fn spaced(text: &str) -> Cow<'_, str> {
         [space, Some(c), space]
     });
     padded.flatten().collect::<String>().into()
+}
+
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
+        | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
 }
 
 pub(super) fn add_prompts(db: &Connection) -> Result<()> {

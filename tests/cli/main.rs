@@ -2,6 +2,7 @@
 
 mod sandbox;
 
+mod agents;
 mod core;
 mod judging;
 mod skills;

@@ -1,0 +1,116 @@
+//! What an agent sends a hook on standard input.
+
+use std::fmt;
+use std::io::Read;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, Visitor};
+
+const LARGEST: u64 = 128 << 20;
+
+/// How much of a prompt is matched against the rules. A long one is mostly a paste, with the
+/// person's own words at one end or the other.
+const PROMPT_EDGE: usize = 8 << 10;
+
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Payload {
+    pub hook_event_name: String,
+    pub session_id: Option<String>,
+    pub transcript_path: Option<PathBuf>,
+    pub cwd: Option<PathBuf>,
+    prompt: Option<Prompt>,
+}
+
+impl Payload {
+    /// The error never quotes the payload, which holds the person's words.
+    pub fn read(input: impl Read) -> Result<Self, String> {
+        let mut bytes = Vec::new();
+        (input.take(LARGEST + 1).read_to_end(&mut bytes))
+            .map_err(|error| format!("the payload could not be read: {error}"))?;
+        if bytes.len() as u64 > LARGEST {
+            return Err("the payload is over the limit of 128 MiB".to_owned());
+        }
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        match json.trim_ascii_start().first() {
+            None => Err("the payload is empty".to_owned()),
+            Some(b'{') => serde_json::from_slice(json).map_err(|error| {
+                let (line, column) = (error.line(), error.column());
+                format!("the payload is garbled at line {line}, column {column}")
+            }),
+            Some(_) => Err("the payload is not a JSON object".to_owned()),
+        }
+    }
+
+    /// The person's words, without what hooks added: Gemini CLI puts that in front of them.
+    pub fn words(&self) -> &str {
+        let prompt = self.prompt.as_ref().map_or("", |prompt| &prompt.0);
+        prompt.rsplit("</hook_context>").next().unwrap_or(prompt)
+    }
+}
+
+#[derive(Debug, PartialEq)]
+struct Prompt(String);
+
+/// Read as bytes, because a `String` would refuse the lone surrogates that JavaScript can send.
+impl<'de> Deserialize<'de> for Prompt {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_bytes(Edges)
+    }
+}
+
+struct Edges;
+
+impl Visitor<'_> for Edges {
+    type Value = Prompt;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Prompt, E> {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Ok(Prompt(if bytes.len() <= 2 * PROMPT_EDGE {
+            text(bytes)
+        } else {
+            text(&bytes[..PROMPT_EDGE]) + " " + &text(&bytes[bytes.len() - PROMPT_EDGE..])
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(json: &str) -> Result<Payload, String> {
+        Payload::read(json.as_bytes())
+    }
+
+    #[test]
+    fn a_bom_nulls_new_fields_and_half_an_emoji_are_tolerated() {
+        let json = "\u{feff}{\"transcript_path\": null, \"new\": [\"\\udead\"], \"prompt\": \"tabs \\ud83d\"}";
+        assert!(read(json).unwrap().words().starts_with("tabs \u{fffd}"));
+    }
+
+    #[test]
+    fn a_long_prompt_keeps_both_its_ends() {
+        let payload = read(&format!(r#"{{"prompt": "first {} last"}}"#, "é".repeat(1 << 16)));
+        let words = payload.as_ref().unwrap().words();
+        assert!(words.starts_with("first ") && words.ends_with(" last"));
+        assert!(words.len() < 3 * PROMPT_EDGE);
+    }
+
+    #[test]
+    fn injected_context_is_not_the_persons_words() {
+        let payload = read(r#"{"prompt": "<hook_context>rules</hook_context>Go."}"#);
+        assert_eq!(payload.unwrap().words(), "Go.");
+    }
+
+    #[test]
+    fn a_fault_does_not_quote_the_payload() {
+        for json in ["", "secret", r#"{"cwd": ["secret"]}"#, r#"{"prompt": "secret"#] {
+            assert!(!read(json).unwrap_err().contains("secret"));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Tools over the skill library.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Tool;
+use super::page::{MOST_BYTES, Page, bounded};
+use crate::error::Result;
+use crate::ledger::Ledger;
+use crate::record::{Candidate, CandidateKind};
+use crate::skills::{self, Entry, candidates};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Search {
+    /// What the task is about.
+    words: String,
+    #[serde(flatten)]
+    page: Page,
+}
+
+impl Tool for Search {
+    const NAME: &str = "skill_search";
+    const DESCRIPTION: &str = "Find skills that agents have learned for a task, best match first.";
+
+    fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
+        let found =
+            skills::search(ledger, &self.words, self.page.offset() + self.page.rows_needed())?;
+        Ok(self.page.of(found.iter().skip(self.page.offset()).map(summary)))
+    }
+}
+
+fn summary(entry: &Entry) -> Value {
+    let skill = &entry.skill;
+    json!({"name": skill.name, "description": skill.description, "record": entry.evidence()})
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Read {
+    name: String,
+    /// To go on with a long skill, pass the last result's `next_offset`.
+    offset: Option<usize>,
+}
+
+impl Tool for Read {
+    const NAME: &str = "skill_read";
+    const DESCRIPTION: &str = "Read a skill in order to use it. This counts as one use.";
+
+    fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
+        let entry = match self.offset.unwrap_or(0) {
+            0 => skills::read(ledger, &self.name)?,
+            _ => skills::live(ledger, &self.name)?,
+        };
+        let body = &entry.skill.body;
+        let start = body.floor_char_boundary(self.offset.unwrap_or(0));
+        let end = body.floor_char_boundary(start + MOST_BYTES * 2 / 3);
+        let mut result = bounded(summary(&entry));
+        result["body"] = body[start..end].into();
+        result["next_offset"] = (end < body.len()).then_some(end).into();
+        Ok(result)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Propose {
+    /// When the lesson applies, in one line.
+    trigger: String,
+    /// The lesson, in Markdown of up to 5 KB.
+    body: String,
+    kind: Option<CandidateKind>,
+}
+
+impl Tool for Propose {
+    const NAME: &str = "propose_candidate";
+    const DESCRIPTION: &str = "Propose something that you learned the hard way, and that would help \
+        in a different task, as a skill. The librarian decides later whether to keep it.";
+    const WRITES: bool = true;
+
+    fn run(self, ledger: &mut Ledger, caller: &str) -> Result<Value> {
+        let written = ledger.write(|ledger, tx| {
+            let candidate = Candidate {
+                kind: self.kind.unwrap_or_default(),
+                proposed_by: caller.to_owned(),
+                ..Candidate::new(&self.trigger, &self.body, tx.now())
+            };
+            candidates::add(ledger, tx, candidate)
+        })?;
+        Ok(json!(written))
+    }
+}

@@ -1,0 +1,174 @@
+use std::collections::BTreeMap;
+
+use super::*;
+
+const CLAUDE: &str = r#"{
+    "permissions": {"allow": ["Bash(git status:*)"], "deny": []},
+    "hooks": {
+        "Stop": [
+            {
+                "matcher": "",
+                "hooks": [{"type": "command", "command": "notify-send \"done\" \u00e9"}]
+            }
+        ],
+        "SessionEnd": []
+    },
+    "cleanupPeriodDays": 90.0
+}"#;
+const GEMINI: &str = "\u{feff}// mine\r\n{\r\n\t\"mcpServers\": { },\r\n\t\"ui\": {\"theme\": \"GitHub\"} // light\r\n}\r\n";
+const CODEX: &str =
+    "# mine\r\nmodel = 'o'  # fast\r\n\r\n[mcp_servers.docs]\r\ncommand = \"docs\"\r\n# args = []";
+
+/// Every file and folder of the agents.
+fn settings(sandbox: &Sandbox) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+    let entries = walkdir::WalkDir::new(&sandbox.home).into_iter();
+    let entries = entries.filter_entry(|entry| entry.file_name() != ".local").flatten();
+    entries.map(|entry| (entry.path().to_owned(), std::fs::read(entry.path()).ok())).collect()
+}
+
+fn furnished() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/.claude/settings.json", CLAUDE);
+    sandbox.write("home/.claude.json", r#"{"numStartups":7,"mcpServers":{},"cut":"\ud83d"}"#);
+    sandbox.write("home/.gemini/settings.json", GEMINI);
+    sandbox.write("home/.codex/config.toml", CODEX);
+    sandbox.write("home/.codex/hooks.json", "");
+    sandbox
+}
+
+#[test]
+fn install_is_idempotent_and_uninstall_gives_back_every_byte() {
+    for sandbox in [Sandbox::new(), furnished()] {
+        for agent in ["claude", "codex", "gemini"] {
+            let before = settings(&sandbox);
+            sandbox.ok(&["install", agent, "--dry-run"]).says(&format!("hook {agent} --ledger"));
+            assert_eq!(settings(&sandbox), before);
+
+            sandbox.ok(&["install", agent]);
+            let installed = settings(&sandbox);
+            sandbox.ok(&["install", agent]).says("already");
+            assert_eq!(settings(&sandbox), installed);
+            let status = sandbox.json(&["status"]);
+            let agents = status["capture"]["agents"].as_array().unwrap();
+            let health = agents.iter().find(|health| health["agent"] == agent).unwrap();
+            assert_eq!([&health["installed"], &health["mcp_server"], &health["skill"]], [true; 3]);
+
+            sandbox.ok(&["uninstall", agent]);
+            assert_eq!(settings(&sandbox), before);
+            sandbox.ok(&["uninstall", agent]).says("is not in");
+        }
+    }
+}
+
+#[test]
+fn install_shows_its_change_which_keeps_comments_and_layout() {
+    let sandbox = furnished();
+    let shown = sandbox.ok(&["install", "codex"]).to_string();
+    let shown = shown.replace(env!("CARGO_BIN_EXE_heeded"), "heeded");
+    insta::assert_snapshot!(shown[shown.find("--- $ROOT/home/.codex/config").unwrap()..], @r#"
+    --- $ROOT/home/.codex/config.toml
+    +++ $ROOT/home/.codex/config.toml
+    @@ -4,3 +4,6 @@
+     [mcp_servers.docs]
+     command = "docs"
+    -# args = []
+    +# args = []
+    +[mcp_servers.heeded]
+    +command = "heeded"
+    +args = ["mcp", "--ledger", "$ROOT/ledger"]
+
+    write $ROOT/home/.codex/skills/heeded/SKILL.md
+    Installed in Codex: changed 3 files.
+    hint: Start Codex, type /hooks, and trust heeded's four hooks.
+    hint: `heeded import` brings in what you said before today.
+    hint: What you say becomes a rule once it is judged. Run `heeded judge`, or have it done for you: set `judge_daily_usd` or `judge_daily_tokens` under [capture] in your config.
+    "#);
+
+    sandbox.ok(&["install", "gemini"]);
+    let text = read(sandbox.home.join(".gemini/settings.json"));
+    assert!(
+        text.starts_with("\u{feff}// mine\r\n")
+            && text.contains("}, // light\r\n\t\"hooks\": {\r\n")
+    );
+    assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
+}
+
+#[test]
+fn what_the_person_changed_after_install_survives_a_move_and_an_uninstall() {
+    let sandbox = furnished();
+    sandbox.ok(&["install", "claude"]);
+    let path = sandbox.home.join(".claude/settings.json");
+    let mut edited: Value = serde_json::from_str(&read(&path)).unwrap();
+    let theirs = json!({"type": "command", "command": "echo hello"});
+    edited["hooks"]["SessionStart"][0]["hooks"].as_array_mut().unwrap().push(theirs.clone());
+    edited["model"] = json!("opus");
+    sandbox.write(path.to_str().unwrap(), format!("{edited:#}"));
+
+    sandbox.ok(&["init", "--ledger", "other"]);
+    sandbox.ok(&["install", "claude", "--ledger", "other"]);
+    assert_eq!(read(&path).matches("hook claude").count(), 4);
+    assert_eq!(read(&path).matches("/other\"").count(), 4);
+
+    sandbox.ok(&["uninstall", "claude"]);
+    let mut expected: Value = serde_json::from_str(CLAUDE).unwrap();
+    expected["hooks"].as_object_mut().unwrap().remove("SessionEnd");
+    expected["hooks"]["SessionStart"] = json!([{"hooks": [theirs]}]);
+    expected["model"] = json!("opus");
+    assert_eq!(serde_json::from_str::<Value>(&read(&path)).unwrap(), expected);
+}
+
+#[test]
+fn a_file_that_cannot_be_understood_is_refused_and_no_file_changes() {
+    for (agent, file, text, cause) in [
+        ("claude", ".claude/settings.json", &b"{\n\"a\": 1,\n}"[..], "line 2"),
+        (
+            "claude",
+            ".claude/settings.json",
+            b"{\"hooks\": {\"Stop\": {}}}",
+            "`hooks.Stop` is not an array",
+        ),
+        ("claude", ".claude.json", b"{\"a\": ", ".claude.json"),
+        ("claude", ".claude/skills/heeded/SKILL.md", b"Mine.", "heeded did not write"),
+        ("codex", ".codex/config.toml", b"a = 1\n[b\n", "line 2"),
+        ("gemini", ".gemini/settings.json", b"\xff\xfe{\0}\0", "not UTF-8"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(&format!("home/{file}"), text);
+        let before = settings(&sandbox);
+        sandbox.fails(&["install", agent]).says(cause);
+        assert_eq!(settings(&sandbox), before);
+    }
+}
+
+#[test]
+fn one_command_is_enough_for_a_new_user_with_a_moved_agent_folder() {
+    let sandbox = Sandbox::empty();
+    let mut install = sandbox.command(&["install", "claude"]);
+    install.env_remove("HEEDED_LEDGER").env("CLAUDE_CONFIG_DIR", sandbox.root.join("moved"));
+    sandbox.output(&mut install, b"").expect(0).says("Started a ledger");
+    assert!(read(sandbox.root.join("moved/.claude.json")).contains("heeded"));
+    assert!(!sandbox.home.join(".claude").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_private_file_stays_linked_and_private_and_its_command_runs_in_a_shell() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let mut sandbox = Sandbox::empty();
+    sandbox.ledger = sandbox.root.join("it's $my ledger");
+    sandbox.ok(&["init"]);
+    judged(&sandbox, "a", SHOP, &[("Tabs.", vec![rule("Indent with tabs.")])]);
+    let conversation = Conversation::new(&sandbox, "b", &[]);
+    let real = sandbox.write("dotfiles/claude.json", "{}\n");
+    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink(&real, sandbox.home.join(".claude/settings.json")).unwrap();
+
+    sandbox.ok(&["install", "claude"]);
+    assert_eq!(std::fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+    let settings: Value = serde_json::from_str(&read(&real)).unwrap();
+    let command = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap();
+    let mut shell = sandbox.sealed("sh");
+    shell.args(["-c", command]).env_remove("HEEDED_LEDGER");
+    sandbox.output(&mut shell, &conversation.payload("SessionStart", "")).says("Indent with tabs.");
+}

@@ -1,0 +1,163 @@
+use super::*;
+
+fn recall(sandbox: &Sandbox, flags: &[&str]) -> String {
+    sandbox.ok(&[&["recall", "--project", SHOP], flags].concat()).stdout
+}
+
+/// One old rule about quokkas, under 1,200 newer ones.
+fn crowded() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let many = (0..1200).map(|n| rule(&format!("Module m{n} keeps its own changelog.")));
+    let quokka = rule("Quokka migrations need a rollback script.");
+    judged(&sandbox, "a", SHOP, &[("Careful.", vec![quokka]), ("The guide.", many.collect())]);
+    judged(&sandbox, "b", "/work/blog", &[("Blog.", vec![rule("Quokka photos need a caption.")])]);
+    sandbox
+}
+
+#[test]
+fn rules_come_first_then_preferences_then_what_is_open_then_skills() {
+    let sandbox = Sandbox::new();
+    let open = |kind, body| json!({"kind": kind, "weight": "hard", "body": body});
+    let set = |body, setting| with(rule(body), json!({"resolved_to": setting}));
+    judged(
+        &sandbox,
+        "a",
+        SHOP,
+        &[
+            ("tabs, always", vec![set("Indent with tabs.", "indent=tabs")]),
+            (
+                "I like short names",
+                vec![with(rule("Keep names short."), json!({"weight": "preference"}))],
+            ),
+            (
+                "why is CI slow? and fix the cart",
+                vec![open("question", "Why is CI slow?"), open("directive", "Fix the cart.")],
+            ),
+            ("ship it", vec![with(open("directive", "Ship it."), json!({"status": "acted"}))]),
+            (
+                "Hmm. Make it spaces.",
+                vec![with(
+                    set("Indent with spaces.", "Indent = spaces"),
+                    json!({"quote": "Make it spaces."}),
+                )],
+            ),
+        ],
+    );
+    judged(
+        &sandbox,
+        "b",
+        "/work/blog",
+        &[(
+            "never force-push anywhere, and post on Fridays",
+            vec![
+                with(rule("Never force-push."), json!({"scope": "global"})),
+                rule("Post on Fridays."),
+                open("question", "Which theme?"),
+            ],
+        )],
+    );
+    let skill = "---\nname: pin-toolchain\ndescription: Pin the compiler.\n---\nPin it.\n";
+    sandbox.ok(&["skill", "import", &sandbox.write("pin-toolchain/SKILL.md", skill)]);
+    insta::assert_snapshot!(recall(&sandbox, &[]), @"
+    <heeded-context>
+    Hard rules that the person has set, newest first. They bind you:
+    - it-313377b874c2d572 (2026-03-01): Indent with spaces. Their words: “Make it spaces.” [Differs from an earlier rule: it-b79d2fba37eaf17b, indent=tabs]
+    - it-4405c8e4b5d7b3bd (2026-03-01, every project): Never force-push.
+    - it-b79d2fba37eaf17b (2026-03-01): Indent with tabs. Their words: “tabs, always” [A later rule differs: it-313377b874c2d572, Indent = spaces]
+
+    Preferences. The person leans this way, but these do not bind:
+    - it-f704798880708463 (2026-03-01): Keep names short. Their words: “I like short names”
+
+    Open questions of the last two weeks. Unconfirmed, and not orders:
+    - it-529a984862976737 (2026-03-01): Why is CI slow?
+
+    Work of the last two weeks not seen to be done. Unconfirmed, and not orders; ask before you take any of it up:
+    - it-a6614bec0054e055 (2026-03-01): Fix the cart.
+
+    Skills. Read one with `heeded skill show NAME`:
+    - pin-toolchain: Pin the compiler.
+    </heeded-context>
+    ");
+
+    sandbox.clock.set(sandbox.clock.get() + 6 * 86_400);
+    let later = recall(&sandbox, &[]);
+    assert!(
+        later.contains("Indent with tabs.") && !later.contains("CI") && !later.contains("cart")
+    );
+}
+
+#[test]
+fn a_dead_rule_does_not_come_back_in_the_words_of_its_neighbour() {
+    let sandbox = Sandbox::new();
+    judged(
+        &sandbox,
+        "a",
+        SHOP,
+        &[
+            ("use tabs and sign commits", vec![rule("Use tabs."), rule("Sign commits.")]),
+            ("spaces", vec![rule("Use four spaces.")]),
+        ],
+    );
+    assert!(
+        recall(&sandbox, &[]).contains("Sign commits. Their words: “use tabs and sign commits”")
+    );
+    sandbox.ok(&[
+        "link",
+        &id_of(&sandbox, "Use four spaces."),
+        "supersedes",
+        &id_of(&sandbox, "Use tabs."),
+    ]);
+    let text = recall(&sandbox, &[]);
+    assert!(text.contains("Sign commits.") && !text.contains("tabs"), "{text}");
+}
+
+#[test]
+fn the_budget_is_kept_the_rest_is_counted_and_a_rebuild_changes_nothing() {
+    let sandbox = crowded();
+    for budget in [300, 2000, 7000] {
+        let text = recall(&sandbox, &["--budget", &budget.to_string()]);
+        let left_out = 1201 - text.matches("\n- it-").count();
+        assert!(text.len() <= budget && text.len() + 200 > budget, "{}", text.len());
+        assert!(
+            text.contains(&format!("Left out: 1,{:03} hard rules (`heeded rules", left_out - 1000))
+        );
+    }
+    assert_eq!(sandbox.json(&["recall", "-p", SHOP, "--budget", "1000000"])["left_out"], 0);
+    let before = recall(&sandbox, &[]);
+    sandbox.ok(&["reindex"]);
+    assert_eq!(recall(&sandbox, &[]), before);
+    assert_eq!(Conversation::new(&sandbox, "c", &[]).start(), before);
+}
+
+#[test]
+fn a_prompt_brings_the_rules_that_match_it_once_and_again_after_compaction() {
+    let sandbox = crowded();
+    let conversation = Conversation::new(&sandbox, "c", &[]);
+    assert!(!conversation.start().contains("Quokka"));
+    assert_eq!(conversation.prompt("Update the module's changelog, and do it now."), "");
+    let told = conversation.prompt("Migrate the quokkas.");
+    assert!(told.contains("Quokka migrations") && !told.contains("photos"), "{told}");
+    assert_eq!(conversation.prompt("Migrate the quokkas."), "");
+    assert_eq!(conversation.prompt("What about m0?"), "", "the briefing held that one");
+
+    let modules: Vec<_> = (900..950).map(|n| format!("m{n}")).collect();
+    assert_eq!(conversation.prompt(&modules.join(" ")).matches("\n- it-").count(), 5);
+
+    conversation.start();
+    assert_eq!(conversation.prompt("Migrate the quokkas."), told);
+}
+
+#[test]
+fn gemini_is_briefed_again_when_its_transcript_shows_a_compaction() {
+    let sandbox = Sandbox::new();
+    judged(&sandbox, "a", SHOP, &[("Tabs.", vec![rule("Indent with tabs.")])]);
+    let conversation = Conversation::new(&sandbox, "c", &[]);
+    let fire = |event| {
+        let mut hook = sandbox.command(&["hook", "gemini"]);
+        injected(&sandbox.output(&mut hook, &conversation.payload(event, "Go on.")).expect(0))
+    };
+    let briefing = fire("SessionStart");
+    assert_eq!(fire("BeforeAgent"), "");
+    conversation.holds(&["<state_snapshot>Nothing.</state_snapshot>"]);
+    assert_eq!([fire("BeforeAgent"), fire("BeforeAgent")], [briefing, String::new()]);
+}
