@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::detect::Glance;
 use super::thread::{Parent, Thread};
-use super::wire::{message_id, time};
+use super::wire::{Role, message_id, time};
 use super::words::Words;
 use super::{Importer, Input, Reading, records};
 use crate::format::Fault;
@@ -82,13 +82,14 @@ impl Conversation {
             let content = &message["content"];
             let is_hidden = message["metadata"]["is_visually_hidden_from_conversation"] == true;
             let tool = message["recipient"].as_str().filter(|recipient| *recipient != "all");
-            match (message["author"]["role"].as_str(), tool) {
-                (Some("assistant"), Some(tool)) => {
+            let role = message["author"]["role"].as_str().and_then(|role| reading.role(line, role));
+            match (role, tool) {
+                (Some(Role::Agent), Some(tool)) => {
                     thread.did(tool, content["text"].as_str().unwrap_or(&text(content)), key)
                 }
-                (Some("assistant"), None) if !is_hidden => thread.said(&text(content)),
-                (Some("tool"), _) => reading.leave_out("tool result"),
-                (Some("user"), _) => {
+                (Some(Role::Agent), None) if !is_hidden => thread.said(&text(content)),
+                (Some(Role::Tool), _) => reading.leave_out("tool result"),
+                (Some(Role::Person), _) => {
                     let is_abandoned = !current.is_empty() && !current.contains(key.as_str());
                     let words = Words {
                         answers: is_abandoned.then(|| ABANDONED.to_owned()),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::detect::Glance;
 use super::thread::{Parent, Thread};
-use super::wire::{Blocks, detail, message_id, time};
+use super::wire::{Blocks, Role, detail, message_id, time};
 use super::words::Words;
 use super::{Importer, Input, Reading, records};
 use crate::format::Fault;
@@ -58,11 +58,14 @@ impl Importer for ClaudeWeb {
                     None => Parent::Previous,
                 };
                 thread.begin(Some(&message.uuid), parent, time(&message.created_at));
-                if matches!(message.sender.as_str(), "human" | "user") {
+                let role = reading.role(line, &message.sender);
+                if role == Some(Role::Person) {
                     let words = Words::typed(message.text());
                     let key = if message.uuid.is_empty() { &n.to_string() } else { &message.uuid };
                     let id = message_id("cw", &session, key, &words);
                     thread.user(words.draft(id, line, &session, Place::default()));
+                } else if role != Some(Role::Agent) {
+                    continue;
                 } else if message.content.0.is_empty() {
                     thread.said(&message.text());
                 } else {
@@ -82,13 +85,13 @@ impl Message {
     }
 }
 
-/// The text of a block in Anthropic's message format, if it is one that a person reads or writes.
-pub(super) fn block_text(block: &Value) -> Option<&str> {
-    let is_text = block["type"].as_str().is_none_or(|kind| matches!(kind, "text" | "voice_note"));
+/// The text of a block, if it is one that a person reads or writes.
+fn block_text(block: &Value) -> Option<&str> {
+    let is_text = !matches!(block["type"].as_str(), Some("thinking" | "tool_result"));
     block.as_str().or(block["text"].as_str().filter(|_| is_text)).filter(|text| !text.is_empty())
 }
 
-pub(super) fn agent_block(thread: &mut Thread<'_>, block: &Value) {
+fn agent_block(thread: &mut Thread<'_>, block: &Value) {
     thread.said(block_text(block).unwrap_or_default());
     if let (Some(tool), Some(input)) = (block["name"].as_str(), block.get("input")) {
         thread.did(tool, &detail(input), block["id"].as_str().unwrap_or_default());

@@ -101,6 +101,19 @@ impl Reading {
         self.left_out.add(reason, 1);
     }
 
+    /// The role of that name. An unknown one is reported once, and its messages are skipped.
+    fn role(&mut self, line: usize, word: &str) -> Option<wire::Role> {
+        let skipped = |unknown| format!("{unknown}, so its messages were skipped");
+        let role = wire::Role::named(word).map_err(skipped);
+        match &role {
+            Err(message) if self.problems.iter().all(|known| known.message != *message) => {
+                self.problem(line, message)
+            }
+            _ => {}
+        }
+        role.ok()
+    }
+
     fn problem(&mut self, line: usize, message: impl ToString) {
         self.problems.push(Fault::new(line, message));
     }

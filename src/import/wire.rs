@@ -92,3 +92,26 @@ pub(super) fn message_id(prefix: &str, session: &str, message: &str, words: &Wor
         false => PromptId::new(prefix, &[session, message, &words.part, &words.text]),
     }
 }
+
+/// Who wrote a message.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Person,
+    Agent,
+    Tool,
+    /// The client's instructions and notices.
+    Client,
+}
+
+impl Role {
+    /// A word that is not known has to be reported: it might be a new one for the person.
+    pub fn named(word: &str) -> Result<Self, String> {
+        match word.trim().to_lowercase().as_str() {
+            "user" | "human" | "me" => Ok(Self::Person),
+            "assistant" | "agent" | "ai" | "bot" | "model" | "gemini" => Ok(Self::Agent),
+            "tool" | "function" => Ok(Self::Tool),
+            "system" | "developer" | "info" | "warning" | "error" => Ok(Self::Client),
+            _ => Err(format!("the role {word:?} is unknown")),
+        }
+    }
+}

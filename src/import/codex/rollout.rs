@@ -10,7 +10,7 @@ use super::wire::{self, Call, Completed, Line, Message, Meta, Tag, Turn};
 use super::{fork, words};
 use crate::import::places::Places;
 use crate::import::thread::{Parent, Thread, UNRECORDED};
-use crate::import::wire::{detail, is_uuid};
+use crate::import::wire::{Role, detail, is_uuid};
 use crate::import::words::Words;
 use crate::import::{Reading, Settings, files};
 use crate::record::{PromptId, digest};
@@ -92,11 +92,12 @@ impl<'a> Rollout<'a> {
             "thread_rolled_back" => self.roll_back(from_str::<Turn>(payload)?.num_turns),
             "message" | "user_message" | "UserMessage" | "agent_message" | "AgentMessage" => {
                 let message: Message = from_str(payload)?;
-                match (kind.as_str(), message.role.as_str(), form) {
-                    ("message", "user", _) | ("user_message" | "UserMessage", ..) => {
+                let role = (kind == "message").then(|| reading.role(number, &message.role));
+                match (kind.as_str(), role.flatten(), form) {
+                    (_, Some(Role::Person), _) | ("user_message" | "UserMessage", ..) => {
                         self.user(&message, form, at, number, reading)
                     }
-                    ("message", "assistant", _)
+                    (_, Some(Role::Agent), _)
                     | ("agent_message" | "AgentMessage", _, Form::Event) => {
                         self.agent(&message.text(), form, at)
                     }

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use crate::import::wire::time;
+use crate::import::Reading;
+use crate::import::wire::{Role, time};
 
 #[derive(Default)]
 pub struct Chat {
@@ -35,14 +36,14 @@ pub struct Message {
 }
 
 impl Chat {
-    pub fn record(&mut self, mut record: Value, line: usize) {
+    pub fn record(&mut self, mut record: Value, line: usize, reading: &mut Reading) {
         if let Some(update) = record.get_mut("$set") {
             record = update.take();
         }
         if let Some(id) = record["$rewindTo"].as_str() {
             self.rewound_to = Some(id.to_owned());
         } else if record.get("type").or(record.get("role")).is_some() {
-            return self.message(record, line);
+            return self.message(record, line, reading);
         }
         let text = |key: &str| record[key].as_str().map(String::from);
         self.session = self.session.take().or_else(|| text("sessionId"));
@@ -51,15 +52,16 @@ impl Chat {
         self.is_subagent |= record["kind"] == "subagent";
         for list in ["messages", "history"] {
             if let Some(Value::Array(messages)) = record.get_mut(list).map(Value::take) {
-                messages.into_iter().for_each(|message| self.message(message, line));
+                messages.into_iter().for_each(|message| self.message(message, line, reading));
             }
         }
     }
 
-    fn message(&mut self, mut record: Value, line: usize) {
-        let is_user = match record["type"].as_str().or(record["role"].as_str()) {
-            Some("user") => true,
-            Some("gemini" | "model") => false,
+    fn message(&mut self, mut record: Value, line: usize, reading: &mut Reading) {
+        let word = record["type"].as_str().or(record["role"].as_str()).unwrap_or_default();
+        let is_user = match reading.role(line, word) {
+            Some(Role::Person) => true,
+            Some(Role::Agent) => false,
             _ => return,
         };
         let mut calls = record["toolCalls"].as_array_mut().map(std::mem::take).unwrap_or_default();

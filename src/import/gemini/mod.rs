@@ -43,8 +43,8 @@ impl Importer for Gemini {
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Fault> {
         let (path, mut chat) = (input.path, Chat::default());
         let mut thread = Thread::new("gemini", path, input.settings);
-        let read = records::each(input, reading, |json, line, _| {
-            serde_json::from_str(json).map(|record| chat.record(record, line))
+        let read = records::each(input, reading, |json, line, reading| {
+            serde_json::from_str(json).map(|record| chat.record(record, line, reading))
         });
         let place = place(path, &chat);
         let session = chat.session.clone().unwrap_or_else(|| files::stem(path));

@@ -14,6 +14,7 @@ use super::detect::Glance;
 use super::files;
 use super::places::named_place;
 use super::thread::{Parent, Thread, UNRECORDED};
+use super::wire::Role;
 use super::words::Words;
 use super::{Importer, Input, Reading, date};
 use crate::format::{Fault, text, wrappers};
@@ -137,8 +138,8 @@ fn prompts(input: &Input<'_>, rows: &[Row], dates: Vec<date::Written>, reading: 
         let written = row.get(Column::At).and_then(|_| dates.next());
         let at = written.map(|written| written.timestamp(&zone));
         let text = row.get(Column::Text).unwrap_or_default();
-        match row.get(Column::Role).map(str::to_lowercase).as_deref() {
-            Some("assistant" | "agent" | "ai" | "bot" | "model") => {
+        match row.role {
+            Role::Agent => {
                 thread.begin(
                     Some(session),
                     if opened.insert(session) { Parent::None } else { Parent::Key(session) },
@@ -148,11 +149,11 @@ fn prompts(input: &Input<'_>, rows: &[Row], dates: Vec<date::Written>, reading: 
                 answered.insert(session);
                 continue;
             }
-            Some("system" | "developer" | "tool") => {
+            Role::Tool | Role::Client => {
                 reading.leave_out("not in the user's role");
                 continue;
             }
-            _ => {}
+            Role::Person => {}
         }
         let (is_first, context) = (opened.insert(session), row.get(Column::Context));
         if answered.remove(session) && context.is_none() {

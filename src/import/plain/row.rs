@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use crate::format::Fault;
 use crate::import::lines::{LINE_LIMIT, without_lone_surrogates};
 use crate::import::values::Values;
+use crate::import::wire::Role;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Column {
@@ -53,6 +54,7 @@ fn rank(name: &str) -> Option<usize> {
 
 pub struct Row {
     pub line: usize,
+    pub role: Role,
     cells: Vec<(usize, String)>,
 }
 
@@ -69,7 +71,12 @@ impl Row {
             Some(pair) => {
                 Err(Fault::new(line, format!("two columns are called {:?}", NAMES[pair[0].0].0)))
             }
-            None => Ok(Self { line, cells }),
+            None => {
+                let row = Self { line, role: Role::Person, cells };
+                let role = row.get(Column::Role).map_or(Ok(Role::Person), Role::named);
+                let unknown = |role| Fault::new(line, format!("{role}; use user or assistant"));
+                Ok(Self { role: role.map_err(unknown)?, ..row })
+            }
         }
     }
 

@@ -63,7 +63,8 @@ fn an_ambiguous_date_is_named_until_its_order_is_given() {
 #[test]
 fn a_file_that_could_be_misread_is_refused_whole() {
     let sandbox = Sandbox::new();
-    let cases: [(&[u8], &str); 9] = [
+    let cases: [(&[u8], &str); 10] = [
+        (b"role,text\nuser,a\nClaude,b\n", ":3: the role \"Claude\" is unknown"),
         (b"text,project\nfine,a\nUse tabs, always,shop\n", ":3: 3 cells under 2 columns"),
         (
             b"text,at\nfine,\n\"Never closed,\nnext,\n",

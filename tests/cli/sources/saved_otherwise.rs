@@ -52,3 +52,27 @@ fn every_source_reads_the_same_however_it_was_saved() {
         }
     }
 }
+
+#[test]
+fn a_role_is_read_in_any_case_and_an_unknown_one_is_reported_once() {
+    for (sample, role) in [
+        (codex::rollout(), "user"),
+        (gemini::document(), "user"),
+        (web_exports::chatgpt(), "user"),
+        (web_exports::claude(), "human"),
+    ] {
+        let renamed = |to: &str| sample.replace(&format!("\"{role}\""), &format!("\"{to}\""));
+        let sandbox = Sandbox::new();
+        let imported = sandbox.import("a.json", &sample)["imported"].take();
+        assert_eq!(
+            sandbox.import("a.json", renamed(&role.to_uppercase()))["already_there"],
+            imported
+        );
+        let report = sandbox.json(&["import", &sandbox.write("b.json", renamed("guest"))]);
+        let [problem] = &report["problems"].as_array().unwrap()[..] else { panic!("{report}") };
+        assert_eq!(
+            problem["message"],
+            "the role \"guest\" is unknown, so its messages were skipped"
+        );
+    }
+}
