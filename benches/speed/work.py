@@ -1,0 +1,136 @@
+"""The work that is timed, each beside its baseline."""
+
+import json
+import shutil
+import sys
+import time
+from collections import defaultdict
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from measure import Command, Shell, Timings
+
+Results = dict[str, Timings]
+
+READ_EVERY_LINE = """
+import json, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
+    for line in path.open(encoding="utf-8"):
+        json.loads(line)
+"""
+COUNT = "SELECT count FROM possibility_count"
+HOOKS = {
+    "SessionStart": "session-start",
+    "UserPromptSubmit": "user-prompt-submit",
+    "SessionEnd": "session-end",
+}
+
+
+class Bench:
+    """One history, and the ledger that is made from it."""
+
+    def __init__(self, binary: Path, generator: Path, folder: Path, prompts: int) -> None:
+        self.folder, self.history, self.ledger = folder, folder / "history", folder / "ledger"
+        self.shell = Shell(folder / "home")
+        self.shell.env["HEEDED_LEDGER"] = str(self.ledger)
+        self.binary = binary
+        self.generator: Command = [sys.executable, generator]
+        self.shell.output([*self.generator, self.history, "--prompts", str(prompts)])
+
+    def heeded(self, *args: str | Path) -> Command:
+        return [self.binary, *args]
+
+    def git(self, *args: str) -> Command:
+        return ["git", "-C", self.ledger, *args]
+
+    def stand_in_judge(self, results: Results, *selection: str) -> Path:
+        extracted, judged = self.folder / "extracted.json", self.folder / "judged.json"
+        self.shell.time(results["extract"], self.heeded("extract", *selection), stdout=extracted)
+        self.shell.time(Timings(), [*self.generator, "--judge"], stdin=extracted, stdout=judged)
+        return judged
+
+    def bulk(self, rounds: int) -> Results:
+        """Leaves a ledger in which every prompt is judged."""
+        results: Results = defaultdict(Timings)
+        timed = self.shell.time
+        for done in range(rounds):
+            shutil.rmtree(self.ledger, ignore_errors=True)
+            self.shell.output(self.heeded("init"))
+            timed(results["python"], [sys.executable, "-c", READ_EVERY_LINE, self.history])
+            timed(results["import"], self.heeded("import", self.history))
+            for _ in range(5):
+                timed(results["import again"], self.heeded("import", self.history))
+            if done == 0:
+                judged = self.stand_in_judge(results)
+            timed(results["load all"], self.heeded("load", judged))
+            timed(results["reindex"], self.heeded("reindex"))
+        return results
+
+    def reads(self) -> Results:
+        """Commands that have no baseline, for their memory."""
+        results: Results = defaultdict(Timings)
+        for line in ["rules", "todo --all", "search the", "status", "check", "export", "log"]:
+            self.shell.time(results[line], self.heeded(*line.split()))
+        return results
+
+    def single(self, rounds: int) -> Results:
+        results: Results = defaultdict(Timings)
+        timed = self.shell.time
+        items = self.open_items(rounds)
+        for item in items:
+            name = f"note-{item}.txt"
+            (self.ledger / name).write_text(name)
+            timed(results["git commit"], self.git("add", name), self.git("commit", "-m", name))
+            self.shell.output(self.heeded("query", COUNT))
+            timed(results["mark"], self.heeded("mark", item, "acted"))
+
+            self.shell.output(self.heeded("import", self.more_prompts(40)))
+            timed(results["load 40"], self.heeded("load", self.stand_in_judge(defaultdict(Timings))))
+            self.shell.output(self.git("revert", "--no-edit", "HEAD"))
+            timed(results["read after revert"], self.heeded("query", COUNT))
+            self.shell.output(self.git("revert", "--no-edit", "HEAD"))
+            self.shell.output(self.heeded("query", COUNT))
+            for _ in range(5):
+                timed(results["sqlite3"], ["sqlite3", self.ledger / ".heeded/index.sqlite", COUNT])
+                timed(results["query"], self.heeded("query", COUNT))
+        return results
+
+    def hooks(self, rounds: int, nokori: Path) -> Results:
+        results: Results = defaultdict(Timings)
+        transcript = min(self.history.glob("*/*.jsonl"))
+        with transcript.open() as lines:
+            cwd = json.loads(next(lines))["cwd"]
+        payload = self.folder / "payload.json"
+        for n in range(rounds):
+            for event, theirs in HOOKS.items():
+                fields = {"hook_event_name": event, "session_id": f"s{n}", "source": "startup"}
+                fields |= {"cwd": cwd, "transcript_path": str(transcript)}
+                fields["prompt"] = "split the flaky parser and retry the nightly worker"
+                payload.write_text(json.dumps(fields))
+                self.shell.time(results[f"nokori {event}"], [nokori, "hook", theirs], stdin=payload)
+                self.shell.time(results[event], self.heeded("hook", "claude"), stdin=payload)
+                # The capture that a hook leaves running must not slow the next baseline.
+                time.sleep(0.2)
+        return results
+
+    def small_commits(self, count: int) -> None:
+        """Marks one item a commit, spread over the past year."""
+        items = self.open_items(1000, "DESC")
+        start = datetime.now(UTC) - timedelta(days=366)
+        for n in range(count):
+            self.shell.env["HEEDED_NOW"] = (start + timedelta(days=365 * n / count)).isoformat()
+            status = ["acted", "resolved"][n // len(items) % 2]
+            self.shell.output(self.heeded("mark", items[n % len(items)], status))
+        self.shell.env.pop("HEEDED_NOW", None)
+        while (self.ledger / ".git/gc.pid").exists():
+            time.sleep(1)
+
+    def open_items(self, count: int, order: str = "ASC") -> list[str]:
+        sql = f"SELECT id FROM unacknowledged ORDER BY id {order} LIMIT {count}"
+        return self.shell.output(self.heeded("query", "--csv", sql)).split()[1:]
+
+    def more_prompts(self, count: int) -> Path:
+        seed = 2 + len(list(self.folder.glob("more-*")))
+        folder = self.folder / f"more-{seed}"
+        self.shell.output([*self.generator, folder, "--prompts", str(count), "--seed", str(seed)])
+        return folder
