@@ -30,7 +30,7 @@ pub struct Hit {
 pub fn search(index: &Index, filter: &Filter) -> Result<Vec<Hit>> {
     const SQL: &str = "WITH meant AS MATERIALIZED (
             SELECT i.rowid AS item, i.prompt_id, i.weight, i.scope, w.rank AS score
-            FROM _item_words(:words) w CROSS JOIN items i ON i.rowid = w.rowid WHERE i.status != 'dropped' OR i.weight != 'retracted'
+            FROM _item_words(:words) w CROSS JOIN items i ON i.rowid = w.rowid
         ), hits AS (
             SELECT * FROM meant
             UNION ALL SELECT NULL, p.id, NULL, NULL, w.rank FROM _prompt_words(:words) w CROSS JOIN prompts p ON p.rowid = w.rowid

@@ -29,7 +29,7 @@ pub struct ItemRow {
     pub at: i64,
     pub text_raw: String,
     pub context: String,
-    /// For a rule, how many live rules say the same, itself included.
+    /// For a rule, on how many occasions the same was said. A transcript can hold one twice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub times: Option<usize>,
 }
@@ -77,12 +77,13 @@ impl View {
                      WHERE i.status = 'open' {kinds} AND {FILTER}")
         };
         let rules = format!(
-            "SELECT *, count(*) OVER (same ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS times,
+            "SELECT *, max(occasion) OVER (same ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS times,
                     row_number() OVER same AS nth
-             FROM (SELECT {COLUMNS}, i.weight, iif(i.scope = 'global', '', p.project) AS reach,
+             FROM (SELECT *, dense_rank() OVER (PARTITION BY reach, weight, meaning ORDER BY at, session) AS occasion
+             FROM (SELECT {COLUMNS}, p.session, i.weight, iif(i.scope = 'global', '', p.project) AS reach,
                           lower(coalesce(i.resolved_to, trim(i.body, ' .!'))) AS meaning
                    FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
-                   WHERE r.superseded = 0 AND {FILTER})
+                   WHERE r.superseded = 0 AND {FILTER}))
              WINDOW same AS (PARTITION BY reach, weight, meaning ORDER BY {NEWEST_FIRST})"
         );
         match self {

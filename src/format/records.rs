@@ -14,6 +14,11 @@ pub fn encode<R: Record>(records: &[R]) -> String {
 
 pub fn decode<R: Record>(bytes: &[u8]) -> Result<Vec<R>, Fault> {
     let text = text::decode(bytes)?;
+    let unedited =
+        text.strip_prefix("# ").and_then(|text| text.strip_prefix(R::HEADER)?.strip_prefix('\n'));
+    if let Some(Ok(records)) = unedited.and_then(yaml::own_from_str).map(serde_json::from_value) {
+        return Ok(records);
+    }
     match yaml::from_str::<Option<Vec<R>>>(&text) {
         Ok(records) => Ok(records.unwrap_or_default()),
         Err(fault) => Err(conflict_marker(&text).unwrap_or(fault)),

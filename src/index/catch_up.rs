@@ -35,12 +35,29 @@ impl Index {
         if self.tree()? == snapshot.tree {
             return Ok(snapshot);
         }
-        let diff = |from, to: &Snapshot| store.diff(from, to.tree, &layout::TOP_LEVEL);
         if let Some(tree) = self.tree()?
             && !store.has_object(tree)
         {
             self.reset()?;
         }
+        // A log would have every page of a first build written twice, and nobody can want to read an
+        // empty index meanwhile. SQLite refuses the switch while another process has the file open.
+        let is_empty = self.count("SELECT EXISTS (SELECT 1 FROM _prompts)", ())? == 0;
+        let set_journal = |db: &Connection, mode| _ = db.pragma_update(None, "journal_mode", mode);
+        if is_empty {
+            set_journal(&self.db, "DELETE");
+        }
+        let caught_up = self.apply_difference(store, target);
+        set_journal(&self.db, "WAL");
+        caught_up
+    }
+
+    fn apply_difference(
+        &mut self,
+        store: &Store,
+        target: impl Fn() -> Result<Snapshot>,
+    ) -> Result<Snapshot> {
+        let diff = |from, to: &Snapshot| store.diff(from, to.tree, &layout::TOP_LEVEL);
         let tx = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let snapshot = target()?;
         let files = diff(indexed_tree(&tx)?, &snapshot)?.into_iter().map(

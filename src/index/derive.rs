@@ -14,14 +14,25 @@ pub struct Work {
     corpus: bool,
     skills: bool,
     pub forgets_seen: bool,
+    /// The highest number of any record before this catch-up.
+    old: i64,
+    added: i64,
 }
 
 pub fn begin(db: &Connection) -> Result<Work> {
     db.execute_batch(include_str!("sql/work.sql"))?;
-    Ok(Work::default())
+    let highest = "SELECT max(n) FROM (SELECT max(n) AS n FROM _prompts
+        UNION ALL SELECT max(n) FROM _judgements UNION ALL SELECT max(n) FROM _items UNION ALL SELECT 0)";
+    Ok(Work { old: db.query_row(highest, [], |row| row.get(0))?, ..Work::default() })
 }
 
 impl Work {
+    /// A number for a new record. Until the end, derived rows still use those of removed ones.
+    pub fn next_number(&mut self) -> i64 {
+        self.added += 1;
+        self.old + self.added
+    }
+
     /// Notes what the records of `file` point at, after they come or before they go.
     pub fn touch(&mut self, db: &Connection, file: i64, path: &str) -> Result<()> {
         const SAID: &str =
@@ -73,12 +84,12 @@ pub fn finish(db: &Connection, work: &Work) -> Result<()> {
     }
     if has_rows("stale")? {
         db.execute_batch(include_str!("sql/derive_prompts.sql"))?;
-        search::add_prompts(db)?;
+        search::add_prompts(db, work.old)?;
     }
     db.execute_batch(include_str!("sql/derive_items.sql"))?;
     search::add_items(db)?;
     links::derive(db)?;
-    for table in ["said", "targets", "stale", "rejudged", "stale_items", "counted"] {
+    for table in ["said", "targets", "stale", "rejudged", "stale_items", "moves", "counted"] {
         db.execute(&format!("DELETE FROM temp.{table}"), [])?;
     }
     Ok(())

@@ -1,15 +1,13 @@
 //! Puts one file's records into the index, and takes them out again.
 
-use std::collections::BTreeSet;
-
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::derive::Work;
-use super::{fold, skills};
+use super::{insert, skills};
 use crate::error::{Error, Result};
 use crate::format::config::{Config, FORMAT};
 use crate::format::{Fault, layout, records};
-use crate::record::{Change, Decision, Judgement, Link, Prompt, Record};
+use crate::record::{Change, Judgement, Link, Prompt, Record, SkillEvent};
 
 pub enum Content {
     Config(Vec<u8>),
@@ -59,15 +57,13 @@ pub fn insert(
         Ok(Content::Config(bytes)) => {
             db.execute("INSERT OR REPLACE INTO _meta VALUES ('config', ?1)", [bytes])?;
         }
-        Ok(Content::Prompts(prompts)) => insert_prompts(db, file, &prompts)?,
-        Ok(Content::Judgements(judgements)) => {
-            judgements.iter().try_for_each(|j| insert_judgement(db, file, j))?
-        }
+        Ok(Content::Prompts(prompts)) => insert::prompts(db, file, &prompts, work)?,
+        Ok(Content::Judgements(judgements)) => insert::judgements(db, file, &judgements, work)?,
         Ok(Content::Links(links)) => {
-            links.iter().try_for_each(|link| insert_link(db, file, link))?
+            links.iter().try_for_each(|link| insert::link(db, file, link))?
         }
         Ok(Content::Changes(changes)) => {
-            changes.iter().try_for_each(|c| insert_change(db, file, c))?
+            changes.iter().try_for_each(|c| insert::change(db, file, c))?
         }
         Ok(Content::Skills(content)) => skills::insert(db, file, path, content)?,
     }
@@ -107,172 +103,7 @@ pub fn remove(db: &Connection, path: &str, work: &mut Work) -> Result<()> {
     work.forgets_seen |= path == layout::CONFIG
         || matches!(
             layout::record_folder(path),
-            Some(Prompt::FOLDER | Change::FOLDER | crate::record::SkillEvent::FOLDER)
+            Some(Prompt::FOLDER | Change::FOLDER | SkillEvent::FOLDER)
         );
-    Ok(())
-}
-
-fn insert_prompts(db: &Connection, file: i64, prompts: &[Prompt]) -> Result<()> {
-    let mut insert = db.prepare_cached(
-        "INSERT INTO _prompts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    )?;
-    let mut places = BTreeSet::new();
-    for p in prompts {
-        let place = serde_json::to_string(&p.place).expect("a place is plain data");
-        insert.execute(params![
-            file,
-            p.id.as_str(),
-            p.at.as_second(),
-            fold::rank(&p.source),
-            p.steps,
-            fold::words(&p.text_raw),
-            place,
-            p.session,
-            p.turn,
-            p.source,
-            p.source_file,
-            p.place.cwd,
-            p.place.remote,
-            p.channel,
-            p.machine,
-            p.replied_at.map(|at| at.as_second()),
-            p.ended,
-            p.text_raw,
-            p.text_clean,
-            p.context,
-            p.reply,
-        ])?;
-        places.insert(place);
-    }
-    let mut insert = db.prepare_cached("INSERT INTO _places VALUES (?, ?)")?;
-    places.iter().try_for_each(|place| insert.execute(params![file, place]).map(drop))?;
-    Ok(())
-}
-
-fn insert_judgement(db: &Connection, file: i64, j: &Judgement) -> Result<()> {
-    let replaces = (!j.replaces.is_empty()).then(|| serde_json::json!(j.replaces).to_string());
-    let at = j.at.as_millisecond();
-    let judgement = db
-        .prepare_cached("INSERT INTO _judgements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
-        .insert(params![
-            file,
-            j.id.as_str(),
-            j.prompt.as_str(),
-            at,
-            j.by,
-            j.run,
-            j.noise,
-            j.excludes(),
-            replaces,
-            j.text_clean,
-        ])?;
-    let mut insert = db.prepare_cached(
-        "INSERT INTO _items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    )?;
-    for (position, i) in (0..).zip(&j.items) {
-        insert.execute(params![
-            judgement,
-            i.id.as_str(),
-            position,
-            i.kind.as_str(),
-            i.body,
-            i.weight.as_str(),
-            i.status.as_str(),
-            i.status_reason,
-            i.resolved_to,
-            i.topic,
-            i.quote,
-            i.scope.as_str(),
-            i.suggested_global,
-            i.acked_at.map(|at| at.as_second()),
-        ])?;
-    }
-    if j.is_vetoed() {
-        for (kind, target) in [("veto", j.id.as_str()), ("exempt", j.prompt.as_str())] {
-            let row = params![
-                file,
-                j.id.as_str(),
-                0,
-                at,
-                kind,
-                target,
-                NONE,
-                NONE,
-                "a reviewer",
-                "keep: true",
-                j.said
-            ];
-            db.prepare_cached(INSERT_CHANGE)?.execute(row)?;
-        }
-    }
-    Ok(())
-}
-
-const NONE: Option<&str> = None;
-const INSERT_CHANGE: &str = "INSERT INTO _changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-
-fn insert_link(db: &Connection, file: i64, l: &Link) -> Result<()> {
-    db.prepare_cached(INSERT_CHANGE)?.execute(params![
-        file,
-        l.id.as_str(),
-        l.seq,
-        l.at.as_millisecond(),
-        "link",
-        l.item.as_str(),
-        l.relation.as_str(),
-        l.other.as_str(),
-        l.by,
-        l.why,
-        l.about,
-    ])?;
-    Ok(())
-}
-
-fn insert_change(db: &Connection, file: i64, c: &Change) -> Result<()> {
-    let mut insert = db.prepare_cached(INSERT_CHANGE)?;
-    let mut add = |kind: &str, target: &str, value: Option<&str>, other: Option<&str>| {
-        let at = c.at.as_millisecond();
-        insert
-            .execute(params![
-                file,
-                c.id.as_str(),
-                c.seq,
-                at,
-                kind,
-                target,
-                value,
-                other,
-                c.by,
-                c.why,
-                c.about
-            ])
-            .map(drop)
-    };
-    match &c.decision {
-        Decision::Status { item, status } => {
-            add("status", item.as_str(), Some(status.as_str()), None)
-        }
-        Decision::Weight { item, weight } => {
-            add("weight", item.as_str(), Some(weight.as_str()), None)
-        }
-        Decision::Scope { item, scope } => add("scope", item.as_str(), Some(scope.as_str()), None),
-        Decision::Wording { item, body } => add("wording", item.as_str(), Some(body), None),
-        Decision::Unlink { item, relation, other } => {
-            add("unlink", item.as_str(), Some(relation.as_str()), Some(other.as_str()))
-        }
-        Decision::BothStand { item, other } => {
-            add("both_stand", item.as_str(), None, Some(other.as_str()))
-        }
-        Decision::Confirm { item } => add("confirm", item.as_str(), None, None),
-        Decision::Exempt { prompt, vetoes } => add("exempt", prompt.as_str(), None, None)
-            .and_then(|()| vetoes.iter().try_for_each(|id| add("veto", id.as_str(), None, None))),
-        Decision::SetAside { prompt } => add("set_aside", prompt.as_str(), None, None),
-        Decision::Undone { records } => {
-            records.iter().try_for_each(|id| add("undone", id.as_str(), None, None))
-        }
-        Decision::Purged { prompt, trace } => {
-            add("purged", prompt.as_str(), trace.as_deref(), None)
-        }
-    }?;
     Ok(())
 }

@@ -9,6 +9,7 @@ mod derive;
 mod export;
 mod file;
 pub mod fold;
+mod insert;
 pub mod legacy;
 mod links;
 mod open;

@@ -158,7 +158,7 @@ fn configured(db: Connection) -> Result<Connection> {
 
 fn install(db: &Connection) -> Result<()> {
     // With a log, a reader never waits for a writer. Hooks depend on that.
-    db.execute_batch("PRAGMA journal_mode = WAL")?;
+    db.execute_batch("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL")?;
     let schema = SCHEMA.concat();
     Ok(db.execute_batch(&format!(
         "BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FINGERPRINT}; COMMIT"

@@ -48,15 +48,19 @@ pub fn is_unspaced(c: char) -> bool {
         | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
 }
 
-pub(super) fn add_prompts(db: &Connection) -> Result<()> {
-    let select = "SELECT rowid, text_raw FROM prompts
-        WHERE rowid IN (SELECT p.rowid FROM temp.stale s CROSS JOIN prompts p ON p.id = s.id)";
+/// Adds the prompts that moved, and those whose records are newer than `old`.
+pub(super) fn add_prompts(db: &Connection, old: i64) -> Result<()> {
+    let select = &format!(
+        "SELECT rowid, text_raw FROM prompts WHERE rowid IN (SELECT best FROM temp.moves WHERE best <= {old})
+         UNION ALL SELECT rowid, text_raw FROM prompts WHERE rowid > {old}"
+    );
     add(db, select, "INSERT INTO _prompt_words (rowid, words) VALUES (?, ?)")
 }
 
 pub(super) fn add_items(db: &Connection) -> Result<()> {
     let select = "SELECT rowid, body || ' ' || coalesce(resolved_to, '') || ' ' || coalesce(topic, '') FROM items
-        WHERE rowid IN (SELECT i.rowid FROM temp.rejudged r CROSS JOIN items i ON i.prompt_id = r.id)";
+        WHERE rowid IN (SELECT i.n FROM temp.counted c CROSS JOIN _items i ON i.judgement = c.n)
+          AND (status != 'dropped' OR weight != 'retracted')";
     add(db, select, "INSERT INTO _item_words (rowid, words) VALUES (?, ?)")
 }
 

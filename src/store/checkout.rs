@@ -1,12 +1,12 @@
 //! Brings a commit's files into the work tree and git's index, and touches no other path.
 
-use std::collections::HashSet;
 use std::fs;
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use gix::index::entry::{Flags, Mode, Stat};
 use gix::index::fs::Metadata;
+use sha1::{Digest, Sha1};
 
 use super::commit::File;
 use super::recovery::JournalEntry;
@@ -100,8 +100,16 @@ impl Store {
                 entry.stat.size = 0;
             }
         }
-        let touched: HashSet<&[u8]> = staged.iter().map(|(path, _)| path.as_bytes()).collect();
-        index.remove_entries(|_, path, _| touched.contains(&**path));
+        for range in staged
+            .iter()
+            .filter_map(|(path, _)| index.entry_range((*path).into()))
+            .collect::<Vec<_>>()
+        {
+            index.entries_mut()[range]
+                .iter_mut()
+                .for_each(|entry| entry.flags.insert(Flags::REMOVE));
+        }
+        index.remove_entries(|_, _, entry| entry.flags.contains(Flags::REMOVE));
         for &(path, blob) in staged {
             let Some((id, executable)) = blob else { continue };
             let mode = if executable { Mode::FILE_EXECUTABLE } else { Mode::FILE };
@@ -112,10 +120,12 @@ impl Store {
         index.remove_tree();
 
         let next = self.git_dir().join("heeded-index");
-        let mut out = BufWriter::with_capacity(1 << 16, fs::File::create(&next).at(&next)?);
-        index.write_to(&mut out, Default::default())?;
-        out.flush().and_then(|()| out.get_ref().sync_all()).at(&next)?;
-        drop(out);
+        // The checksum guards against damage, not forgery, so it needs none of the slow collision
+        // detection that gix would give it.
+        let mut bytes = Vec::with_capacity(index.path_backing().len() * 2);
+        gix::index::State::write_to(&index, &mut bytes, Default::default())?;
+        bytes.extend(Sha1::digest(&bytes));
+        fs::write(&next, bytes).and_then(|()| disk::sync(&next)).at(&next)?;
         fs::rename(&next, index.path()).at(index.path())
     }
 

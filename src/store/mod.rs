@@ -12,6 +12,7 @@ mod history;
 mod init;
 mod locate;
 mod lock;
+mod maintain;
 mod merge;
 mod pending;
 mod publish;

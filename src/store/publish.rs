@@ -51,7 +51,10 @@ impl Store {
             // This releases git's locks, and after a failure takes back what was done.
             let settled = self.recover(lock);
             match published {
-                Ok(true) => return Ok(Some(commit)),
+                Ok(true) => {
+                    self.maintain();
+                    return Ok(Some(commit));
+                }
                 Ok(false) => settled?,
                 Err(_) if self.tip(&name).is_ok_and(|now| now != tip && now != Some(commit)) => {
                     settled?

@@ -129,10 +129,20 @@ impl Store {
                 is_executable: matches!(after, Some((EntryKind::BlobExecutable, _))),
             });
         }
+        let read = |side| match side {
+            Some((EntryKind::Tree, id)) => self.repo.find_tree(id).map(|mut tree| tree.take_data()),
+            _ => Ok(Vec::new()),
+        };
+        let trees = [read(sides[0])?, read(sides[1])?];
+        let entries = |tree| TreeRefIter::from_bytes(tree, self.repo.object_hash()).entries();
+        let [before, after] = [entries(&trees[0])?, entries(&trees[1])?];
+        // A folder can hold thousands of files, and a commit changes few: skip the ends that agree.
+        let start = before.iter().zip(&after).take_while(|(a, b)| a == b).count();
+        let [before, after] = [&before[start..], &after[start..]];
+        let end = before.iter().rev().zip(after.iter().rev()).take_while(|(a, b)| a == b).count();
         let mut children: BTreeMap<String, [Option<Entry>; 2]> = BTreeMap::new();
-        for (n, side) in sides.into_iter().enumerate() {
-            let Some((EntryKind::Tree, id)) = side else { continue };
-            for entry in self.repo.find_tree(id)?.decode()?.entries {
+        for (n, entries) in [before, after].into_iter().enumerate() {
+            for entry in &entries[..entries.len() - end] {
                 let child = children.entry(entry.filename.to_string()).or_default();
                 child[n] = Some((entry.mode.kind(), entry.oid.to_owned()));
             }

@@ -1,8 +1,10 @@
 //! YAML that any reader, of version 1.1 or 1.2, takes for exactly the text that was written.
 
+mod own;
 mod read;
 mod write;
 
+pub use own::from_str as own_from_str;
 pub use read::from_str;
 pub use write::{to_string, value_to_string};
 
@@ -34,6 +36,19 @@ mod tests {
             let yaml = to_string(&value);
             prop_assert_eq!(from_str::<Value>(&yaml), Ok(value.clone()), "{}", yaml);
             prop_assert_eq!(from_str::<Value>(&yaml.replace('\n', "\r\n")), Ok(value));
+        }
+
+        #[test]
+        fn the_shortcut_reads_what_was_written_and_never_disagrees_with_the_parser(
+            a in awkward_text(), b in awkward_text(), edit in awkward_text(), at: prop::sample::Index,
+        ) {
+            let value = json!([{"a": a, "list": [b, {"b": b, "c": 1}], "map": {"a": true}, "z": a}, {"b": b}]);
+            let mut yaml = to_string(&value);
+            prop_assert_eq!(own_from_str(&yaml), Some(value), "{}", yaml);
+            yaml.insert_str(yaml.floor_char_boundary(at.index(yaml.len())), &edit);
+            if let Some(guess) = own_from_str(&yaml) {
+                prop_assert_eq!(from_str::<Value>(&yaml), Ok(guess), "{}", yaml);
+            }
         }
     }
 

@@ -70,12 +70,18 @@ fn needs_escape(character: char) -> bool {
         || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
+fn has_escapes(text: &str) -> bool {
+    // Nearly all text is plain ASCII, and this loop is one that the compiler can vectorise.
+    let is_suspect = |byte: u8| byte >= 0x7f || (byte < b' ' && byte != b'\n');
+    text.bytes().fold(false, |any, byte| any | is_suspect(byte)) && text.contains(needs_escape)
+}
+
 /// A text that ends in blank lines is left to quotes: an editor would change a block's ending.
 fn fits_a_block(text: &str) -> bool {
     let last_line = text.strip_suffix('\n').unwrap_or(text).rsplit('\n').next();
     text.contains('\n')
         && last_line.is_some_and(|line| !line.trim().is_empty())
-        && !text.contains(needs_escape)
+        && !has_escapes(text)
 }
 
 fn block(out: &mut String, text: &str, indent: usize) {
@@ -95,7 +101,7 @@ fn block(out: &mut String, text: &str, indent: usize) {
 }
 
 fn inline(out: &mut String, text: &str) {
-    if text.contains(|c| matches!(c, '\n' | '\t') || needs_escape(c)) {
+    if memchr::memchr2(b'\n', b'\t', text.as_bytes()).is_some() || has_escapes(text) {
         double_quoted(out, text);
     } else if is_plain(text) {
         out.push_str(text);

@@ -1,6 +1,7 @@
 -- Picks each touched prompt's judgement, and copies its items.
 
-INSERT OR IGNORE INTO temp.rejudged SELECT i.prompt_id FROM temp.rejudged r CROSS JOIN prompt_ids i ON i.id = r.id;
+INSERT OR IGNORE INTO temp.rejudged SELECT i.prompt_id FROM temp.rejudged r CROSS JOIN prompt_ids i ON i.id = r.id
+WHERE i.prompt_id != i.id;
 
 UPDATE prompts SET text_clean = (SELECT coalesce(text_clean, text_raw) FROM _prompts WHERE n = prompts.rowid)
 WHERE id IN (SELECT j.prompt_id FROM temp.rejudged r CROSS JOIN judgements j ON j.prompt_id = r.id)
@@ -13,33 +14,41 @@ DELETE FROM judgements WHERE prompt_id IN temp.rejudged;
 DELETE FROM _rules WHERE prompt_id IN temp.rejudged;
 DELETE FROM _queue WHERE prompt_id IN temp.rejudged;
 
+-- Keyed by record, so that what follows reads and writes its tables from start to end.
 INSERT INTO temp.counted
-SELECT c.prompt_id, c.n, c.id, c.replaces FROM temp.rejudged r CROSS JOIN _counted c ON c.prompt_id = r.id;
+SELECT c.n, c.prompt_id, c.id, c.replaces FROM temp.rejudged r CROSS JOIN _counted c ON c.prompt_id = r.id;
 
 DELETE FROM temp.counted WHERE (prompt_id, id) IN (
     SELECT c.prompt_id, replaced.value FROM temp.counted c, json_each(c.replaces) replaced WHERE c.replaces IS NOT NULL);
 
--- The first row of each prompt wins: a real judgement, then the earliest, then by id.
-INSERT OR IGNORE INTO judgements (rowid, prompt_id, id, judged_at, judged_by, run_id, noise, excludes)
+-- Of several, a real judgement wins, then the earliest, then by id.
+DELETE FROM temp.counted WHERE n IN (
+    SELECT n FROM (
+        SELECT j.n, row_number() OVER (PARTITION BY c.prompt_id
+            ORDER BY j.noise, j.at, j.id, (SELECT path FROM _files WHERE n = j.file), j.n) AS nth
+        FROM temp.counted c CROSS JOIN _judgements j ON j.n = c.n
+        WHERE c.prompt_id IN (SELECT prompt_id FROM temp.counted GROUP BY 1 HAVING count(*) > 1))
+    WHERE nth > 1);
+
+INSERT INTO judgements (rowid, prompt_id, id, judged_at, judged_by, run_id, noise, excludes)
 SELECT j.n, c.prompt_id, j.id, j.at / 1000, j.author, j.run, j.noise, j.excludes
-FROM temp.counted c CROSS JOIN _judgements j ON j.n = c.n
-ORDER BY c.prompt_id, j.noise, j.at, j.id, (SELECT path FROM _files WHERE n = j.file), j.n;
+FROM temp.counted c CROSS JOIN _judgements j ON j.n = c.n;
 
 UPDATE prompts SET text_clean = cleaned.text
-FROM (SELECT r.id, k.text_clean AS text FROM temp.rejudged r
-      CROSS JOIN judgements j ON j.prompt_id = r.id CROSS JOIN _judgements k ON k.n = j.rowid
-      WHERE k.text_clean IS NOT NULL LIMIT -1) cleaned
-WHERE prompts.id = cleaned.id;
+FROM (SELECT c.prompt_id, j.text_clean AS text FROM temp.counted c CROSS JOIN _judgements j ON j.n = c.n
+      WHERE j.text_clean IS NOT NULL LIMIT -1) cleaned
+WHERE prompts.id = cleaned.prompt_id;
 
 INSERT INTO items (rowid, id, prompt_id, kind, body, weight, status, status_reason, resolved_to, topic,
                    quote, scope, acked_at, judged_by, run_id, position, suggested_global)
 SELECT i.n, i.id, j.prompt_id, i.kind, i.body, i.weight, i.status, i.status_reason, i.resolved_to, i.topic,
        i.quote, i.scope, i.acked_at, j.judged_by, j.run_id, i.position, i.suggested_global
-FROM temp.rejudged r CROSS JOIN judgements j ON j.prompt_id = r.id CROSS JOIN _items i ON i.judgement = j.rowid;
+FROM judgements j CROSS JOIN _items i ON i.judgement = j.rowid
+WHERE j.rowid IN (SELECT n FROM temp.counted);
 
 -- Only an item that some change or link points at needs more work.
 INSERT OR IGNORE INTO temp.stale_items
-SELECT i.id FROM temp.rejudged r CROSS JOIN items i ON i.prompt_id = r.id
+SELECT i.id FROM temp.counted c CROSS JOIN _items i ON i.judgement = c.n
 WHERE EXISTS (SELECT 1 FROM _changes WHERE target = i.id) OR EXISTS (SELECT 1 FROM _changes WHERE other = i.id);
 
 UPDATE items SET
@@ -58,7 +67,8 @@ WHERE id IN temp.stale_items AND EXISTS (SELECT 1 FROM _decisions WHERE target =
 
 INSERT INTO _rules (prompt_id, item, item_id, weight, scope, project, at)
 SELECT i.prompt_id, i.rowid, i.id, i.weight, i.scope, p.project, p.at
-FROM temp.rejudged r CROSS JOIN items i ON i.prompt_id = r.id CROSS JOIN prompts p ON p.id = r.id
+FROM temp.counted c CROSS JOIN _items r ON r.judgement = c.n CROSS JOIN items i ON i.rowid = r.n
+CROSS JOIN prompts p ON p.id = c.prompt_id
 WHERE i.kind = 'parameter' AND i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review');
 
 INSERT INTO _queue

@@ -1,23 +1,35 @@
 -- Of a prompt's records, the one from the fullest source that read furthest supplies its row.
+-- Context and reply are most of a ledger, so they are stored once: they move between a record and
+-- that row. A new prompt's first record is in `prompts` already, and nearly always stays there.
 
-INSERT OR IGNORE INTO temp.stale SELECT i.prompt_id FROM temp.stale s CROSS JOIN prompt_ids i ON i.id = s.id;
+INSERT OR IGNORE INTO temp.stale
+SELECT i.prompt_id FROM temp.stale s CROSS JOIN prompt_ids i ON i.id = s.id WHERE i.prompt_id != i.id;
 
-DELETE FROM _prompt_words WHERE rowid IN (SELECT p.rowid FROM temp.stale s CROSS JOIN prompts p ON p.id = s.id);
-DELETE FROM prompts WHERE id IN temp.stale;
-
--- In the order of the records, so that reading and writing their text is sequential.
-WITH best AS MATERIALIZED (
-    SELECT s.id, (
+INSERT INTO temp.moves
+SELECT id, now, best FROM (
+    SELECT s.id, (SELECT rowid FROM prompts WHERE id = s.id) AS now, (
         SELECT r.n FROM prompt_ids i CROSS JOIN _prompts r ON r.id = i.id
         WHERE i.prompt_id = s.id
-        ORDER BY r.rank, r.steps DESC, (SELECT path FROM _files WHERE n = r.file), r.n LIMIT 1) AS n
-    FROM temp.stale s ORDER BY 2 LIMIT -1
-)
-INSERT INTO prompts (rowid, id, at, text_raw, text_clean, context, reply, project, session, source,
+        ORDER BY r.rank, r.steps DESC, (SELECT path FROM _files WHERE n = r.file), r.n LIMIT 1) AS best
+    FROM temp.stale s LIMIT -1)
+WHERE now IS NOT best;
+
+UPDATE _prompts SET (context, reply) = (SELECT context, reply FROM prompts WHERE rowid = _prompts.n)
+WHERE n IN (SELECT now FROM temp.moves);
+DELETE FROM _prompt_words WHERE rowid IN (SELECT now FROM temp.moves);
+DELETE FROM prompts WHERE rowid IN (SELECT now FROM temp.moves);
+
+INSERT INTO prompts (rowid, id, at, text_raw, text_clean, context, reply, session, source,
                      source_file, cwd, remote, channel, machine, turn, replied_at, ended)
-SELECT r.n, best.id, r.at, r.text_raw, coalesce(r.text_clean, r.text_raw), r.context, r.reply,
-       (SELECT project FROM _projects WHERE place = r.place), r.session, r.source,
+SELECT r.n, m.id, r.at, r.text_raw, coalesce(r.text_clean, r.text_raw), r.context, r.reply, r.session, r.source,
        r.source_file, r.cwd, r.remote, r.channel, r.machine, r.turn, r.replied_at, r.ended
-FROM best CROSS JOIN _prompts r ON r.n = best.n;
+FROM temp.moves m CROSS JOIN _prompts r ON r.n = m.best;
+UPDATE _prompts SET context = NULL, reply = NULL WHERE n IN (SELECT best FROM temp.moves);
+
+UPDATE prompts SET project = named.project
+FROM (SELECT p.rowid AS n, k.project FROM temp.stale s CROSS JOIN prompts p ON p.id = s.id
+      CROSS JOIN _prompts r ON r.n = p.rowid CROSS JOIN _projects k ON k.place = r.place
+      WHERE p.project IS NOT k.project LIMIT -1) named
+WHERE prompts.rowid = named.n;
 
 INSERT OR IGNORE INTO temp.rejudged SELECT id FROM temp.stale;

@@ -4,14 +4,15 @@ CREATE TABLE _meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
 CREATE TABLE _files (n INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE);
 
+-- `context` and `reply` are null while the record is the one in `prompts`.
 CREATE TABLE _prompts (
-    n INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER NOT NULL, id TEXT NOT NULL, at INTEGER NOT NULL,
+    n INTEGER PRIMARY KEY, file INTEGER NOT NULL, id TEXT NOT NULL, at INTEGER NOT NULL,
     rank INTEGER NOT NULL, steps INTEGER NOT NULL, words INTEGER NOT NULL, place TEXT NOT NULL,
     session TEXT, turn, source TEXT, source_file TEXT, cwd TEXT, remote TEXT, channel TEXT,
     machine TEXT, replied_at, ended, text_raw TEXT, text_clean TEXT, context TEXT, reply TEXT
 );
 CREATE INDEX _prompts_of_file ON _prompts (file);
-CREATE INDEX _prompts_of_id ON _prompts (id, rank, steps);
+CREATE INDEX _prompts_of_id ON _prompts (id, rank, steps, file);
 CREATE INDEX _prompts_of_words ON _prompts (words, rank);
 CREATE INDEX _prompts_of_time ON _prompts (at);
 CREATE INDEX _prompts_with_gaps ON _prompts (at, words) WHERE rank > 0 AND instr(text_raw, '[Pasted text #');
@@ -19,7 +20,7 @@ CREATE INDEX _prompts_with_gaps ON _prompts (at, words) WHERE rank > 0 AND instr
 CREATE TABLE _places (file INTEGER, place TEXT, PRIMARY KEY (file, place)) WITHOUT ROWID;
 
 CREATE TABLE _judgements (
-    n INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER NOT NULL, id TEXT NOT NULL, prompt TEXT NOT NULL,
+    n INTEGER PRIMARY KEY, file INTEGER NOT NULL, id TEXT NOT NULL, prompt TEXT NOT NULL,
     at INTEGER NOT NULL, author TEXT, run TEXT, noise, excludes, replaces TEXT, text_clean TEXT
 );
 CREATE INDEX _judgements_of_file ON _judgements (file);
@@ -27,7 +28,7 @@ CREATE INDEX _judgements_of_id ON _judgements (id);
 CREATE INDEX _judgements_of_prompt ON _judgements (prompt);
 
 CREATE TABLE _items (
-    n INTEGER PRIMARY KEY AUTOINCREMENT, judgement INTEGER NOT NULL, id TEXT NOT NULL, position,
+    n INTEGER PRIMARY KEY, judgement INTEGER NOT NULL, id TEXT NOT NULL, position,
     kind TEXT, body TEXT, weight TEXT, status TEXT, status_reason TEXT, resolved_to TEXT, topic TEXT,
     quote TEXT, scope TEXT, suggested_global, acked_at
 );

@@ -1,0 +1,141 @@
+//! A row, or a few, for each kind of record.
+
+use std::collections::BTreeSet;
+
+use rusqlite::{Connection, params};
+
+use super::derive::Work;
+use super::fold;
+use crate::error::Result;
+use crate::record::{Change, Decision, Judgement, Link, Prompt};
+
+#[rustfmt::skip]
+pub fn prompts(db: &Connection, file: i64, prompts: &[Prompt], work: &mut Work) -> Result<()> {
+    let mut insert_record = db.prepare_cached(
+        "INSERT INTO _prompts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?;
+    // A guess at the prompt's row, which derive_prompts.sql corrects.
+    let mut insert_row = db.prepare_cached(
+        "INSERT OR IGNORE INTO prompts (rowid, id, at, text_raw, text_clean, context, reply, project, session,
+                                        source, source_file, cwd, remote, channel, machine, turn, replied_at, ended)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?;
+    let mut places = BTreeSet::new();
+    for p in prompts {
+        let (n, id, at) = (work.next_number(), p.id.as_str(), p.at.as_second());
+        let replied_at = p.replied_at.map(|at| at.as_second());
+        let names = [&p.place.project, &p.place.remote, &p.place.root, &p.place.cwd];
+        let is_spare = 0 == insert_row.execute(params![
+            n, id, at, p.text_raw, p.text_clean.as_ref().unwrap_or(&p.text_raw), p.context, p.reply,
+            names.into_iter().flatten().next(), p.session, p.source, p.source_file, p.place.cwd,
+            p.place.remote, p.channel, p.machine, p.turn, replied_at, p.ended,
+        ])?;
+        let place = serde_json::to_string(&p.place).expect("a place is plain data");
+        insert_record.execute(params![
+            n, file, id, at, fold::rank(&p.source), p.steps, fold::words(&p.text_raw), place, p.session,
+            p.turn, p.source, p.source_file, p.place.cwd, p.place.remote, p.channel, p.machine, replied_at,
+            p.ended, p.text_raw, p.text_clean, is_spare.then_some(&p.context), is_spare.then_some(&p.reply),
+        ])?;
+        places.insert(place);
+    }
+    for place in places {
+        db.prepare_cached("INSERT INTO _places VALUES (?, ?)")?.execute((file, place))?;
+    }
+    Ok(())
+}
+
+#[rustfmt::skip]
+pub fn judgements(db: &Connection, file: i64, judgements: &[Judgement], work: &mut Work) -> Result<()> {
+    let mut insert = db.prepare_cached("INSERT INTO _judgements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert_item = db.prepare_cached("INSERT INTO _items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    for j in judgements {
+        let (n, id, at) = (work.next_number(), j.id.as_str(), j.at.as_millisecond());
+        let replaces = (!j.replaces.is_empty()).then(|| serde_json::json!(j.replaces).to_string());
+        insert.execute(params![
+            n, file, id, j.prompt.as_str(), at, j.by, j.run, j.noise, j.excludes(), replaces, j.text_clean,
+        ])?;
+        for (position, i) in (0..).zip(&j.items) {
+            insert_item.execute(params![
+                work.next_number(), n, i.id.as_str(), position, i.kind.as_str(), i.body, i.weight.as_str(),
+                i.status.as_str(), i.status_reason, i.resolved_to, i.topic, i.quote, i.scope.as_str(),
+                i.suggested_global, i.acked_at.map(|at| at.as_second()),
+            ])?;
+        }
+        if j.is_vetoed() {
+            for (kind, target) in [("veto", id), ("exempt", j.prompt.as_str())] {
+                let row = params![file, id, 0, at, kind, target, NONE, NONE, "a reviewer", "keep: true", j.said];
+                db.prepare_cached(INSERT_CHANGE)?.execute(row)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+const NONE: Option<&str> = None;
+const INSERT_CHANGE: &str = "INSERT INTO _changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
+pub fn link(db: &Connection, file: i64, l: &Link) -> Result<()> {
+    db.prepare_cached(INSERT_CHANGE)?.execute(params![
+        file,
+        l.id.as_str(),
+        l.seq,
+        l.at.as_millisecond(),
+        "link",
+        l.item.as_str(),
+        l.relation.as_str(),
+        l.other.as_str(),
+        l.by,
+        l.why,
+        l.about,
+    ])?;
+    Ok(())
+}
+
+pub fn change(db: &Connection, file: i64, c: &Change) -> Result<()> {
+    let mut insert = db.prepare_cached(INSERT_CHANGE)?;
+    let mut add = |kind: &str, target: &str, value: Option<&str>, other: Option<&str>| {
+        let at = c.at.as_millisecond();
+        insert
+            .execute(params![
+                file,
+                c.id.as_str(),
+                c.seq,
+                at,
+                kind,
+                target,
+                value,
+                other,
+                c.by,
+                c.why,
+                c.about
+            ])
+            .map(drop)
+    };
+    match &c.decision {
+        Decision::Status { item, status } => {
+            add("status", item.as_str(), Some(status.as_str()), None)
+        }
+        Decision::Weight { item, weight } => {
+            add("weight", item.as_str(), Some(weight.as_str()), None)
+        }
+        Decision::Scope { item, scope } => add("scope", item.as_str(), Some(scope.as_str()), None),
+        Decision::Wording { item, body } => add("wording", item.as_str(), Some(body), None),
+        Decision::Unlink { item, relation, other } => {
+            add("unlink", item.as_str(), Some(relation.as_str()), Some(other.as_str()))
+        }
+        Decision::BothStand { item, other } => {
+            add("both_stand", item.as_str(), None, Some(other.as_str()))
+        }
+        Decision::Confirm { item } => add("confirm", item.as_str(), None, None),
+        Decision::Exempt { prompt, vetoes } => add("exempt", prompt.as_str(), None, None)
+            .and_then(|()| vetoes.iter().try_for_each(|id| add("veto", id.as_str(), None, None))),
+        Decision::SetAside { prompt } => add("set_aside", prompt.as_str(), None, None),
+        Decision::Undone { records } => {
+            records.iter().try_for_each(|id| add("undone", id.as_str(), None, None))
+        }
+        Decision::Purged { prompt, trace } => {
+            add("purged", prompt.as_str(), trace.as_deref(), None)
+        }
+    }?;
+    Ok(())
+}
