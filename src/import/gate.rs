@@ -19,6 +19,13 @@ pub(super) struct Gate<'a> {
     pub is_settled: bool,
 }
 
+/// Whether what is said in the folder `cwd` must stay out of the ledger.
+pub fn is_excluded(ledger: &Ledger, cwd: &str) -> Result<bool> {
+    let place = crate::store::locate(cwd);
+    let project = ledger.index().project_of(&place)?;
+    Ok(Gate::new(ledger, ledger.config()?)?.is_excluded(&place, project.as_deref()))
+}
+
 impl<'a> Gate<'a> {
     pub fn new(ledger: &'a Ledger, config: Config) -> Result<Self> {
         // An exclusion counts as soon as it is saved: what git has been given, it never forgets.
@@ -39,6 +46,8 @@ impl<'a> Gate<'a> {
     pub fn bars(&self, prompt: &Prompt, project: Option<&str>) -> Result<Option<&'static str>> {
         if self.is_excluded(&prompt.place, project) {
             return Ok(Some("excluded project"));
+        } else if prompt.place.cwd.as_deref().is_some_and(crate::skills::ab::is_workspace) {
+            return Ok(Some("a trial of a skill"));
         }
         if self.repeats_a_purged_one(prompt) {
             return Ok(Some("purged"));

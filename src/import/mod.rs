@@ -31,6 +31,7 @@ use std::path::{Path, PathBuf};
 
 pub use date::DateOrder;
 pub use files::usual_folders;
+pub use gate::is_excluded;
 pub use legacy::Carried;
 pub use report::{Problem, Report};
 pub use run::{Options, import, unread};

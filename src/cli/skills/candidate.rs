@@ -140,19 +140,23 @@ fn harvest(context: &Context, args: &HarvestArgs) -> Result {
     let template = args.origin.laid_over(Candidate::new("", "", clock::now()), "agent");
     let paths = match &args.paths[..] {
         [] if is_piped() => vec!["-".into()],
-        [] => import::usual_folders(),
+        [] => import::usual_folders().into_iter().filter(|path| path.is_dir()).collect(),
         paths => paths.to_vec(),
     };
     let found = candidates::harvest(&paths, &template)?;
-    let written = ledger.write(|ledger, tx| candidates::add_all(ledger, tx, found))?;
+    let written = ledger.write(|ledger, tx| {
+        candidates::add_all(ledger, tx, found, |cwd| import::is_excluded(ledger, cwd))
+    })?;
     warn_of(&written.report.skipped, "");
-    let known = match written.report.known {
-        0 => String::new(),
-        known => format!("; {known} had been taken before"),
-    };
+    let others = [
+        (written.report.known, "had been taken before"),
+        (written.report.excluded, "came from excluded projects"),
+    ];
+    let others: String =
+        others.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("; {n} {what}")).collect();
     context.written(
         &written,
-        format!("Harvested {}{known}.", count(written.report.added.len(), "candidate")),
+        format!("Harvested {}{others}.", count(written.report.added.len(), "candidate")),
     )
 }
 

@@ -14,6 +14,15 @@ use crate::record::text::excerpt;
 use crate::skills::exchange::{AGENT_FOLDERS, SKILL_FILE};
 use crate::store::git;
 
+const PREFIX: &str = "heeded-ab-";
+const COPY: &str = "work";
+
+/// Whether an agent that ran in `folder` was in a trial, whose prompt is not the person's words.
+pub fn is_workspace(folder: &str) -> bool {
+    let names: Vec<&str> = folder.split(['/', '\\']).collect();
+    names.windows(2).any(|pair| pair[0].starts_with(PREFIX) && pair[1] == COPY)
+}
+
 #[derive(Debug, Serialize)]
 pub struct Attempt {
     pub passed: bool,
@@ -39,8 +48,8 @@ impl fmt::Display for Attempt {
 impl Experiment {
     pub(super) fn attempt(&self, trial: u32, with_skill: bool) -> Result<Attempt> {
         let temporary =
-            tempfile::Builder::new().prefix("heeded-ab-").tempdir().at(std::env::temp_dir())?;
-        let copy = temporary.path().join("work");
+            tempfile::Builder::new().prefix(PREFIX).tempdir().at(std::env::temp_dir())?;
+        let copy = temporary.path().join(COPY);
         let folder = self.original.copy_to(&copy)?;
         let name = self.entry.skill.name.as_str();
         // Agents look for skills in every folder up to the repository's root.

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-pub use arm::Attempt;
+pub use arm::{Attempt, is_workspace};
 
 use super::exchange::{File, bundle};
 use super::{Entry, uses};

@@ -25,9 +25,19 @@ pub struct Harvest {
     pub added: Vec<String>,
     /// Blocks that had been taken before.
     pub known: usize,
+    /// Blocks from projects that the ledger excludes.
+    pub excluded: usize,
     pub skipped: Vec<Skipped>,
     #[serde(skip)]
-    found: Vec<(String, Candidate)>,
+    found: Vec<Found>,
+}
+
+#[derive(Debug)]
+struct Found {
+    source: String,
+    /// Where the agent was working, if its transcript says.
+    cwd: Option<String>,
+    candidate: Candidate,
 }
 
 /// Reads the blocks in files, folders and `-`. Each starts out as a copy of `template`.
@@ -60,9 +70,18 @@ pub fn harvest(paths: &[PathBuf], template: &Candidate) -> Result<Harvest> {
 }
 
 /// Adds what was found, each block once however often it is seen.
-pub fn add_all(ledger: &Ledger, tx: &Transaction, mut harvest: Harvest) -> Result<Harvest> {
+pub fn add_all(
+    ledger: &Ledger,
+    tx: &Transaction,
+    mut harvest: Harvest,
+    is_excluded: impl Fn(&str) -> Result<bool>,
+) -> Result<Harvest> {
     let mut adder = Adder::new(ledger)?;
-    for (source, candidate) in std::mem::take(&mut harvest.found) {
+    for Found { source, cwd, candidate } in std::mem::take(&mut harvest.found) {
+        if cwd.as_deref().map_or(Ok(false), &is_excluded)? {
+            harvest.excluded += 1;
+            continue;
+        }
         let trigger = excerpt(&candidate.trigger, 60);
         match Adder::prepare(candidate) {
             Ok(candidate) => match adder.add(tx, &candidate)? {
@@ -81,10 +100,13 @@ impl Harvest {
     fn read(&mut self, source: &str, reader: impl BufRead, template: &Candidate) {
         static HINT: LazyLock<Regex> =
             LazyLock::new(|| Regex::new("(?i-u)skill[ _-]candidate").expect("a valid regex"));
+        let mut cwd = None;
         let read = transcript::scan(reader, &HINT, |piece| {
             let (messages, at) = match piece {
                 Piece::Text(text) => (vec![text], None),
                 Piece::Record(record) => {
+                    let named = record["cwd"].as_str().or(record["payload"]["cwd"].as_str());
+                    cwd = named.map(str::to_owned).or(cwd.take());
                     (transcript::agent_words(record), transcript::time(record))
                 }
             };
@@ -96,7 +118,7 @@ impl Harvest {
                     created_at: at.unwrap_or(template.created_at),
                     ..template.clone()
                 };
-                self.found.push((source.to_owned(), candidate));
+                self.found.push(Found { source: source.to_owned(), cwd: cwd.clone(), candidate });
             }
         });
         if let Err(error) = read {

@@ -124,3 +124,15 @@ fn a_repeated_correction_becomes_a_candidate_in_the_persons_words() {
     }
     assert!(!text.contains("tabs"));
 }
+
+#[test]
+fn harvest_keeps_excluded_projects_out() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["projects", "--exclude", "/work/client"]);
+    let opening = json!({"type": "session_meta", "payload": {"cwd": "/work/client/api"}});
+    let said = json!({"type": "event_msg", "payload": {"type": "agent_message", "message": BLOCK}});
+    let rollout = sandbox.write("rollout.jsonl", format!("{opening}\n{said}\n"));
+    sandbox
+        .ok(&["candidate", "harvest", &rollout])
+        .says("Harvested 0 candidates; 1 came from excluded");
+}
