@@ -1,5 +1,7 @@
 //! A sample ledger, built through the real pipeline with no model, network or transcripts.
 
+mod skills;
+
 use std::path::Path;
 
 use jiff::{Timestamp, ToSpan};
@@ -45,6 +47,7 @@ pub fn build(dir: &Path) -> Result<Ledger> {
     ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?;
     load_all(&mut ledger, &conversations)?;
     decide(&mut ledger)?;
+    skills::add(&mut ledger)?;
     Ok(ledger)
 }
 

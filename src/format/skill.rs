@@ -82,11 +82,20 @@ pub fn decode_candidate(bytes: &[u8], saved_at: Timestamp) -> Result<Candidate, 
         return Err("it is over the limit of 5 KB".to_owned());
     }
     let text = text::decode(bytes).map_err(|fault| fault.to_string())?;
-    let file = Document::parse(&secret::redact(&text));
+    let text = secret::redact(&text);
+    let mut file = Document::parse(&text);
+    // Other frontmatter, such as a SKILL.md's, is part of what is proposed.
+    let keys = ["kind", "proposed_by", "wave", "run_id", "trigger", "created_at"];
+    if keys.iter().all(|key| file.get(key).is_none())
+        && file.fields().any(|(_, value)| !value.is_null())
+    {
+        file.body = text.into_owned();
+    }
     let body = file.body.replace("\r\n", "\n");
     let mut candidate = Candidate::new("", body.trim_start_matches('\n').trim_end(), saved_at);
     check_candidate_body(&candidate.body)?;
-    let title = candidate.body.lines().next().unwrap_or_default().trim_start_matches('#');
+    let title = candidate.body.lines().find(|line| line.contains(char::is_alphanumeric));
+    let title = title.unwrap_or_default().trim_start_matches('#');
     candidate.trigger = file.text("trigger").unwrap_or_else(|| excerpt(title, 80));
     candidate.kind = file.text("kind").and_then(|kind| kind.parse().ok()).unwrap_or_default();
     candidate.proposed_by = file.text("proposed_by").unwrap_or(candidate.proposed_by);
@@ -132,6 +141,12 @@ mod tests {
             assert_eq!(candidate.kind.as_str(), "tool-recipe");
             assert_eq!((&*candidate.trigger, &*candidate.body), ("Ports", "# Ports\nRetry."));
         }
+    }
+
+    #[test]
+    fn frontmatter_that_is_not_a_candidates_stays_in_its_body() {
+        let text = "---\nservices: [db]\n---\nStart these first.";
+        assert_eq!(decode_candidate(text.as_bytes(), Timestamp::MAX).unwrap().body, text);
     }
 
     #[test]

@@ -12,7 +12,7 @@ use crate::clock;
 use crate::error::Result;
 use crate::ledger::Ledger;
 use crate::model::{self, Client, Usage};
-use crate::record::SkillName;
+use crate::record::{SkillName, digest};
 use crate::skills::candidates::{self, Queued, Skipped};
 use crate::skills::{runs, uses};
 
@@ -60,15 +60,12 @@ pub struct Consultation {
 impl Agenda {
     /// `tried` are the candidates that this command has already failed with.
     pub fn read(ledger: &Ledger, tried: &BTreeSet<String>, most: usize) -> Result<Self> {
-        let desk = Desk::open(ledger, clock::now())?;
+        let desk = Desk::open(ledger, String::new(), clock::now())?;
         let runs = runs(ledger.index())?;
         let entries = desk.books.values().map(|book| &book.entry);
         let evidence = Evidence::gather(entries, uses::of_trials(ledger)?, &runs, desk.now);
 
-        let mut strikes = waiting::strikes(ledger);
-        for file in runs.iter().flat_map(|run| &run.failed) {
-            *strikes.entry(file.clone()).or_default() += 1;
-        }
+        let strikes = waiting::all_strikes(ledger, &runs);
         let strikes =
             |queued: &Queued| strikes.get(&queued.file).copied().filter(|&n| n >= STRIKES);
         let queue = candidates::queue(ledger)?;
@@ -113,8 +110,7 @@ impl Agenda {
         while let Some(call) =
             self.next_call().filter(|_| failures < PATIENCE && done.stopped.is_none())
         {
-            let key =
-                format!("{}-{}", crate::record::digest(&[&done.model]), call.request.fingerprint());
+            let key = format!("{}-{}", digest(&[&done.model]), call.request.fingerprint());
             let reply = match replies.get(&key).map_or_else(|| client.ask(&call.request), Ok) {
                 Ok(reply) => {
                     done.usage = done.usage + reply.usage;
@@ -142,6 +138,13 @@ impl Agenda {
             done.exchanges.push(self.exchange(call, reply));
         }
         Ok(Consultation { skipped: self.skipped, ..done })
+    }
+
+    /// Takes a reply that was recorded earlier as the answer to the first call.
+    pub fn replay(mut self, model: &str, reply: Vec<Value>) -> Consultation {
+        let exchanges = Vec::from_iter(self.next_call().map(|call| self.exchange(call, Ok(reply))));
+        let usage = Usage { cost_usd: Some(0.0), ..Usage::default() };
+        Consultation { exchanges, model: model.to_owned(), usage, ..Consultation::default() }
     }
 
     fn next_call(&mut self) -> Option<Call> {

@@ -5,51 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::agenda::{Consultation, Exchange};
 use super::desk::{Desk, Fate};
 use super::waiting;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::layout::LIBRARIAN_LOG;
 use crate::ledger::{Ledger, Written};
 use crate::record::text::count;
-use crate::record::{Line, Run, RunRecord, Verb};
-use crate::skills::candidates::{self, DROPPED, PROCESSED, WAITING};
-use crate::skills::{log, runs, shelve, uses};
+use crate::record::{Line, RecordId, Run, RunRecord, Verb};
+use crate::skills::candidates::{self, DROPPED, PROCESSED, WAITING, dated};
+use crate::skills::{log, runs, shelve};
 use crate::store::{Message, Transaction};
 
 /// How the caller names a run.
 pub struct Label {
     pub run_id: Option<String>,
     pub wave: u32,
-}
-
-/// Commits saved candidates and waiting uses, apart from the run so that reverting it keeps them.
-pub fn prepare(ledger: &mut Ledger) -> Result<Written<()>> {
-    ledger.ensure_unbroken()?;
-    if ledger.branch().is_none()
-        && let Some(log) = ledger.store().uncommitted(&[LIBRARIAN_LOG])?.pop()
-        && ledger.store().read_uncommitted(&log)?.is_some()
-    {
-        return Err(Error::Uncommitted(log));
-    }
-    let written = ledger.write(|ledger, tx| {
-        let gathered = [
-            (candidates::collect_saved(ledger, tx)?, "candidate"),
-            (uses::gather(ledger, tx)?, "skill event"),
-        ];
-        let gathered = Vec::from_iter(
-            gathered.into_iter().filter(|(n, _)| *n > 0).map(|(n, what)| count(n, what)),
-        );
-        // A run renders the log anyway, but reverting the commit that made it would delete it.
-        if ledger.read(LIBRARIAN_LOG)?.is_none() {
-            log::write(tx, &runs(ledger.index())?)?;
-        }
-        let subject = match gathered.is_empty() {
-            true => format!("Add {LIBRARIAN_LOG}"),
-            false => format!("Collect {}", gathered.join(" and ")),
-        };
-        tx.describe(Message::new("candidate collect", subject));
-        Result::<()>::Ok(())
-    })?;
-    uses::settle(ledger);
-    Ok(written)
 }
 
 /// When no call succeeded there is no run, and nothing moves.
@@ -85,7 +53,12 @@ fn stage(ledger: &Ledger, tx: &Transaction, done: &Consultation, label: &Label) 
     let queue = candidates::queue(ledger)?;
     let is_queued =
         |file: &String| queue.is_committed(file) && queue.waiting.iter().any(|q| q.file == *file);
-    let mut desk = Desk::open(ledger, tx.now())?;
+    let replies =
+        Vec::from_iter(done.exchanges.iter().map(|exchange| exchange.reply.as_ref().ok()));
+    let base = ledger.snapshot().tree.map(|tree| tree.to_string());
+    let identity = serde_json::json!([base, tx.now(), label.run_id, label.wave, replies]);
+    let id = RecordId::new("run", &[&identity.to_string()]);
+    let mut desk = Desk::open(ledger, id.to_string(), tx.now())?;
     let (mut reviewed, mut seen, mut failed) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     for exchange in &done.exchanges {
         match &exchange.reply {
@@ -173,7 +146,7 @@ fn failed_call(exchange: &Exchange, reason: &str) -> Line {
 /// so that the file keeps the name that the log gives it.
 fn file_away(ledger: &Ledger, tx: &Transaction, file: &str, folder: &str) -> Result<()> {
     let from = format!("{WAITING}/{file}");
-    let day = format!("{folder}/{}", tx.now().strftime("%Y-%m-%d"));
+    let day = dated(folder, tx.now());
     let mut to = format!("{day}/{file}");
     for number in 2.. {
         if ledger.store().list(ledger.snapshot(), &to)?.is_empty()

@@ -13,7 +13,7 @@ use crate::ledger::Ledger;
 use crate::record::digest;
 use crate::record::text::{count, excerpt};
 use crate::record::{Edit, Line, Patch, Proposal, Skill, SkillFolder, SkillName, Verb};
-use crate::skills::{Entry, entries, patch, uses};
+use crate::skills::{Entry, entries, patch};
 
 const LONGEST_REASON: usize = 200;
 
@@ -52,7 +52,7 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn open(ledger: &Ledger, now: Timestamp) -> crate::error::Result<Self> {
+    pub fn open(ledger: &Ledger, run: String, now: Timestamp) -> crate::error::Result<Self> {
         let uncommitted = match ledger.branch() {
             None => ledger.store().uncommitted(&["canon", "quarantine"])?,
             Some(_) => Vec::new(),
@@ -65,7 +65,7 @@ impl Desk {
         };
         let own: Librarian = UserConfig::load()?.section("librarian")?;
         Ok(Self {
-            run: uses::random_id("run").to_string(),
+            run,
             now,
             hold_lossy: [own, ledger.config()?.librarian]
                 .iter()

@@ -9,9 +9,11 @@ mod commit;
 mod desk;
 mod evidence;
 mod plan;
+mod prepare;
 mod related;
 mod waiting;
 
 pub use agenda::{Agenda, MOST_CANDIDATES};
-pub use commit::{Label, commit, prepare};
+pub use commit::{Label, commit};
+pub use prepare::prepare;
 pub use waiting::Turn;

@@ -6,6 +6,7 @@ use std::fs::{File, TryLockError};
 use crate::error::{At, Error, Result};
 use crate::ledger::Ledger;
 use crate::model::Reply;
+use crate::record::Run;
 use crate::store::{Shelf, disk};
 
 /// The right to run. Two librarians at once would pay twice for the same candidates.
@@ -38,6 +39,18 @@ pub fn replies(ledger: &Ledger) -> Shelf<Reply> {
 /// How often each candidate failed in runs that made no commit to say so.
 pub fn strikes(ledger: &Ledger) -> BTreeMap<String, usize> {
     notes(ledger).get("strikes").unwrap_or_default()
+}
+
+/// [`strikes`], and those in `runs`. A name that was decided and comes again starts afresh.
+pub fn all_strikes(ledger: &Ledger, runs: &[Run]) -> BTreeMap<String, usize> {
+    let mut all = BTreeMap::new();
+    for run in runs {
+        let named = run.lines.iter().flat_map(|line| line.candidates.iter().chain([&line.subject]));
+        named.filter(|file| !run.failed.contains(file)).for_each(|file| _ = all.remove(file));
+        run.failed.iter().for_each(|file| *all.entry(file.clone()).or_default() += 1);
+    }
+    strikes(ledger).into_iter().for_each(|(file, count)| *all.entry(file).or_default() += count);
+    all
 }
 
 pub fn set_strikes(ledger: &Ledger, strikes: &BTreeMap<String, usize>) -> Result<()> {

@@ -8,8 +8,13 @@ mod transcript;
 
 pub use add::{Added, add, from_item};
 pub use harvest::{Harvest, add_all, harvest};
-pub use queue::{Queue, Queued, Skipped, collect_saved, queue};
+pub use queue::{Queue, Queued, Skipped, queue};
 
 pub const WAITING: &str = "candidates";
 pub const PROCESSED: &str = "processed";
 pub const DROPPED: &str = "dropped";
+
+/// The folder that takes the candidates decided on the day of `now`, in UTC.
+pub fn dated(folder: &str, now: jiff::Timestamp) -> String {
+    format!("{folder}/{}", now.strftime("%Y-%m-%d"))
+}

@@ -38,6 +38,17 @@ pub struct Queue {
 }
 
 impl Queue {
+    /// Adds the files that were saved into `candidates/` to `tx`, and returns how many.
+    pub fn collect_saved(&mut self, tx: &Transaction) -> Result<usize> {
+        let collected = self.saved.len();
+        for (path, bytes) in std::mem::take(&mut self.saved) {
+            tx.write(&path, &without_secrets(&bytes))?;
+            tx.adopt(&path, bytes);
+        }
+        tx.count(collected);
+        Ok(collected)
+    }
+
     pub fn is_committed(&self, file: &str) -> bool {
         !self.saved.contains_key(&format!("{WAITING}/{file}"))
     }
@@ -114,18 +125,6 @@ pub fn queue(ledger: &Ledger) -> Result<Queue> {
     }
     queue.waiting.sort_by_key(|queued| queued.candidate.created_at);
     Ok(queue)
-}
-
-/// Adds the files that were saved into `candidates/` to `tx`, and returns how many.
-pub fn collect_saved(ledger: &Ledger, tx: &Transaction) -> Result<usize> {
-    let Queue { saved, .. } = queue(ledger)?;
-    let collected = saved.len();
-    for (path, bytes) in saved {
-        tx.write(&path, &without_secrets(&bytes))?;
-        tx.adopt(&path, bytes);
-    }
-    tx.count(collected);
-    Ok(collected)
 }
 
 fn without_secrets(bytes: &[u8]) -> Vec<u8> {

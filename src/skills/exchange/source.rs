@@ -80,7 +80,6 @@ impl Source {
         }
         let foreign: Vec<&str> =
             source.file.fields().map(|(key, _)| key).filter(|key| is_foreign(key)).collect();
-        let secret = secret::find(&text).first().map(|secret| secret.kind);
         source.warnings.extend(
             [
                 source
@@ -96,9 +95,7 @@ impl Source {
                 (!foreign.is_empty()).then(|| {
                     format!("an export will carry {} only as metadata", foreign.join(", "))
                 }),
-                secret.map(|kind| {
-                    format!("it holds what looks like a secret ({kind}), and is kept as it is")
-                }),
+                secret_in(SKILL_FILE, &text),
             ]
             .into_iter()
             .flatten(),
@@ -127,6 +124,8 @@ impl Source {
                 }
             } else {
                 let bytes = read_within_limit(found.path())?;
+                self.warnings
+                    .extend(str::from_utf8(&bytes).ok().and_then(|text| secret_in(&path, text)));
                 self.attachments.push(File {
                     path,
                     bytes,
@@ -137,6 +136,12 @@ impl Source {
         self.attachments.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(())
     }
+}
+
+/// An imported skill is kept word for word, and its examples of keys are as a rule only examples.
+fn secret_in(file: &str, text: &str) -> Option<String> {
+    let kind = secret::find(text).first()?.kind;
+    Some(format!("{file} holds what looks like a secret ({kind}), and is kept as it is"))
 }
 
 pub fn refusal(path: &Path, why: impl AsRef<str>) -> Error {

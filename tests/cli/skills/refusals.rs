@@ -92,3 +92,18 @@ fn no_model_is_called_while_a_skill_does_not_parse() {
     sandbox.librarian(&[], &[]).expect(1).says("canon/broken.md:3:");
     assert!(sandbox.raw_calls().is_empty());
 }
+
+#[test]
+fn refusals_count_against_a_candidate_and_not_against_its_name() {
+    let sandbox = Sandbox::with_library(&[], &["note.md"]);
+    for _ in 0..2 {
+        sandbox.librarian(&[json!([create("/", &["note.md"])])], &[]).expect(0);
+    }
+    let calls = |body: &str, files: &[&str]| {
+        files.iter().for_each(|file| sandbox.save_candidate(file, body));
+        sandbox.librarian(&[], &[]).expect(0);
+        sandbox.shown("candidates", "candidate_file")
+    };
+    assert_eq!(calls("Newer.", &["other.md"]), [["other.md"], ["note.md"]]);
+    assert_eq!(calls("Newest.", &["note.md", "other.md"]), [["note.md", "other.md"]]);
+}

@@ -199,3 +199,34 @@ fn a_skill_pinned_while_the_model_works_is_not_changed() {
     sandbox.ok(&["librarian", "--yes", "--model-command", &model]).says("held       kept");
     assert_eq!(sandbox.filed("canon"), ["kept.md"]);
 }
+
+#[test]
+fn the_days_first_run_reverts_in_someone_elses_repository_too() {
+    let mut sandbox = Sandbox::empty();
+    fs::create_dir(&sandbox.ledger).unwrap();
+    sandbox.git(&["init"]);
+    sandbox.ledger.push("notes");
+    sandbox.ok(&["init"]);
+    let run = |file: &str| {
+        sandbox.write(&format!("ledger/notes/candidates/{file}"), file);
+        sandbox.librarian(&[], &[]).expect(0);
+        sandbox.tip()
+    };
+    let (first, _) = (run("a.md"), run("b.md"));
+    assert!(!sandbox.git(&["config", "--list"]).contains("directoryrenames"));
+    sandbox.git(&["revert", "--no-edit", &first]);
+    assert_eq!(sandbox.filed("candidates"), ["a.md"]);
+    assert_eq!(sandbox.filed("processed/2026-03-10"), ["b.md"]);
+}
+
+#[test]
+fn the_demo_has_a_library_with_a_history() {
+    let sandbox = Sandbox::empty();
+    sandbox.ok(&["demo", "ledger"]);
+    assert_eq!(sandbox.filed("canon"), ["flaky-port-tests.md", "match-the-lockfile.md"]);
+    assert_eq!(sandbox.filed("quarantine"), ["nearest-tests-only.md"]);
+    assert_eq!(sandbox.filed("candidates").len(), 2);
+    let log = lines(&sandbox.ledger_text("LIBRARIAN.md"));
+    let verbs = Vec::from_iter(log.lines().filter_map(|line| line.split(' ').nth(1)));
+    assert_eq!(verbs, ["promote", "promote", "promote", "reject", "patch", "quarantine", "reject"]);
+}
