@@ -36,6 +36,8 @@ pub struct Repeat {
     pub item: ItemRow,
     /// The newest live rule among the items.
     pub rule_id: Option<ItemId>,
+    /// Whether the same thing was asked for each time. A topic may only have been talked about.
+    pub is_insistent: bool,
 }
 
 #[derive(Deserialize)]
@@ -49,12 +51,16 @@ struct Saying {
     at: i64,
     constrains: bool,
     is_live: bool,
+    insists: bool,
 }
 
-/// The most repeated first. A group that a larger one already covers is left out.
+/// What was insisted on comes first, the most repeated at the top. A group that a larger one already
+/// covers is left out.
 pub fn list(index: &Index, filter: &Filter) -> Result<Vec<Repeat>> {
+    // Some transcripts hold a message twice, under two ids. It was still said once.
     const SAYINGS: &str = "WITH said AS MATERIALIZED (
-            SELECT i.id, i.prompt_id, i.kind, i.body, i.resolved_to, i.topic, p.session, p.project, p.at, p.turn
+            SELECT min(p.id) OVER (PARTITION BY p.session, p.at, p.text_raw) AS prompt_id,
+                   i.id, i.kind, i.status, i.body, i.resolved_to, i.topic, p.session, p.project, p.at
             FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
             WHERE i.status != 'dropped' AND i.weight != 'retracted' AND i.id NOT IN (SELECT item_id FROM superseded)
               AND (:project IS NULL OR p.project = :project) AND (:since IS NULL OR p.at >= :since)
@@ -64,10 +70,11 @@ pub fn list(index: &Index, filter: &Filter) -> Result<Vec<Repeat>> {
             UNION ALL SELECT 3, 'topic', lower(trim(topic)), * FROM said
         )
         SELECT *, kind IN ('parameter', 'correction') AS constrains,
+               kind = 'parameter' OR kind IN ('directive', 'correction') AND status = 'open' AS insists,
                EXISTS (SELECT 1 FROM _rules WHERE item_id = grouped.id) AS is_live
         FROM grouped WHERE (rank, subject) IN (
             SELECT rank, subject FROM grouped GROUP BY 1, 2 HAVING count(DISTINCT prompt_id) >= :least)
-        ORDER BY rank, subject, at, turn, prompt_id";
+        ORDER BY rank, subject, at, prompt_id";
     index.consistently(|| {
         let sayings: Vec<Saying> = index.rows(SAYINGS, filter)?;
         let same = |a: &Saying, b: &Saying| a.grouped_by == b.grouped_by && a.subject == b.subject;
@@ -84,7 +91,9 @@ pub fn list(index: &Index, filter: &Filter) -> Result<Vec<Repeat>> {
                 covered.extend(group.iter().map(|saying| &saying.id));
             }
         }
-        repeats.sort_by_key(|repeat| Reverse((repeat.count, repeat.dates.last().copied())));
+        repeats.sort_by_key(|repeat| {
+            Reverse((repeat.is_insistent, repeat.count, repeat.dates.last().copied()))
+        });
         Ok(repeats)
     })
 }
@@ -99,15 +108,20 @@ fn prompts(group: &[Saying]) -> Vec<&Saying> {
 fn repeat(index: &Index, group: &[Saying]) -> Result<Repeat> {
     let best = group.iter().max_by_key(|saying| (saying.is_live, saying.constrains));
     let (best, prompts) = (best.expect("a group is never empty"), prompts(group));
+    let conversations = group.iter().map(|saying| &saying.session).collect::<HashSet<_>>().len();
+    // Corrections that were dealt with in one conversation are the steps of one repair.
+    let insists = |saying: &&Saying| saying.insists || saying.constrains && conversations > 1;
+    let insisting = group.iter().filter(insists).count();
     Ok(Repeat {
         by: best.grouped_by.clone(),
         subject: best.subject.clone(),
         count: prompts.len(),
-        conversations: group.iter().map(|saying| &saying.session).collect::<HashSet<_>>().len(),
+        conversations,
         dates: prompts.iter().map(|saying| saying.at).collect(),
         projects: group.iter().filter_map(|saying| saying.project.clone()).collect(),
         item_ids: group.iter().map(|saying| saying.id.clone()).collect(),
         item: views::item(index, &best.id)?,
+        is_insistent: best.grouped_by != "topic" || 2 * insisting > group.len(),
         rule_id: best.is_live.then(|| best.id.clone()),
     })
 }

@@ -62,8 +62,12 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     let labels = Labels::new(index)?;
     for Offered { repeat, offer } in &shown {
-        let mut table = Table::new(&[]);
-        table.row([bold(format!("{:>4}×", repeat.count)), cell(one_line(&repeat.item.body))]);
+        let (mut table, body) = (Table::new(&[]), one_line(&repeat.item.body));
+        let title = match repeat.is_insistent {
+            true => body,
+            false => format!("One topic, as in: {body}"),
+        };
+        table.row([bold(format!("{:>4}×", repeat.count)), cell(title)]);
         table.row([cell(""), dim(details(repeat, &labels))]);
         table.print(1)?;
         // Outside the table, which would break it across lines and spoil it for pasting.
@@ -76,6 +80,8 @@ pub fn run(context: &Context, args: &Args) -> Result {
         ui::hint("Repeats are found among judged prompts; `heeded update` judges the new ones.");
     } else if shown.len() < found.len() {
         ui::hint(format!("`--limit {}` shows all.", found.len()));
+    } else if shown.iter().all(|shown| shown.offer.is_none() && shown.repeat.rule_id.is_none()) {
+        ui::hint("`heeded remember TEXT` makes a rule of what you don't want to say again.");
     }
     Ok(())
 }
@@ -105,7 +111,7 @@ fn offer(repeat: &Repeat) -> Option<String> {
     if let Some(id) = rule_id {
         let is_too_narrow = is_everywhere && item.scope == Scope::Project && repeat.by != "topic";
         return is_too_narrow.then(|| format!("heeded scope {} global", quoted(id.as_str())));
-    } else if item.kind == Kind::Question {
+    } else if !repeat.is_insistent || item.kind == Kind::Question {
         return None;
     }
     let flag = |name: &str, value: &str| format!(" --{name}={}", quoted(value));

@@ -1,6 +1,7 @@
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use super::server::Server;
+use crate::sandbox::{Sandbox, transcript};
 
 #[test]
 fn repeats_are_found_by_key_body_and_topic_and_each_is_listed_once() {
@@ -27,14 +28,24 @@ fn repeats_are_found_by_key_body_and_topic_and_each_is_listed_once() {
     insta::assert_snapshot!(sandbox.ok(&["repeats"]), @r"
     3×  TABS.
         key indent=tabs · 2026-03-01 · shop · already the rule it-12e8ba3c
-    2×  Did it ship?
-        topic deploy · 2026-03-01 · shop
     2×  run the linter
         2026-03-01 · shop
         heeded remember --project=/work/shop --topic=lint 'run the linter'
+    2×  One topic, as in: Did it ship?
+        topic deploy · 2026-03-01 · shop
     ");
     assert_eq!(sandbox.json(&["repeats", "--min", "3"]).as_array().unwrap().len(), 1);
     sandbox.ok(&["rules"]).says("said 3 times");
+}
+
+#[test]
+fn a_message_that_a_transcript_holds_twice_is_no_repeat() {
+    let sandbox = Sandbox::new();
+    let copy = transcript("a", "/work/shop", &["Use tabs."]).replace("\"a-", "\"copy-");
+    sandbox.ok(&["import", &sandbox.write("copy.jsonl", copy)]);
+    sandbox.say("a", &["Use tabs."]);
+    sandbox.judged(&Server::obliging(), &[]);
+    assert_eq!((sandbox.rows_in("items"), sandbox.json(&["repeats"])), (2, json!([])));
 }
 
 #[cfg(unix)]
