@@ -5,6 +5,8 @@ use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::format::text;
+
 const LARGEST_OUTPUT: u64 = 256 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -86,7 +88,8 @@ fn read(mut file: File) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
     file.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    // PowerShell prints UTF-16.
+    Ok(text::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes)).into_owned())
 }
 
 /// The child stays in our process group, so that Ctrl-C reaches it. Its descendants therefore have

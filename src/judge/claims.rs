@@ -8,6 +8,8 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::store::disk;
+
 /// The right to read the queue and take from it, which one run has at a time.
 pub(super) struct Gate {
     folder: PathBuf,
@@ -24,7 +26,7 @@ pub(super) struct Claim {
 
 impl Gate {
     pub fn enter(folder: &Path) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
+        disk::create_private_dir(folder)?;
         let lock = open(&folder.join("gate"))?;
         lock.lock()?;
         let mut taken = HashSet::new();

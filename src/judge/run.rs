@@ -59,7 +59,11 @@ impl<'a> Plan<'a> {
             client,
             writer,
             batches,
-            vocabulary: Vocabulary::of(index, queue.options.pool.redoes())?,
+            vocabulary: Vocabulary::of(
+                index,
+                queue.options.selection.project.as_deref(),
+                queue.options.pool.redoes(),
+            )?,
         })
     }
 

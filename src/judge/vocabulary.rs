@@ -29,14 +29,16 @@ struct Name {
 }
 
 impl Vocabulary {
-    /// The names in the ledger, but for those of a run that is being redone.
-    pub fn of(index: &Index, without_run: Option<&str>) -> Result<Self> {
+    /// The names in the ledger, but for those of a run that is being redone. A run that is kept
+    /// to one `project` tells its model nothing of the others.
+    pub fn of(index: &Index, project: Option<&str>, without_run: Option<&str>) -> Result<Self> {
         const NAMES: &str = "SELECT coalesce(project, ''), resolved_to, topic FROM items_said
             WHERE coalesce(resolved_to, topic) IS NOT NULL AND status != 'dropped' AND (?1 IS NULL OR run_id IS NOT ?1)
+              AND (?2 IS NULL OR project = ?2 OR scope = 'global')
             GROUP BY 1, 2, 3 ORDER BY max(at)";
         let mut vocabulary = Self::default();
         for (project, key, topic) in
-            index.rows::<(String, Option<String>, Option<String>)>(NAMES, [without_run])?
+            index.rows::<(String, Option<String>, Option<String>)>(NAMES, [without_run, project])?
         {
             vocabulary.learn(&project, key.as_deref(), topic.as_deref());
         }

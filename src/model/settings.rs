@@ -109,6 +109,8 @@ impl Settings {
             "the model's timeout must be above 0 and at most 86400 seconds"
         } else if self.price.is_some_and(|price| !price.is_valid()) {
             "the model's price must not be negative"
+        } else if self.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
+            "the model's name is blank"
         } else if self.max_output_tokens == Some(0) {
             "the model's max_output_tokens must be above 0"
         } else if is_a_program && self.url.is_some() {

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use super::judge::{Judging, judge};
-use crate::cli::{Context, Result, import, ui};
+use crate::cli::{Context, Failure, Result, import, ui};
+use crate::import::Report;
 use crate::judge::Pool;
 use crate::record::text::count;
 
@@ -24,7 +25,11 @@ pub fn run(context: &Context, args: &Args) -> Result {
         ui::warn(format!("a dry run imports nothing, so what follows leaves out the {new}"));
         ui::hint("`heeded import`, then `heeded judge --dry-run`, gives the whole estimate.");
     }
+    let Report { files, refused, ref problems, .. } = imported.report;
+    let is_incomplete = refused > 0 || (files == 0 && !problems.is_empty());
     let mut outcome = judge(&mut ledger, &args.judging, Pool::Unjudged)?;
     outcome.note_import(imported);
-    outcome.report(context)
+    outcome.report(context)?;
+    // What could be read is judged first, and a script still learns that something could not.
+    if is_incomplete { Err(Failure::Reported) } else { Ok(()) }
 }

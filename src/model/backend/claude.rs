@@ -94,8 +94,11 @@ fn outcome_in(stdout: &str) -> Option<Outcome> {
 
 impl Outcome {
     fn into_reply(self) -> Result<Reply, Error> {
-        let ending = anthropic::ending(self.stop_reason.as_deref());
         let said = self.result.unwrap_or_default();
+        let ending = match self.is_error && said.contains("output token maximum") {
+            true => Ending::Cut,
+            false => anthropic::ending(self.stop_reason.as_deref()),
+        };
         // These were answered, and paid for, though the program calls them errors.
         let answered = ending != Ending::Complete || self.subtype.contains("structured_output");
         if self.is_error && !answered {

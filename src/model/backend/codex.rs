@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::program;
 use crate::model::schema::{self, Dialect};
-use crate::model::{Error, Model, Reply, Request, Settings, Usage};
+use crate::model::{Ending, Error, Model, Reply, Request, Settings, Usage};
 
 /// Hooks would record the judge in its own ledger. The rest are ways to act on the input, which is
 /// other people's text, or to remember it.
@@ -119,7 +119,13 @@ fn reply_in(stdout: &str) -> Option<Result<Reply, Error>> {
             }
             Some("turn.failed") => {
                 let said = event["error"]["message"].as_str().unwrap_or("the turn failed");
-                return Some(Err(failure(said)));
+                // These were answered, and paid for, though the program calls them failures.
+                let ending = match said.rsplit("reason: ").next() {
+                    Some("max_output_tokens") => Ending::Cut,
+                    Some("content_filter") => Ending::Refused,
+                    _ => return Some(Err(failure(said))),
+                };
+                return Some(Ok(Reply { ending, text: said.to_owned(), ..reply }));
             }
             _ => {}
         }

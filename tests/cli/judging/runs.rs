@@ -87,6 +87,26 @@ fn the_model_is_shown_the_keys_of_the_ledger_and_of_this_run() {
 }
 
 #[test]
+fn a_run_for_one_project_shows_no_other_projects_keys() {
+    let sandbox = Sandbox::new();
+    sandbox.meant("old", &[("Use tabs.", json!({"resolved_to": "indent=tabs"}))]);
+    sandbox.ok(&["import", &sandbox.write("b.jsonl", transcript("b", "/work/blog", &["Indent."]))]);
+    let server = Server::obliging();
+    sandbox.judged(&server, &["--project", "blog"]);
+    assert!(!server.calls()[0].system().contains("indent=tabs"));
+}
+
+#[test]
+fn a_turn_that_its_source_says_has_ended_does_not_wait() {
+    let sandbox = Sandbox::new();
+    let ended = transcript("a", "/work/shop", &["Done?"])
+        .replace(r#""role":"assistant""#, r#""role":"assistant","stop_reason":"end_turn""#);
+    sandbox.ok(&["import", &sandbox.write("a.jsonl", ended)]);
+    sandbox.clock.set(sandbox.column("SELECT replied_at FROM prompts")[0].parse().unwrap());
+    assert_eq!(sandbox.judged(&Server::obliging(), &[])["judged"], 1);
+}
+
+#[test]
 fn redo_replaces_one_run_and_lists_the_decisions_that_it_orphans() {
     let sandbox = Sandbox::new();
     sandbox.say_many(3);
