@@ -106,9 +106,7 @@ class Sandbox:
             check=False,
         )
         if check and done.returncode != 0:
-            raise AssertionError(
-                f"{argv} exited {done.returncode}\n{done.stdout}\n{done.stderr}"
-            )
+            raise AssertionError(f"{argv} exited {done.returncode}\n{done.stdout}\n{done.stderr}")
         return done
 
     def say(self, client, prompt, *flags, **options):

@@ -28,11 +28,7 @@ def tensors(path):
 
 def interleave(weight, heads):
     """Hugging Face keeps a head's rotary pairs in two halves; llama.cpp keeps them adjacent."""
-    return (
-        weight.reshape(heads, 2, -1, weight.shape[1])
-        .swapaxes(1, 2)
-        .reshape(weight.shape)
-    )
+    return weight.reshape(heads, 2, -1, weight.shape[1]).swapaxes(1, 2).reshape(weight.shape)
 
 
 def add_vocabulary(writer, tokenizer, template, config):
@@ -44,10 +40,7 @@ def add_vocabulary(writer, tokenizer, template, config):
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types(
-        [
-            gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL
-            for t in tokens
-        ]
+        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
     )
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in merges])
     writer.add_bos_token_id(config["bos_token_id"])

@@ -20,6 +20,13 @@ class ToolCall:
     namespace: str | None = None  # Codex groups an MCP server's tools under one
 
 
+@dataclass
+class Stopped:
+    """A reply that ends early: `cut` at the token limit, or else refused."""
+
+    cut: bool
+
+
 def new_id(prefix):
     return f"{prefix}_{uuid.uuid4().hex}"
 
@@ -39,10 +46,13 @@ def anthropic(reply, model):
         }
         stop = {"stop_reason": "tool_use", "stop_sequence": None}
     else:
+        reason = "end_turn"
+        if isinstance(reply, Stopped):
+            reply, reason = "I", "max_tokens" if reply.cut else "refusal"
         empty = {"type": "text", "text": ""}
         block = empty | {"text": reply}
         delta = {"type": "text_delta", "text": reply}
-        stop = {"stop_reason": "end_turn", "stop_sequence": None}
+        stop = {"stop_reason": reason, "stop_sequence": None}
     usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS}
     head = {"id": new_id("msg"), "type": "message", "role": "assistant", "model": model}
     opening = head | {
@@ -65,6 +75,10 @@ def anthropic(reply, model):
 
 
 def openai(reply, model):
+    if isinstance(reply, Stopped):
+        details = {"reason": "max_output_tokens" if reply.cut else "content_filter"}
+        whole = {"id": new_id("resp"), "status": "incomplete", "incomplete_details": details}
+        return whole, [{"type": "response.incomplete", "response": whole}]
     if isinstance(reply, ToolCall):
         item = {
             "type": "function_call",
