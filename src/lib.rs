@@ -42,6 +42,7 @@ mod review;
 mod skills;
 mod store;
 mod tokens;
+mod web;
 
 pub use api::{Error, Ledger, Outcome};
 #[doc(hidden)]

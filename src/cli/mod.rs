@@ -15,6 +15,7 @@ mod manual;
 mod model_args;
 mod query;
 mod reindex;
+mod serve;
 mod skills;
 mod status;
 mod table;
@@ -82,6 +83,7 @@ enum Command {
     Agents(agents::Command),
 
     Export(export::Args),
+    Serve(serve::Args),
 
     Status(status::Args),
 
@@ -114,6 +116,7 @@ impl Command {
             Self::Agents(command) => command.run(context),
 
             Self::Export(args) => export::run(context, args),
+            Self::Serve(args) => serve::run(context, args),
 
             Self::Status(args) => status::run(context, args),
 

@@ -1,8 +1,10 @@
 //! Operations on what was said and what it meant. Each reads the index, and adds to a transaction.
 
 mod decide;
+pub mod exclusions;
 pub mod export;
 mod extract;
+pub mod lineage;
 mod load;
 mod load_files;
 mod markers;
@@ -15,6 +17,7 @@ mod search;
 mod show;
 mod status;
 pub mod tombstones;
+pub mod trend;
 pub mod views;
 
 pub use decide::Decisions;

@@ -20,7 +20,7 @@ pub use error::Error;
 pub use files::FileDiff;
 pub use log::{Branch, Entry, branches, log};
 pub use markdown::markdown;
-pub use meaning::{Decided, Exclusion, Meaning, Rule};
+pub use meaning::{Decided, Exclusion, Meaning, Rule, Said, Shift};
 pub use range::{Review, review};
 pub use trace::add_commits;
 pub use undo::{Target, Undone, preview_undo, undo};

@@ -7,3 +7,4 @@ mod core;
 mod judging;
 mod skills;
 mod sources;
+mod web;

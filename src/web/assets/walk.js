@@ -1,0 +1,57 @@
+// Triage: a choice moves on to the next card that still needs one.
+
+import { all, choose, rows } from "./rows.js";
+
+const inputs = (/** @type {ParentNode} */ within) =>
+  all("[data-walk] input", within).filter((input) => input instanceof HTMLInputElement);
+
+const choices = () =>
+  inputs(document).filter((input) => !input.disabled && input.value && (input.checked || input.type === "text"));
+
+export function startWalk() {
+  choose(all("[data-walk] .row")[0]);
+}
+
+/** A card is moot once an earlier choice has retired one of its rules. */
+function tally() {
+  const retired = new Set();
+  for (const card of all("[data-walk] .row")) {
+    /** @type {string[]} */
+    const about = JSON.parse(card.dataset.about ?? "[]");
+    const isMoot = card.classList.toggle("moot", about.some((id) => retired.has(id)));
+    for (const input of inputs(card)) {
+      input.disabled = isMoot;
+      if (input.checked && !isMoot) retired.add(input.dataset.retires);
+    }
+  }
+  all(".save output")[0].textContent = choices().length ? `${choices().length} chosen` : "";
+}
+
+/** @param {Event} event */
+function moveOn({ target }) {
+  const card = target instanceof HTMLInputElement && target.closest("[data-walk] .row");
+  if (!(card instanceof HTMLElement)) return;
+  tally();
+  const later = rows().slice(rows().indexOf(card) + 1);
+  choose(later.find((next) => !next.classList.contains("moot")) ?? card);
+}
+
+addEventListener("click", (event) => {
+  if (event.target instanceof HTMLInputElement && event.target.type === "radio") moveOn(event);
+});
+
+addEventListener("input", ({ target }) => {
+  if (target instanceof Element && target.matches(".reword input")) tally();
+});
+
+// Enter ends one rewording. Left alone, it would save the whole walk.
+addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target instanceof Element && event.target.matches(".reword input")) {
+    event.preventDefault();
+    moveOn(event);
+  }
+});
+
+addEventListener("beforeunload", (event) => {
+  if (choices().length) event.preventDefault();
+});

@@ -1,0 +1,55 @@
+//! One count over time, as SVG.
+
+use askama::Template;
+
+use super::show;
+use crate::corpus::trend::Point;
+
+const WIDTH: f64 = 300.0;
+const HEIGHT: f64 = 100.0;
+
+#[derive(Template)]
+#[template(path = "chart.html")]
+pub struct Chart {
+    name: &'static str,
+    link: &'static str,
+    /// Which of the three colours it has.
+    tone: &'static str,
+    /// The date and the count at each point, of which there are at least two.
+    points: Vec<(String, usize)>,
+    now: usize,
+    peak: usize,
+}
+
+impl Chart {
+    pub fn all(trend: &[Point]) -> [Self; 3] {
+        let chart = |name, link, tone, count: fn(&Point) -> usize| {
+            let points: Vec<_> = trend.iter().map(|at| (show::date(at.at), count(at))).collect();
+            let now = points.last().map_or(0, |point| point.1);
+            let peak = points.iter().map(|point| point.1).max().unwrap_or(0);
+            Self { name, link, tone, points, now, peak }
+        };
+        [
+            chart("Hard rules", "rules?weight=hard&all=1", "rules", |point| point.hard_rules),
+            chart("Open questions", "questions", "questions", |point| point.open_questions),
+            chart("Not acted on", "todo", "todo", |point| point.todo),
+        ]
+    }
+
+    fn step(&self) -> f64 {
+        WIDTH / (self.points.len().max(2) - 1) as f64
+    }
+
+    /// The left edge of the strip in which a pointer means point `n`.
+    fn strip(&self, n: &usize) -> String {
+        format!("{:.1}", (*n as f64 - 0.5) * self.step())
+    }
+
+    fn line(&self) -> String {
+        let y = |count| HEIGHT - 1.0 - (HEIGHT - 4.0) * count as f64 / self.peak.max(1) as f64;
+        let corner = |(n, (_, count)): (usize, &(String, usize))| {
+            format!("{:.1},{:.1}", n as f64 * self.step(), y(*count))
+        };
+        self.points.iter().enumerate().map(corner).collect::<Vec<_>>().join(" ")
+    }
+}

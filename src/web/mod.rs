@@ -1,0 +1,63 @@
+//! The page: a loopback server that renders what the library answers, and calls it to write.
+//!
+//! Each request opens the ledger afresh, like a command, so it sees whatever git did meanwhile.
+//! Every route is one segment under the token, so links are relative and never spell it out.
+
+mod actions;
+mod chart;
+mod diff;
+mod guard;
+mod layout;
+mod pages;
+mod paging;
+mod problem;
+mod routes;
+mod show;
+mod site;
+mod summary;
+mod visit;
+mod words;
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use guard::Guard;
+use site::Site;
+
+pub struct Server {
+    listener: TcpListener,
+    guard: Guard,
+    site: Site,
+}
+
+impl Server {
+    /// Listens on the loopback address, which cannot be changed. Port 0 is any free port.
+    pub fn bind(ledger: PathBuf, port: u16) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        listener.set_nonblocking(true)?;
+        let guard = Guard::new(listener.local_addr()?.port())?;
+        Ok(Self { listener, guard, site: Site::new(ledger) })
+    }
+
+    /// The address of the first page, with the token.
+    pub fn url(&self) -> String {
+        self.guard.url()
+    }
+
+    /// Serves until Ctrl-C. A write that has begun is finished first.
+    pub fn run(self) -> io::Result<()> {
+        // SQLite's memory cap for users' SQL covers the whole process, so few requests run at once.
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .max_blocking_threads(4)
+            .enable_all()
+            .build()?;
+        runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            let router = routes::router(self.guard, Arc::new(self.site));
+            tokio::spawn(axum::serve(listener, router).into_future());
+            tokio::signal::ctrl_c().await
+        })
+    }
+}

@@ -1,0 +1,42 @@
+use askama::Template;
+
+use crate::corpus::views::{self, ItemRow};
+use crate::ledger::Ledger;
+use crate::record::Scope;
+use crate::web::layout::Page;
+use crate::web::paging::{Narrowing, PAGE, Pager};
+use crate::web::problem::Result;
+use crate::web::show::{self, Projects};
+use crate::web::site::Site;
+use crate::web::words::Words;
+
+#[derive(Template)]
+#[template(path = "conflicts.html")]
+struct Conflicts<'a> {
+    narrowing: &'a Narrowing,
+    projects: Projects,
+    pairs: Vec<Pair>,
+    pager: Pager,
+}
+
+struct Pair {
+    older: ItemRow,
+    newer: ItemRow,
+    is_settled: bool,
+}
+
+pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+    let index = ledger.index();
+    let all = views::conflicts(index, &narrowing.filter(index)?)?;
+    let pager = narrowing.pager("conflicts", all.len());
+    let mut pairs = Vec::new();
+    for conflict in all.iter().skip(pager.offset()).take(PAGE) {
+        let mut ends =
+            [views::item(index, &conflict.item_id)?, views::item(index, &conflict.other_item_id)?];
+        ends.sort_by_key(|end| end.at);
+        let [older, newer] = ends;
+        pairs.push(Pair { older, newer, is_settled: conflict.settled != 0 });
+    }
+    let body = Conflicts { narrowing, projects: Projects::of(index)?, pairs, pager };
+    Ok(Page::new("conflicts", "Conflicts", &body)?.in_project(&narrowing.project))
+}

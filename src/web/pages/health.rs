@@ -1,0 +1,28 @@
+//! Whether capture is alive. This reads the agents' folders, so the morning page fetches it apart.
+
+use askama::Template;
+
+use crate::agent::health::{self, Health};
+use crate::ledger::Ledger;
+use crate::web::layout::Page;
+use crate::web::paging::Narrowing;
+use crate::web::problem::Result;
+use crate::web::show;
+use crate::web::site::Site;
+
+#[derive(Template)]
+#[template(path = "health.html")]
+struct Capture {
+    health: Health,
+}
+
+pub fn show(_: &Site, ledger: &mut Ledger, _: &Narrowing) -> Result<Page> {
+    let health = health::examine(ledger.store().dir(), Some(ledger))?;
+    Page::new("./", "Capture", &Capture { health })
+}
+
+impl Capture {
+    fn has_hooks(&self) -> bool {
+        self.health.agents.iter().any(|agent| agent.installed)
+    }
+}

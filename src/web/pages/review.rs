@@ -1,0 +1,103 @@
+//! What a branch, a commit or an undo means.
+//!
+//! Comparing two states of a large ledger takes a while, so a page opens at once with an empty
+//! place, which its script fills from `changes`.
+
+use std::sync::Arc;
+
+use askama::Template;
+use serde::Deserialize;
+
+use super::history::can_undo;
+use crate::ledger::Ledger;
+use crate::review::{self, Review, Target};
+use crate::web::layout::Page;
+use crate::web::paging::given;
+use crate::web::problem::Result;
+use crate::web::show::{self, url};
+use crate::web::site::Site;
+use crate::web::summary::{Depth, Summary};
+
+/// One of `branch`, `commit`, `range` and `undo` says what to review.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Subject {
+    branch: String,
+    commit: String,
+    range: String,
+    undo: String,
+    /// Not empty for the morning page's few lines of each kind.
+    brief: String,
+    /// The title of the one part to page through.
+    part: String,
+    page: u32,
+}
+
+#[derive(Template)]
+#[template(path = "review.html")]
+struct Frame<'a> {
+    subject: &'a Subject,
+    title: String,
+    /// The summary, or else the address to fetch it from.
+    summary: Result<Summary<'a>, String>,
+    can_undo: bool,
+}
+
+pub fn show(_: &Site, ledger: &mut Ledger, subject: &Subject) -> Result<Page> {
+    subject.page(ledger, Err(subject.url()))
+}
+
+pub fn undo(site: &Site, ledger: &mut Ledger, subject: &Subject) -> Result<Page> {
+    show(site, ledger, &Subject { undo: subject.commit.clone(), ..Subject::default() })
+}
+
+pub fn changes(site: &Site, ledger: &mut Ledger, subject: &Subject) -> Result<Page> {
+    let review = subject.review(site, ledger)?;
+    let depth = match (given(&subject.part), given(&subject.brief)) {
+        (Some(title), _) => Depth::Part { title, page: subject.page },
+        (None, Some(_)) => Depth::Brief,
+        (None, None) => Depth::Full,
+    };
+    let restore_on = subject.undo.is_empty().then_some(subject.branch.as_str());
+    let summary = Summary::new(ledger.index(), &review, depth, subject.url(), restore_on)?;
+    subject.page(ledger, Ok(summary))
+}
+
+impl Subject {
+    fn url(&self) -> String {
+        let Self { branch, commit, range, undo, .. } = self;
+        url("changes", &[("branch", branch), ("commit", commit), ("range", range), ("undo", undo)])
+    }
+
+    fn review(&self, site: &Site, ledger: &mut Ledger) -> Result<Arc<Review>> {
+        if let Some(commit) = given(&self.undo) {
+            return Ok(Arc::new(review::preview_undo(ledger, &Target::Commit(commit.to_owned()))?));
+        }
+        let branch = given(&self.branch).map(|name| format!("refs/heads/{name}"));
+        let range = branch.as_deref().or(given(&self.commit)).or(given(&self.range));
+        // A branch can move while HEAD stands still, so the question names commits.
+        let ends =
+            range.unwrap_or_default().split("..").map(|end| ledger.store().revision(end).ok());
+        let question = format!("review of {range:?} at {:?}", ends.collect::<Vec<_>>());
+        let range = given(&self.branch).or(range);
+        Ok(site.cached(ledger, &question, || review::review(ledger, range))?)
+    }
+
+    fn page(&self, ledger: &Ledger, summary: Result<Summary<'_>, String>) -> Result<Page> {
+        let store = ledger.store();
+        let mut undoable = false;
+        let title = if let Some(name) = given(&self.commit).or(given(&self.undo)) {
+            let id = store.revision(name)?.commit.map(|id| id.to_string()).unwrap_or_default();
+            let entry = review::log(ledger, usize::MAX, 0)?.into_iter().find(|e| e.commit == id);
+            undoable = entry.as_ref().is_some_and(can_undo);
+            entry.map_or(format!("Commit {}", show::commit(&id)), |entry| entry.subject)
+        } else if let Some(name) = given(&self.branch) {
+            store.revision(&format!("refs/heads/{name}"))?;
+            name.to_owned()
+        } else {
+            "What changed".to_owned()
+        };
+        let frame = Frame { subject: self, title, summary, can_undo: undoable };
+        Page::new("history", &frame.title, &frame)
+    }
+}

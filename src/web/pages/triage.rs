@@ -1,0 +1,86 @@
+//! Triage as one form: choices are gathered, and saved as one commit.
+
+use askama::Template;
+
+use crate::judge::triage::{self, Choice, Flagged, Offer, Pair};
+use crate::ledger::Ledger;
+use crate::record::text::count;
+use crate::record::{ItemId, Scope};
+use crate::web::layout::Page;
+use crate::web::paging::{Narrowing, PAGE, Pager, given};
+use crate::web::problem::{Problem, Result};
+use crate::web::show::{self, Projects};
+use crate::web::site::{Notice, Site};
+use crate::web::words::Words;
+
+/// Starts the name of a field that holds new wording. The item's id follows.
+const REWORD: &str = "reword:";
+
+#[derive(Template)]
+#[template(path = "triage.html")]
+struct Walk<'a> {
+    narrowing: &'a Narrowing,
+    projects: Projects,
+    cards: Vec<Card<'a>>,
+    pager: Pager,
+}
+
+enum Card<'a> {
+    Pair(&'a Pair),
+    Flagged(&'a Flagged),
+}
+
+impl Card<'_> {
+    fn offers(&self) -> Vec<Offer> {
+        match self {
+            Self::Pair(pair) => pair.offers(),
+            Self::Flagged(flagged) => flagged.offers(),
+        }
+    }
+
+    /// The ids of its items, as JSON.
+    fn about(&self) -> String {
+        match self {
+            Self::Pair(pair) => serde_json::json!([pair.older.item.id, pair.newer.item.id]),
+            Self::Flagged(flagged) => serde_json::json!([flagged.item.id]),
+        }
+        .to_string()
+    }
+}
+
+pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+    let index = ledger.index();
+    let project = narrowing.filter(index)?.project;
+    let found =
+        site.cached(ledger, &narrowing.url("triage"), || triage::list(index, project.as_deref()))?;
+    let pager = narrowing.pager("triage", found.pairs.len() + found.flagged.len());
+    let cards = found.pairs.iter().map(Card::Pair).chain(found.flagged.iter().map(Card::Flagged));
+    let cards = cards.skip(pager.offset()).take(PAGE).collect();
+    let walk = Walk { narrowing, projects: Projects::of(index)?, cards, pager };
+    Ok(Page::new("triage", "Triage", &walk)?.in_project(&narrowing.project))
+}
+
+#[derive(serde::Deserialize)]
+#[serde(transparent)]
+pub struct Fields(Vec<(String, String)>);
+
+pub fn settle(ledger: &mut Ledger, Fields(fields): &Fields) -> Result<Notice> {
+    let choice = |(name, value): &(String, String)| match name.strip_prefix(REWORD) {
+        Some(id) => {
+            let item = ItemId::try_from(id.to_owned()).map_err(Problem::refused)?;
+            Ok(Choice::Reword { item, body: value.trim().to_owned() })
+        }
+        None => serde_json::from_str(value).map_err(Problem::refused),
+    };
+    let filled = fields.iter().filter(|(_, value)| given(value).is_some());
+    let choices: Vec<Choice> = filled.map(choice).collect::<Result<_>>()?;
+    if choices.is_empty() {
+        return Err(Problem::refused("nothing is chosen yet"));
+    }
+    let written = ledger.write(|ledger, tx| triage::settle(ledger, tx, &choices))?;
+    Ok(Notice::of(&written, format!("Recorded {}.", count(choices.len(), "choice"))))
+}
+
+fn encoded(choice: &Choice) -> String {
+    serde_json::json!(choice).to_string()
+}

@@ -1,0 +1,138 @@
+//! Every address, and the passage from async requests to the library's plain functions.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::rejection::{FormRejection, QueryRejection};
+use axum::extract::{Form, Query, State};
+use axum::http::{HeaderMap, header};
+use axum::middleware::from_fn_with_state;
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{MethodRouter, get, post};
+use serde::de::DeserializeOwned;
+
+use super::guard::{self, Guard};
+use super::layout::{self, Page};
+use super::problem::{Problem, Result};
+use super::site::{Notice, Site};
+use super::{actions, pages};
+use crate::ledger::Ledger;
+
+type Route = MethodRouter<Arc<Site>>;
+
+pub fn router(guard: Guard, site: Arc<Site>) -> Router {
+    const STYLE: &str = concat!(
+        include_str!("assets/frame.css"),
+        include_str!("assets/controls.css"),
+        include_str!("assets/pages.css"),
+        include_str!("assets/review.css"),
+    );
+    const SCRIPT: &str = "text/javascript; charset=utf-8";
+    let routes = [
+        ("", page(pages::morning::show)),
+        ("health", page(pages::health::show)),
+        ("rules", page(pages::lists::rules)),
+        ("todo", page(pages::lists::todo)),
+        ("questions", page(pages::lists::questions)),
+        ("conflicts", page(pages::conflicts::show)),
+        ("search", page(pages::search::show)),
+        ("item", page(pages::item::show)),
+        ("exclusions", page(pages::exclusions::show)),
+        ("triage", page(pages::triage::show)),
+        ("history", page(pages::history::show)),
+        ("review", page(pages::review::show)),
+        ("changes", page(pages::review::changes)),
+        ("undo", page(pages::review::undo).merge(action(pages::history::undo))),
+        ("skills", page(pages::skills::list)),
+        ("skill", page(pages::skills::show)),
+        ("sql", page(pages::sql::show)),
+        ("sql.csv", download(pages::sql::csv)),
+        ("mark", action(actions::mark)),
+        ("weigh", action(actions::weigh)),
+        ("scope", action(actions::scope)),
+        ("reword", action(actions::reword)),
+        ("link", action(actions::link)),
+        ("unlink", action(actions::unlink)),
+        ("replace", action(actions::replace)),
+        ("restore", action(actions::restore)),
+        ("settle", action(pages::triage::settle)),
+        ("quarantine", action(pages::skills::quarantine)),
+        ("unquarantine", action(pages::skills::restore)),
+        ("pin", action(pages::skills::pin)),
+        ("proposal", action(pages::skills::rule)),
+        ("seen", action(pages::morning::seen)),
+        ("page.css", asset("text/css; charset=utf-8", STYLE)),
+        ("page.js", asset(SCRIPT, include_str!("assets/page.js"))),
+        ("keys.js", asset(SCRIPT, include_str!("assets/keys.js"))),
+        ("rows.js", asset(SCRIPT, include_str!("assets/rows.js"))),
+        ("walk.js", asset(SCRIPT, include_str!("assets/walk.js"))),
+        ("icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg"))),
+    ];
+    let root = guard.root();
+    let home = Redirect::to(&format!("{root}/"));
+    let router = Router::new().route(&root, get(async move || home));
+    let router = routes
+        .into_iter()
+        .fold(router, |router, (name, route)| router.route(&format!("{root}/{name}"), route));
+    router
+        .fallback(async || layout::problem(&Problem::missing("there is no such page")))
+        .layer(from_fn_with_state(Arc::new(guard), guard::check))
+        .with_state(site)
+}
+
+fn page<P: Params>(show: fn(&Site, &mut Ledger, &P) -> Result<Page>) -> Route {
+    read(move |site, ledger, params| show(site, ledger, params)?.respond(site, ledger))
+}
+
+fn download<P: Params>(make: fn(&mut Ledger, &P) -> Result<Response>) -> Route {
+    read(move |_, ledger, params| make(ledger, params))
+}
+
+fn read<P: Params>(
+    answer: impl Fn(&Site, &mut Ledger, &P) -> Result<Response> + Copy + Send + Sync + 'static,
+) -> Route {
+    get(move |State(site): State<Arc<Site>>, query: Result<Query<P>, QueryRejection>| {
+        blocking(move || {
+            let query = query.map_err(|fault| Problem::new(fault.status(), fault.body_text()))?;
+            site.with_ledger(|ledger| answer(&site, ledger, &query))
+        })
+    })
+}
+
+/// A write, which is answered with the way back to the page that asked for it.
+fn action<P: Params>(act: fn(&mut Ledger, &P) -> Result<Notice>) -> Route {
+    post(
+        move |State(site): State<Arc<Site>>,
+              headers: HeaderMap,
+              form: Result<Form<P>, FormRejection>| {
+            blocking(move || {
+                let form = form.map_err(|fault| Problem::new(fault.status(), fault.body_text()))?;
+                let mut notice = site.with_ledger(|ledger| act(ledger, &form))?;
+                let next = notice.next.take().or_else(|| referring_page(&headers));
+                site.leave(notice);
+                Ok(Redirect::to(&format!("./{}", next.unwrap_or_default())).into_response())
+            })
+        },
+    )
+}
+
+/// What follows the token in `http://host/token/page?query`. It can only name one of our pages.
+fn referring_page(headers: &HeaderMap) -> Option<String> {
+    let page = headers.get(header::REFERER)?.to_str().ok()?.splitn(5, '/').nth(4)?;
+    let name = page.split('?').next()?;
+    name.bytes().all(|byte| byte.is_ascii_lowercase()).then(|| page.to_owned())
+}
+
+fn asset(kind: &'static str, text: &'static str) -> Route {
+    get(async move || ([(header::CONTENT_TYPE, kind)], text))
+}
+
+async fn blocking(work: impl FnOnce() -> Result<Response> + Send + 'static) -> Response {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    let outcome = outcome.unwrap_or_else(|panic| Err(Problem::failed(panic)));
+    outcome.unwrap_or_else(|problem| layout::problem(&problem))
+}
+
+trait Params: DeserializeOwned + Send + 'static {}
+
+impl<P: DeserializeOwned + Send + 'static> Params for P {}

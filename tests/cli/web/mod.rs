@@ -1,0 +1,4 @@
+mod actions;
+mod guards;
+mod pages;
+mod server;
