@@ -1,3 +1,4 @@
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -5,15 +6,30 @@ use serde_json::json;
 use super::args::ReadArgs;
 use super::{Context, Failure, Result, ui};
 use crate::agent;
+use crate::corpus::export::{self, Format, Table};
 use crate::corpus::projects;
+use crate::index::Index;
 use crate::record::text::count;
 
-/// Keep a project's live rules in its AGENTS.md or CLAUDE.md
+/// Write everything as JSON, CSV or SQLite, or keep a project's live rules in its AGENTS.md
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("what").args(["format", "to"]).required(true))]
 pub struct Args {
+    /// Write every table in this format
+    #[arg(long, value_name = "json|csv|sqlite", conflicts_with_all = ["check", "dry_run", "project"])]
+    format: Option<Format>,
+
+    /// Where to write. For CSV, a path that does not end in .csv is a folder [default: stdout]
+    #[arg(long, short, value_name = "PATH", conflicts_with = "to")]
+    output: Option<PathBuf>,
+
+    /// Only this table, such as prompts, items or links
+    #[arg(long, value_name = "NAME", conflicts_with = "to")]
+    table: Option<Table>,
+
     /// The instruction file. Only heeded's marked block in it is written
     #[arg(long, value_name = "FILE")]
-    to: PathBuf,
+    to: Option<PathBuf>,
 
     /// Write nothing, and exit 1 if the block is stale
     #[arg(long)]
@@ -32,7 +48,39 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result {
-    to_instructions(context, args, &args.to)
+    match &args.to {
+        Some(path) => to_instructions(context, args, path),
+        None => everything(context, args, args.format.unwrap_or(Format::Json)),
+    }
+}
+
+fn everything(context: &Context, args: &Args, format: Format) -> Result {
+    let ledger = context.read(&args.read)?;
+    let Some(path) = args.output.as_deref().filter(|path| *path != "-") else {
+        return to_stdout(ledger.index(), format, args.table);
+    };
+    let rows = export::to_path::<Failure>(ledger.index(), format, args.table, path)?;
+    let file = path.display().to_string();
+    if context.json {
+        return ui::json(&json!({"file": file, "format": format, "rows": rows}));
+    }
+    ui::note(format!("Wrote {} to {file}.", count(rows, "row")));
+    Ok(())
+}
+
+fn to_stdout(index: &Index, format: Format, table: Option<Table>) -> Result {
+    if !ui::stdout_is_terminal() {
+        let mut out = BufWriter::new(io::stdout().lock());
+        export::to_stream::<Failure>(index, format, table, &mut out)?;
+        return Ok(out.flush()?);
+    }
+    if format == Format::Sqlite {
+        return Err(Failure::new("a database cannot be shown").hint("Add --output FILE."));
+    }
+    // A terminal would act on the escape codes that people paste into their prompts.
+    let mut text = Vec::new();
+    export::to_stream::<Failure>(index, format, table, &mut text)?;
+    ui::out(String::from_utf8_lossy(&text).trim_end())
 }
 
 fn to_instructions(context: &Context, args: &Args, path: &Path) -> Result {

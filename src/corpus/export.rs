@@ -62,8 +62,13 @@ where
     E: From<Error> + From<io::Error>,
 {
     index.consistently(|| match (format, table) {
-        (Format::Sqlite, _) => {
-            Err(Error::Invalid("an SQLite export needs a file to write to".into()).into())
+        (Format::Sqlite, Some(_)) => {
+            Err(Error::Invalid("an SQLite export has every table".into()).into())
+        }
+        (Format::Sqlite, None) => {
+            let mut copy = tempfile::NamedTempFile::new()?;
+            let rows = index.copy_to(copy.path(), Table::WORDS)?;
+            Ok(io::copy(&mut copy, out).map(|_| rows)?)
         }
         (Format::Csv, _) => sheet(index, &table.map_or(SHEET.to_owned(), Table::query), out),
         (Format::Json, Some(table)) => {
@@ -106,7 +111,7 @@ where
         Ok(out.flush().at(path).map(|()| rows)?)
     };
     // A pipe or a device is written to, not replaced.
-    if format != Format::Sqlite && path.metadata().is_ok_and(|found| !found.is_file()) {
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
         return write(&File::create(path).at(path)?);
     }
     let target = disk::canonical(path).or_else(|_| std::path::absolute(path)).at(path)?;
@@ -114,18 +119,7 @@ where
     let draft = tempfile::NamedTempFile::new_in(folder)
         .map_err(|error| io::Error::from(error.kind()))
         .at(path)?;
-    let rows = match (format, table) {
-        (Format::Sqlite, None) if !target.exists() || target.is_file() => {
-            index.consistently(|| index.copy_to(draft.path(), Table::WORDS))?
-        }
-        (Format::Sqlite, _) => {
-            return Err(Error::Invalid(
-                "an SQLite export is one ordinary file with every table".into(),
-            )
-            .into());
-        }
-        _ => write(draft.as_file())?,
-    };
+    let rows = write(draft.as_file())?;
     draft.persist(&target).map_err(|error| error.error).at(path)?;
     Ok(rows)
 }

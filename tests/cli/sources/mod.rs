@@ -2,6 +2,7 @@
 
 mod aider;
 mod codex;
+mod export;
 mod gemini;
 mod history;
 mod legacy;
