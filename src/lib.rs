@@ -29,6 +29,9 @@ mod corpus;
 mod demo;
 mod error;
 mod format;
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzz;
 mod import;
 mod index;
 mod judge;

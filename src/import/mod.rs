@@ -30,6 +30,8 @@ use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 pub use date::DateOrder;
+#[cfg(any(fuzzing, test))]
+pub use detect::fuzz;
 pub use files::usual_folders;
 pub use gate::is_excluded;
 pub use legacy::Carried;

@@ -3,7 +3,7 @@
 //! A run has three steps. [`Agenda::read`] looks at the ledger. [`Agenda::consult`] asks the model,
 //! with no lock held. [`commit`] plays the replies again on the newest state and writes the result.
 
-mod action;
+pub mod action;
 mod agenda;
 mod commit;
 mod desk;

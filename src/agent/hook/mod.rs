@@ -2,7 +2,7 @@
 //! and leaves whatever could take time to the worker.
 
 mod conversation;
-mod payload;
+pub mod payload;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

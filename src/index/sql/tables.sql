@@ -1,6 +1,7 @@
 -- The state of the ledger. Each table is derived from the records in records.sql.
+-- In prompts, judgements and items, a rowid is the number of the record that the row came from.
 
--- What was said. Its rowid is that of the record that it was taken from.
+-- What was said.
 CREATE TABLE prompts (
     id          TEXT PRIMARY KEY,
     at          INTEGER NOT NULL, -- Unix seconds
@@ -31,7 +32,7 @@ CREATE TABLE prompt_ids (
 ) WITHOUT ROWID;
 CREATE INDEX _prompt_ids_by_prompt ON prompt_ids (prompt_id);
 
--- The judgement that stands for each judged prompt. Its rowid is that of its record.
+-- The judgement that stands for each judged prompt.
 CREATE TABLE judgements (
     prompt_id TEXT PRIMARY KEY,
     id        TEXT NOT NULL,
@@ -42,7 +43,7 @@ CREATE TABLE judgements (
     excludes  INTEGER NOT NULL  -- 1 if it drops the whole prompt
 );
 
--- What was meant, with every later decision applied. Its rowid is that of its record.
+-- What was meant, with every later decision applied.
 CREATE TABLE items (
     id               TEXT NOT NULL,
     prompt_id        TEXT NOT NULL,

@@ -1,7 +1,7 @@
 //! Proposals for the librarian: how they arrive, and the queue that they wait in.
 
 mod add;
-mod blocks;
+pub mod blocks;
 mod harvest;
 mod queue;
 mod transcript;

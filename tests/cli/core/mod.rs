@@ -3,6 +3,7 @@ mod claude_code;
 mod concurrency;
 mod corrections;
 mod demo;
+mod docs;
 mod import;
 mod index;
 mod limits;
