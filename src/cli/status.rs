@@ -5,10 +5,12 @@ use super::args::ReadArgs;
 use super::table::{Table, bold, cell, dim};
 use super::{Context, Failure, Result, ui};
 use crate::agent::health::{self, AgentHealth, Health};
+use crate::clock;
 use crate::corpus::{self, Counts};
 use crate::format::layout;
 use crate::ledger::Ledger;
 use crate::record::text::{count, excerpt, number};
+use crate::review::{self, sync, sync::LastSync};
 
 const SET_ASIDE_SHOWN: usize = 5;
 
@@ -35,6 +37,11 @@ struct Status {
     broken_files: Vec<String>,
     inert: usize,
     set_aside_prompts: Vec<SetAside>,
+    last_sync: Option<LastSync>,
+    #[serde(skip)]
+    has_remote: bool,
+    /// The branches that wait for a review.
+    review_branches: Vec<String>,
     capture: Health,
 }
 
@@ -76,6 +83,9 @@ fn status(ledger: &Ledger, capture: Health) -> Result<Status> {
         broken_files: index.broken_files()?.into_iter().map(|(path, _)| path).collect(),
         inert: index.inert()?.len(),
         set_aside_prompts: index.rows(SET_ASIDE, ())?,
+        last_sync: sync::last_sync(store),
+        has_remote: !store.remotes().is_empty(),
+        review_branches: review::branches(ledger)?.into_iter().map(|branch| branch.name).collect(),
         capture,
     })
 }
@@ -104,6 +114,14 @@ fn print(status: &Status) -> Result {
             "set aside",
             format!("{prompts}; `heeded judge --retry` asks about them again{reasons}"),
         );
+    }
+    match &status.last_sync {
+        Some(last) => line("synced", format!("{} with {}", clock::minute(last.at), last.remote)),
+        None if status.has_remote => line("synced", "never".to_owned()),
+        None => {}
+    }
+    if !status.review_branches.is_empty() {
+        line("to review", status.review_branches.join(", "));
     }
 
     let is_in_use = |agent: &&AgentHealth| agent.installed || agent.unread_transcripts > 0;

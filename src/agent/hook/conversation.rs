@@ -23,6 +23,7 @@ const LONGEST_LOOK: u64 = 4 << 20;
 /// be read then. Its next prompt makes up for that.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Told {
+    pub project: Option<String>,
     pub rules: BTreeSet<ItemId>,
     /// How long the transcript was when it was last searched for a compaction.
     pub transcript_len: u64,

@@ -25,6 +25,7 @@ use crate::index;
 use crate::ledger::Ledger;
 use crate::model::MODEL_CALL_ENV;
 use crate::record::text::{excerpt, printable};
+use crate::store::locate;
 
 pub const ORIGIN_ENV: &str = "HEEDED_ORIGIN";
 
@@ -135,47 +136,58 @@ impl Hook {
 
     fn recall(&self) -> Result<String> {
         let transcript = self.transcript();
-        let id =
-            self.payload.session_id.as_deref().or(transcript.as_deref().and_then(Path::to_str));
-        let conversation = Conversation::new(&self.state, self.agent, id.unwrap_or_default());
-        let earlier = conversation.told().filter(|told| {
-            let marked = transcript.as_deref().zip(self.agent.compaction_marker());
-            let compacted = marked.is_some_and(|(transcript, marker)| {
+        let by_path = || transcript.as_deref().and_then(Path::to_str);
+        let id = self.payload.session_id.as_deref().or_else(by_path).unwrap_or_default();
+        let conversation = Conversation::new(&self.state, self.agent, id);
+        let earlier = conversation.told();
+        let marked = transcript.as_deref().zip(self.agent.compaction_marker());
+        let still_known = earlier.clone().filter(|told| {
+            let is_compacted = |(transcript, marker)| {
                 conversation::gained(transcript, told.transcript_len, marker).unwrap_or(false)
-            });
-            self.event == Event::Prompt && !compacted
+            };
+            self.event == Event::Prompt && !marked.is_some_and(is_compacted)
         });
-        if earlier.is_none() {
+        if still_known.is_none() {
             _ = conversation.forget();
         }
 
         let ledger = self.ledger()?;
-        let cwd = self.payload.cwd.as_deref().unwrap_or(Path::new("."));
-        let project = ledger.index().project_of(&place_of(cwd))?;
-        let (project, mut text) = (project.as_deref(), String::new());
-        let mut told = match earlier.clone() {
+        let project = self.project(&ledger, earlier.and_then(|told| told.project))?;
+        let mut text = String::new();
+        let mut told = match still_known.clone().filter(|told| told.project == project) {
             Some(told) => told,
             None => {
-                let briefing = recall::briefing(&ledger, project, recall::BUDGET)?;
+                let briefing = recall::briefing(&ledger, project.as_deref(), recall::BUDGET)?;
                 text = briefing.text;
-                Told { rules: briefing.items.into_iter().collect(), transcript_len: 0 }
+                Told { project, rules: briefing.items.into_iter().collect(), transcript_len: 0 }
             }
         };
         if self.event == Event::Prompt {
-            let words = self.payload.words();
+            let (project, words) = (told.project.as_deref(), self.payload.words());
             let reminders = recall::reminders(ledger.index(), project, words, &told.rules)?;
             text += &reminders.text;
             told.rules.extend(reminders.items);
         }
-        if self.agent.compaction_marker().is_some() {
-            let file = transcript.and_then(|path| path.metadata().ok());
-            told.transcript_len = file.map_or(0, |file| file.len());
-        }
-        if earlier.as_ref() != Some(&told) {
+        let file = marked.and_then(|(transcript, _)| transcript.metadata().ok());
+        told.transcript_len = file.map_or(0, |file| file.len());
+        if still_known.as_ref() != Some(&told) {
             // Without this the rules are only sent again. `queue` has reported the cause.
             _ = conversation.remember(&told);
         }
         Ok(text)
+    }
+
+    /// As an import will name it: from the folder as the agent spells it, and outside a repository
+    /// a step into a subfolder stays in the project that the conversation was in.
+    fn project(&self, ledger: &Ledger, so_far: Option<String>) -> Result<Option<String>> {
+        let cwd = self.payload.cwd.as_deref().filter(|cwd| !cwd.is_empty());
+        let place = cwd.map_or_else(|| place_of(Path::new(".")), locate);
+        let is_below =
+            |project: &String| cwd.is_some_and(|cwd| Path::new(cwd).starts_with(project));
+        match so_far.filter(is_below).filter(|_| place.root.is_none()) {
+            Some(project) => Ok(Some(project)),
+            None => ledger.index().project_of(&place),
+        }
     }
 
     /// Never an index that is behind: it could hand out a rule that was taken back.

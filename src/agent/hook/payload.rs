@@ -19,7 +19,7 @@ pub struct Payload {
     pub hook_event_name: String,
     pub session_id: Option<String>,
     pub transcript_path: Option<PathBuf>,
-    pub cwd: Option<PathBuf>,
+    pub cwd: Option<String>,
     prompt: Option<Prompt>,
 }
 

@@ -161,3 +161,20 @@ fn gemini_is_briefed_again_when_its_transcript_shows_a_compaction() {
     conversation.holds(&["<state_snapshot>Nothing.</state_snapshot>"]);
     assert_eq!([fire("BeforeAgent"), fire("BeforeAgent")], [briefing, String::new()]);
 }
+
+#[test]
+fn a_conversation_keeps_its_project_in_a_subfolder_and_is_briefed_afresh_in_another() {
+    let sandbox = Sandbox::new();
+    judged(&sandbox, "a", SHOP, &[("Tabs.", vec![rule("Indent with tabs.")])]);
+    judged(&sandbox, "b", "/work/blog", &[("Blog.", vec![rule("Post on Fridays.")])]);
+    let fire = |event: &str, cwd: &str| {
+        let payload = json!({"hook_event_name": event, "session_id": "c", "cwd": cwd});
+        let mut hook = sandbox.command(&["hook", "codex"]);
+        injected(&sandbox.output(&mut hook, payload.to_string().as_bytes()))
+    };
+    let briefing = fire("SessionStart", SHOP);
+    assert_eq!(fire("UserPromptSubmit", "/work/shop/src"), "");
+    assert_eq!(fire("SessionStart", "/work/shop/src"), briefing);
+    let moved = fire("UserPromptSubmit", "/work/blog");
+    assert!(moved.contains("Fridays") && !moved.contains("tabs"), "{moved}");
+}

@@ -104,3 +104,11 @@ fn transcripts_near_the_agents_clean_up_are_an_alarm_until_they_are_imported() {
     sandbox.ok(&["import"]);
     assert_eq!(counts(claude()), [0, 0, 0]);
 }
+
+#[test]
+fn a_remote_that_was_never_synced_and_a_branch_that_waits_are_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.git(&["remote", "add", "origin", "../remote.git"]);
+    sandbox.ok(&["remember", "Use tabs.", "--branch", "review/today"]);
+    sandbox.ok(&["status"]).says("synced     never").says("to review  review/today");
+}
