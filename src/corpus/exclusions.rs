@@ -24,6 +24,7 @@ pub struct Exclusion {
     pub project: Option<String>,
     pub at: i64,
     pub text_raw: String,
+    pub context: String,
 }
 
 /// The rows of the `exclusions` view that pass a filter, without their text.
@@ -43,7 +44,7 @@ pub fn reasons(index: &Index, filter: &Filter) -> Result<Vec<Reason>> {
 /// For each of `reasons`, the page of its prompts that `filter` asks for, newest first.
 pub fn excluded(index: &Index, filter: &Filter, reasons: &[&str]) -> Result<Vec<Exclusion>> {
     let sql = format!(
-        "SELECT k.*, p.text_raw FROM (
+        "SELECT k.*, p.text_raw, p.context FROM (
             SELECT *, row_number() OVER (PARTITION BY reason ORDER BY at DESC, prompt_id) AS nth
             FROM ({KEYS}) WHERE reason IN (SELECT value FROM json_each(?3))) k
          CROSS JOIN prompts p ON p.rowid = k.prompt

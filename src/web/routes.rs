@@ -39,6 +39,7 @@ pub fn router(guard: Guard, site: Arc<Site>) -> Router {
         ("item", page(pages::item::show)),
         ("exclusions", page(pages::exclusions::show)),
         ("triage", page(pages::triage::show)),
+        ("triage-count", page(pages::triage::count_only)),
         ("history", page(pages::history::show)),
         ("review", page(pages::review::show)),
         ("changes", page(pages::review::changes)),

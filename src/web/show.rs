@@ -58,6 +58,11 @@ pub fn line(words: &str) -> String {
     text::excerpt(words, 280)
 }
 
+/// The end of the agent's message that a prompt answered, which is where its question is.
+pub fn answered(context: &str) -> String {
+    text::tail(&text::one_line(context), 110)
+}
+
 /// `needs review`, for `needs_review`.
 pub fn spaced(word: &str) -> String {
     word.replace('_', " ")
@@ -97,23 +102,30 @@ pub fn sentence(message: &str) -> String {
     sentence
 }
 
-/// Each project's name and label: the last part of the name, where no other project shares that.
+/// Each project's name and label: the shortest ending of the name that no other project shares.
 pub struct Projects(pub Vec<(String, String)>);
 
 impl Projects {
     pub fn of(index: &Index) -> Result<Self> {
-        let names = projects::names(index)?;
-        let mut uses = HashMap::new();
-        for name in &names {
-            *uses.entry(projects::short_name(name)).or_insert(0) += 1;
+        Ok(Self::named(&projects::names(index)?))
+    }
+
+    fn named(names: &[String]) -> Self {
+        fn endings(name: &str) -> impl Iterator<Item = &str> {
+            let parts = name.rmatch_indices('/').map(|(at, _)| &name[at + 1..]);
+            parts.filter(|ending| !ending.is_empty()).chain([name])
         }
-        let labelled = names.iter().map(|name| match projects::short_name(name) {
-            short if uses[short] == 1 => (name.clone(), short.to_owned()),
-            _ => (name.clone(), name.clone()),
+        let mut uses = HashMap::new();
+        for ending in names.iter().flat_map(|name| endings(name)) {
+            *uses.entry(ending).or_insert(0) += 1;
+        }
+        let labelled = names.iter().map(|name| {
+            let label = endings(name).find(|ending| uses[ending] == 1).unwrap_or(name);
+            (name.clone(), label.to_owned())
         });
         let mut all: Vec<_> = labelled.collect();
         all.sort_by_cached_key(|(_, label)| label.to_lowercase());
-        Ok(Self(all))
+        Self(all)
     }
 
     pub fn label<'a>(&'a self, project: &'a Option<String>) -> &'a str {
@@ -134,4 +146,17 @@ pub struct Coded<'a> {
 
 pub fn coded(text: &str) -> Coded<'_> {
     Coded { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_is_as_short_as_it_can_be() {
+        let names = ["/work/shop", "forge/ann/api", "forge/bo/api", "api"].map(String::from);
+        let labels: Vec<_> =
+            Projects::named(&names).0.into_iter().map(|(_, label)| label).collect();
+        assert_eq!(labels, ["ann/api", "api", "bo/api", "shop"]);
+    }
 }

@@ -9,7 +9,7 @@ const choices = () =>
   inputs(document).filter((input) => !input.disabled && input.value && (input.checked || input.type === "text"));
 
 export function startWalk() {
-  choose(all("[data-walk] .row")[0]);
+  all("[data-walk] .row")[0]?.classList.add("chosen");
 }
 
 /** A card is moot once an earlier choice has retired one of its rules. */

@@ -81,3 +81,11 @@ fn list(
     let list = List { wording, narrowing, projects: Projects::of(index)?, items, pager };
     Ok(Page::new(route, title, &list)?.in_project(&narrowing.project))
 }
+
+/// Whether the person's words tell more than the body does, letter case and punctuation aside.
+fn adds_to_body(item: &ItemRow) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    letters(&item.text_raw).ne(letters(&item.body))
+}

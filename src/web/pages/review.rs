@@ -73,13 +73,11 @@ impl Subject {
         if let Some(commit) = given(&self.undo) {
             return Ok(Arc::new(review::preview_undo(ledger, &Target::Commit(commit.to_owned()))?));
         }
-        let branch = given(&self.branch).map(|name| format!("refs/heads/{name}"));
-        let range = branch.as_deref().or(given(&self.commit)).or(given(&self.range));
+        let range = given(&self.branch).or(given(&self.commit)).or(given(&self.range));
         // A branch can move while HEAD stands still, so the question names commits.
         let ends =
             range.unwrap_or_default().split("..").map(|end| ledger.store().revision(end).ok());
         let question = format!("review of {range:?} at {:?}", ends.collect::<Vec<_>>());
-        let range = given(&self.branch).or(range);
         Ok(site.cached(ledger, &question, || review::review(ledger, range))?)
     }
 
@@ -88,7 +86,7 @@ impl Subject {
         let mut undoable = false;
         let title = if let Some(name) = given(&self.commit).or(given(&self.undo)) {
             let id = store.revision(name)?.commit.map(|id| id.to_string()).unwrap_or_default();
-            let entry = review::log(ledger, usize::MAX, 0)?.into_iter().find(|e| e.commit == id);
+            let entry = review::logged(ledger, &id)?;
             undoable = entry.as_ref().is_some_and(can_undo);
             entry.map_or(format!("Commit {}", show::commit(&id)), |entry| entry.subject)
         } else if let Some(name) = given(&self.branch) {

@@ -1,8 +1,10 @@
 //! Triage as one form: choices are gathered, and saved as one commit.
 
+use std::sync::Arc;
+
 use askama::Template;
 
-use crate::judge::triage::{self, Choice, Flagged, Offer, Pair};
+use crate::judge::triage::{self, Choice, Flagged, Offer, Pair, Triage};
 use crate::ledger::Ledger;
 use crate::record::text::count;
 use crate::record::{ItemId, Scope};
@@ -23,6 +25,12 @@ struct Walk<'a> {
     projects: Projects,
     cards: Vec<Card<'a>>,
     pager: Pager,
+}
+
+#[derive(Template)]
+#[template(path = "triage_count.html")]
+struct Waiting<'a> {
+    found: &'a Triage,
 }
 
 enum Card<'a> {
@@ -50,14 +58,23 @@ impl Card<'_> {
 
 pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
     let index = ledger.index();
-    let project = narrowing.filter(index)?.project;
-    let found =
-        site.cached(ledger, &narrowing.url("triage"), || triage::list(index, project.as_deref()))?;
+    let found = found(site, ledger, narrowing)?;
     let pager = narrowing.pager("triage", found.pairs.len() + found.flagged.len());
     let cards = found.pairs.iter().map(Card::Pair).chain(found.flagged.iter().map(Card::Flagged));
     let cards = cards.skip(pager.offset()).take(PAGE).collect();
     let walk = Walk { narrowing, projects: Projects::of(index)?, cards, pager };
     Ok(Page::new("triage", "Triage", &walk)?.in_project(&narrowing.project))
+}
+
+/// A line of the morning page, which does not wait for it.
+pub fn count_only(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+    Page::new("triage", "Triage", &Waiting { found: &*found(site, ledger, narrowing)? })
+}
+
+fn found(site: &Site, ledger: &Ledger, narrowing: &Narrowing) -> Result<Arc<Triage>> {
+    let (index, question) = (ledger.index(), narrowing.url("triage"));
+    let project = narrowing.filter(index)?.project;
+    Ok(site.cached(ledger, &question, || triage::list(index, project.as_deref()))?)
 }
 
 #[derive(serde::Deserialize)]

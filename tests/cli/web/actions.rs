@@ -104,7 +104,7 @@ fn an_exclusion_is_vetoed_on_its_review_branch() {
     let ids = sandbox.say("n", &["Supervisor loop tick 4", "Supervisor loop tick 5"]);
     sandbox.ok(&["drop-noise", "--branch", "review/a&b"]);
     let (server, head) = (Server::start(&sandbox), sandbox.git(&["rev-parse", "HEAD"]));
-    server.page("").says("Review review/a");
+    server.page("").says("a branch to review");
     server.page("changes?branch=review%2Fa%26b").says("2 excluded").says("tick 4");
     server.post("restore", &[("id", &ids[0]), ("branch", "review/a&b")]).expect(303);
     server.page("changes?branch=review%2Fa%26b").says("1 excluded").says("No longer excluded");

@@ -39,7 +39,7 @@ fn an_item_opens_on_its_words_and_its_whole_chain() {
     let page = server.page(&format!("item?id={first}")).says("superseded");
     assert_eq!(page.all("(?s)<mark>(.*?)</mark>"), ["Live,\n  please."]);
     assert_eq!(page.titles()[..3], ["Render on demand.", "Render on save.", "Render live."]);
-    page.says("Before it Reply 0.").says("reply Reply 1.");
+    page.says("The agent had said Reply 0.").says("It replied Reply 1.");
     server.page(&format!("item?id={}", ids[0])).says("It is not judged yet");
 }
 
