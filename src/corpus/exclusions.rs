@@ -1,25 +1,28 @@
 //! Prompts that were dropped whole, by reason.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::Filter;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::record::PromptId;
 
 /// The prompts that were dropped for one reason.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Reason {
+#[derive(Clone, Debug)]
+pub struct Group {
     pub reason: String,
-    /// Whether the noise pass gave it. If not, a model or a person did.
+    /// Whether the noise pass gave that reason. If not, a model or a person did.
     pub noise: bool,
-    pub prompts: usize,
+    /// Newest first.
+    pub prompts: Vec<PromptId>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Exclusion {
     pub prompt_id: PromptId,
-    pub reason: String,
     pub judged_by: String,
     pub project: Option<String>,
     pub at: i64,
@@ -27,28 +30,27 @@ pub struct Exclusion {
     pub context: String,
 }
 
-/// The rows of the `exclusions` view that pass a filter, without their text.
-const KEYS: &str = "SELECT p.rowid AS prompt, p.id AS prompt_id, p.at, p.project, j.noise, j.judged_by, coalesce(i.status_reason, '') AS reason
-    FROM judgements j CROSS JOIN items i ON i.prompt_id = j.prompt_id AND i.position = 0 CROSS JOIN prompts p ON p.id = j.prompt_id
-    WHERE j.excludes AND i.status = 'dropped' AND (?1 IS NULL OR p.project = ?1)
-      AND (?2 IS NULL OR p.rowid IN (SELECT rowid FROM _prompt_words(coalesce(?2, 'x'))))";
-
 /// Every reason, a judge's first, since those are the likelier to be wrong. Then the commonest.
-pub fn reasons(index: &Index, filter: &Filter) -> Result<Vec<Reason>> {
-    let sql = format!(
-        "SELECT reason, min(noise) AS noise, count(*) AS prompts FROM ({KEYS}) GROUP BY reason ORDER BY 2, 3 DESC, 1"
-    );
-    index.rows(&sql, (&filter.project, &filter.words))
+pub fn groups(index: &Index, filter: &Filter) -> Result<Vec<Group>> {
+    const SQL: &str = "SELECT coalesce(i.status_reason, ''), j.noise, p.id
+        FROM judgements j CROSS JOIN prompts p ON p.id = j.prompt_id CROSS JOIN items i ON i.prompt_id = j.prompt_id
+        WHERE j.excludes AND i.position = 0 AND i.status = 'dropped' AND (:project IS NULL OR p.project = :project)
+          AND (:words IS NULL OR p.rowid IN (SELECT rowid FROM _prompt_words(coalesce(:words, 'x'))))
+        ORDER BY p.at DESC, p.id";
+    let mut groups = BTreeMap::new();
+    index.each(SQL, filter, |(reason, noise, prompt): (String, bool, PromptId)| {
+        let empty = |reason: &String| Group { reason: reason.clone(), noise, prompts: Vec::new() };
+        groups.entry(reason).or_insert_with_key(empty).prompts.push(prompt);
+        Ok::<_, Error>(())
+    })?;
+    let mut groups = Vec::from_iter(groups.into_values());
+    groups.sort_by_key(|group| (group.noise, Reverse(group.prompts.len())));
+    Ok(groups)
 }
 
-/// For each of `reasons`, the page of its prompts that `filter` asks for, newest first.
-pub fn excluded(index: &Index, filter: &Filter, reasons: &[&str]) -> Result<Vec<Exclusion>> {
-    let sql = format!(
-        "SELECT k.*, p.text_raw, p.context FROM (
-            SELECT *, row_number() OVER (PARTITION BY reason ORDER BY at DESC, prompt_id) AS nth
-            FROM ({KEYS}) WHERE reason IN (SELECT value FROM json_each(?3))) k
-         CROSS JOIN prompts p ON p.rowid = k.prompt
-         WHERE k.nth > ?4 AND (?5 IS NULL OR k.nth <= ?4 + ?5) ORDER BY k.nth"
-    );
-    index.rows(&sql, (&filter.project, &filter.words, reasons, filter.offset, filter.limit))
+pub fn rows(index: &Index, prompts: &[PromptId]) -> Result<Vec<Exclusion>> {
+    const SQL: &str = "SELECT j.prompt_id, j.judged_by, p.project, p.at, p.text_raw, p.context
+        FROM json_each(?1) id CROSS JOIN judgements j ON j.prompt_id = id.value CROSS JOIN prompts p ON p.id = id.value
+        ORDER BY id.key";
+    index.rows(SQL, [prompts])
 }

@@ -1,5 +1,7 @@
 //! The views, filtered and newest first, for people and for programs.
 
+mod order;
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};

@@ -94,9 +94,9 @@ impl Pager {
         (self.page - 1).saturating_mul(PAGE)
     }
 
-    /// `filter`, for this page alone.
-    pub fn window(&self, filter: Filter) -> Filter {
-        Filter { limit: Some(PAGE), offset: self.offset(), ..filter }
+    /// This page of `all`.
+    pub fn of<'a, T>(&self, all: &'a [T]) -> &'a [T] {
+        all.chunks(PAGE).nth(self.page - 1).unwrap_or_default()
     }
 
     fn to(&self, page: usize) -> String {

@@ -12,7 +12,7 @@ use crate::ledger::{Ledger, Written};
 use crate::record::text::count;
 use crate::store::Snapshot;
 
-const KEPT_ANSWERS: usize = 64;
+const KEPT_ANSWERS: usize = 32;
 
 pub struct Site {
     dir: PathBuf,

@@ -4,7 +4,7 @@ use crate::corpus::views::{self, ItemRow};
 use crate::ledger::Ledger;
 use crate::record::Scope;
 use crate::web::layout::Page;
-use crate::web::paging::{Narrowing, PAGE, Pager};
+use crate::web::paging::{Narrowing, Pager};
 use crate::web::problem::Result;
 use crate::web::show::{self, Projects};
 use crate::web::site::Site;
@@ -30,7 +30,7 @@ pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page
     let all = views::conflicts(index, &narrowing.filter(index)?)?;
     let pager = narrowing.pager("conflicts", all.len());
     let mut pairs = Vec::new();
-    for conflict in all.iter().skip(pager.offset()).take(PAGE) {
+    for conflict in pager.of(&all) {
         let mut ends =
             [views::item(index, &conflict.item_id)?, views::item(index, &conflict.other_item_id)?];
         ends.sort_by_key(|end| end.at);

@@ -1,10 +1,9 @@
 use askama::Template;
 
-use crate::corpus::Filter;
-use crate::corpus::exclusions::{self, Exclusion, Reason};
+use crate::corpus::exclusions::{self, Exclusion, Group};
 use crate::ledger::Ledger;
 use crate::web::layout::Page;
-use crate::web::paging::{Narrowing, PAGE, Pager, given};
+use crate::web::paging::{Narrowing, Pager, given};
 use crate::web::problem::Result;
 use crate::web::show::{self, Projects};
 use crate::web::site::Site;
@@ -18,37 +17,33 @@ struct Exclusions<'a> {
     narrowing: &'a Narrowing,
     projects: Projects,
     total: usize,
-    groups: Vec<(&'a Reason, Vec<&'a Exclusion>)>,
+    groups: Vec<(&'a Group, Vec<Exclusion>)>,
     pager: Pager,
 }
 
 pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
     let index = ledger.index();
     let filter = narrowing.filter(index)?;
-    let all =
-        site.cached(ledger, &narrowing.url("exclusions"), || exclusions::reasons(index, &filter))?;
+    let question = format!("exclusions in {:?} with {:?}", filter.project, filter.words);
+    let all = site.cached(ledger, &question, || exclusions::groups(index, &filter))?;
     let opened = given(&narrowing.reason);
-    let mut reasons: Vec<&Reason> =
+    let matching: Vec<&Group> =
         all.iter().filter(|group| opened.is_none_or(|reason| reason == group.reason)).collect();
-    let total = reasons.iter().map(|group| group.prompts).sum();
-    let pager = narrowing.pager("exclusions", if opened.is_some() { total } else { reasons.len() });
-    let window = match opened {
-        Some(_) => pager.window(filter),
-        None => {
-            reasons = reasons.into_iter().skip(pager.offset()).take(PAGE).collect();
-            Filter { limit: Some(SAMPLE), ..filter }
-        }
-    };
-    let names: Vec<&str> = reasons.iter().map(|group| group.reason.as_str()).collect();
-    let prompts = exclusions::excluded(index, &window, &names)?;
-    let of = |group: &Reason| prompts.iter().filter(|row| row.reason == group.reason).collect();
-    let groups = reasons.into_iter().map(|group| (group, of(group))).collect();
+    let total = matching.iter().map(|group| group.prompts.len()).sum();
+    // One reason is paged by its prompts, and the whole by its reasons.
+    let pager = narrowing.pager("exclusions", opened.map_or(matching.len(), |_| total));
+    let mut groups = Vec::new();
+    for &group in opened.map_or(pager.of(&matching), |_| &matching) {
+        let sample = &group.prompts[..group.prompts.len().min(SAMPLE)];
+        let prompts = opened.map_or(sample, |_| pager.of(&group.prompts));
+        groups.push((group, exclusions::rows(index, prompts)?));
+    }
     let body = Exclusions { narrowing, projects: Projects::of(index)?, total, groups, pager };
     Ok(Page::new("exclusions", "Exclusions", &body)?.in_project(&narrowing.project))
 }
 
 impl Exclusions<'_> {
-    fn link(&self, group: &Reason) -> String {
+    fn link(&self, group: &Group) -> String {
         let Narrowing { q, project, .. } = self.narrowing;
         show::url("exclusions", &[("q", q), ("project", project), ("reason", &group.reason)])
     }

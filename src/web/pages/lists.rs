@@ -75,9 +75,10 @@ fn list(
     let (index, route, title) = (ledger.index(), wording.route, wording.title);
     let view = if narrowing.all.is_empty() { usual } else { wider };
     let filter = narrowing.filter(index)?;
-    let total = site.cached(ledger, &narrowing.url(route), || view.count(index, &filter))?;
-    let pager = narrowing.pager(route, *total);
-    let items = view.rows(index, &pager.window(filter))?;
+    let order = site.cached(ledger, &narrowing.url(route), || view.order(index, &filter))?;
+    let pager = narrowing.pager(route, order.len());
+    let rows = pager.of(&order).iter().filter_map(|key| key.row(index).transpose());
+    let items = rows.collect::<Result<_, _>>()?;
     let list = List { wording, narrowing, projects: Projects::of(index)?, items, pager };
     Ok(Page::new(route, title, &list)?.in_project(&narrowing.project))
 }

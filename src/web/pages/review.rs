@@ -85,10 +85,10 @@ impl Subject {
         let store = ledger.store();
         let mut undoable = false;
         let title = if let Some(name) = given(&self.commit).or(given(&self.undo)) {
-            let id = store.revision(name)?.commit.map(|id| id.to_string()).unwrap_or_default();
-            let entry = review::logged(ledger, &id)?;
+            let id = store.revision(name)?.commit;
+            let entry = id.map(|id| review::logged(ledger, id)).transpose()?.flatten();
             undoable = entry.as_ref().is_some_and(can_undo);
-            entry.map_or(format!("Commit {}", show::commit(&id)), |entry| entry.subject)
+            entry.map_or(format!("Commit {}", show::commit(name)), |entry| entry.subject)
         } else if let Some(name) = given(&self.branch) {
             store.revision(&format!("refs/heads/{name}"))?;
             name.to_owned()
