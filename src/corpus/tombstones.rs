@@ -4,15 +4,12 @@ use std::collections::HashSet;
 
 use crate::error::Result;
 use crate::format::echo::{Echoes, PURGED};
-use crate::index::Index;
-use crate::record::{Prompt, digest, text};
-
-/// Two sources' records of one prompt are at most this far apart.
-const NEAR_SECONDS: u64 = 120;
+use crate::index::{Index, fold};
+use crate::record::Prompt;
 
 /// The time, and 12 bits of a hash: enough to know the prompt again, too few to guess it from.
 pub fn trace(text_raw: &str, at: i64) -> String {
-    format!("{at}/{}", &digest(&[&text::one_line(text_raw)])[..3])
+    format!("{at}/{:03x}", fold::words(text_raw) & 0xfff)
 }
 
 pub struct Tombstones {
@@ -32,7 +29,7 @@ impl Tombstones {
     /// Whether `prompt` was purged, under this id or another source's.
     pub fn cover(&self, prompt: &Prompt) -> bool {
         let is_same = |(at, known): &(i64, String)| {
-            at.abs_diff(prompt.at.as_second()) <= NEAR_SECONDS
+            at.abs_diff(prompt.at.as_second()) <= fold::AT_ONCE
                 && trace(&prompt.text_raw, *at) == *known
         };
         self.ids.contains(prompt.id.as_str()) || self.traces.iter().any(is_same)

@@ -1,7 +1,7 @@
 //! Finds the pieces of a purged prompt that other text repeats, and takes them out.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 /// What stands where words were. It is safe at the start of a bare YAML value.
@@ -12,9 +12,10 @@ const RUN: usize = 5;
 /// A prompt of fewer words is only looked for if it has this many characters.
 const SHORTEST: usize = 12;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Echoes {
-    runs: HashSet<Vec<String>>,
+    /// Each run of words with spaces between them, under its first word.
+    runs: HashMap<String, HashSet<String>>,
     /// Words that could be a key or a password, and so count alone.
     keys: HashSet<String>,
 }
@@ -23,10 +24,27 @@ impl Echoes {
     pub fn add(&mut self, text: &str) {
         let words: Vec<&str> = words(text).into_iter().map(|span| &text[span]).collect();
         if words.concat().len() >= SHORTEST {
-            let runs = words.windows(RUN.min(words.len()));
-            self.runs.extend(runs.map(|run| run.iter().map(|word| word.to_string()).collect()));
+            for run in words.windows(RUN.min(words.len())) {
+                self.runs.entry(run[0].to_owned()).or_default().insert(run.join(" "));
+            }
         }
         self.keys.extend(words.into_iter().filter(|word| is_key(word)).map(String::from));
+    }
+
+    /// Without the keys that any text might hold by chance, such as `python3`.
+    pub fn unmistakable(&self) -> Self {
+        let is_rare = |key: &String| {
+            let turns = key
+                .as_bytes()
+                .windows(2)
+                .filter(|w| w[0].is_ascii_digit() != w[1].is_ascii_digit());
+            matches!((turns.count(), key.len()), (3.., _) | (1.., 10..) | (_, 20..))
+                || key.parse::<u128>().is_ok()
+        };
+        Self {
+            runs: self.runs.clone(),
+            keys: self.keys.iter().filter(|key| is_rare(key)).cloned().collect(),
+        }
     }
 
     pub fn are_in(&self, text: &str) -> bool {
@@ -49,11 +67,14 @@ impl Echoes {
     /// In order, with neighbours on one line joined.
     fn spans(&self, text: &str) -> Vec<Range<usize>> {
         let spans = words(text);
-        let words: Vec<String> = spans.iter().map(|span| text[span.clone()].to_owned()).collect();
+        let words: Vec<&str> = spans.iter().map(|span| &text[span.clone()]).collect();
         let mut is_echo = vec![false; words.len()];
-        for (n, (word, span)) in words.iter().zip(&spans).enumerate() {
-            for length in (1..=RUN).filter(|length| n + length <= words.len()) {
-                if self.runs.contains(&words[n..n + length]) {
+        for (n, (&word, span)) in words.iter().zip(&spans).enumerate() {
+            if let Some(runs) = self.runs.get(word) {
+                let mut lengths = (1..=RUN.min(words.len() - n)).rev();
+                if let Some(length) =
+                    lengths.find(|length| runs.contains(&words[n..n + length].join(" ")))
+                {
                     is_echo[n..n + length].fill(true);
                 }
             }
@@ -104,6 +125,14 @@ mod tests {
         ] {
             assert_eq!(echoes.remove(text), left);
         }
+    }
+
+    #[test]
+    fn a_tools_name_is_not_unmistakable() {
+        let mut echoes = Echoes::default();
+        echoes.add("run python3 sha256sum Tr0ub4dor");
+        let text = "python3, then sha256sum, then Tr0ub4dor";
+        assert_eq!(echoes.unmistakable().remove(text), "python3, then sha256sum, then (purged)");
     }
 
     #[test]

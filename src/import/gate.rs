@@ -1,7 +1,8 @@
 //! What the ledger says about a prompt before it is taken: kept out, known already, or new.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
+use crate::corpus::tombstones::Tombstones;
 use crate::error::{At, Result};
 use crate::format::config::{Config, Globs};
 use crate::format::layout;
@@ -14,7 +15,9 @@ pub(super) const BY_AN_AGENT: &str = "HEEDED_ORIGIN=agent";
 pub(super) struct Gate<'a> {
     index: &'a Index,
     exclusions: Vec<Globs>,
-    purged_moments: HashSet<PromptId>,
+    /// The moments of the prompts that were purged or undone, with which of the two.
+    moments: HashMap<PromptId, String>,
+    pub tombstones: Tombstones,
     /// Whether the work tree's config is the committed one.
     pub is_settled: bool,
 }
@@ -37,9 +40,11 @@ impl<'a> Gate<'a> {
         let is_settled = saved.is_none();
         let exclusions =
             saved.into_iter().chain([config]).map(|config| config.projects.exclude).collect();
-        let moments = "SELECT id FROM _gone WHERE id GLOB 'at-*' AND kind = 'purged'";
-        let purged_moments = ledger.index().rows(moments, ())?.into_iter().collect();
-        Ok(Self { index: ledger.index(), exclusions, purged_moments, is_settled })
+        let index = ledger.index();
+        let moments =
+            index.rows("SELECT id, kind FROM _gone WHERE id GLOB 'at-*' ORDER BY kind DESC", ())?;
+        let (moments, tombstones) = (moments.into_iter().collect(), Tombstones::of(index)?);
+        Ok(Self { index, exclusions, moments, tombstones, is_settled })
     }
 
     /// Why the prompt must stay out of the ledger, if it must.
@@ -49,20 +54,23 @@ impl<'a> Gate<'a> {
         } else if prompt.place.cwd.as_deref().is_some_and(crate::skills::ab::is_workspace) {
             return Ok(Some("a trial of a skill"));
         }
-        if self.repeats_a_purged_one(prompt) {
+        if self.tombstones.cover(prompt) {
             return Ok(Some("purged"));
         }
         let kind: Option<String> =
             self.index.row("SELECT kind FROM _gone WHERE id = ?1", [&prompt.id])?;
+        let kind = kind.as_ref().or_else(|| self.fate_of_its_twin(prompt));
         Ok(kind.map(|kind| if kind == "purged" { "purged" } else { "undone" }))
     }
 
-    fn repeats_a_purged_one(&self, prompt: &Prompt) -> bool {
+    /// A prompt history or an earlier corpus repeats a transcript under other ids.
+    fn fate_of_its_twin(&self, prompt: &Prompt) -> Option<&String> {
+        if fold::rank(&prompt.source) == 0 || self.moments.is_empty() {
+            return None;
+        }
         let (at, reach) = (prompt.at.as_second(), fold::AT_ONCE.cast_signed());
-        let is_purged = |at| self.purged_moments.contains(&fold::moment(&prompt.session, at));
-        fold::rank(&prompt.source) > 0
-            && !self.purged_moments.is_empty()
-            && (at - reach..=at + reach).any(is_purged)
+        (at - reach..=at + reach)
+            .find_map(|at| self.moments.get(&fold::moment(&prompt.session, at)))
     }
 
     fn is_excluded(&self, place: &Place, project: Option<&str>) -> bool {

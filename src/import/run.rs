@@ -218,7 +218,8 @@ impl<'a> Run<'a> {
         projects: &HashMap<Place, Option<String>>,
         conversations: &mut BTreeMap<String, Vec<Prompt>>,
     ) -> Result<()> {
-        let Reading { prompts, left_out, problems, is_refused, skill_loads, corpus } = reading;
+        let Reading { mut prompts, left_out, problems, is_refused, skill_loads, corpus } = reading;
+        self.gate.tombstones.silence_echoes(&mut prompts);
         let mut account = Account { is_recognised: true, left_out, ..Account::default() };
         let model_calls: HashSet<String> = prompts
             .iter()

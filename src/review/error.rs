@@ -40,8 +40,8 @@ pub enum Error {
     Secrets(Vec<Finding>),
     #[error("{upstream} has history from before a purge, so nothing was fetched or pushed")]
     RemoteBeforePurge { upstream: Upstream, tip: String },
-    #[error("this clone has history from before {0} was purged, so nothing was merged or pushed")]
-    LocalBeforePurge(String),
+    #[error("this clone has history from before a purge, so nothing was merged or pushed")]
+    LocalBeforePurge(Option<String>),
 
     #[error("cannot purge: {why}")]
     CannotPurge { why: String, remedy: &'static str },

@@ -89,7 +89,12 @@ fn entry(
     // Records tell the truth even after a rebase has given every commit another id.
     let records: Vec<&Difference> = files.iter().filter(|file| is_records(file)).collect();
     let undone = match records.is_empty() {
-        true => taken_back.contains(&commit.id),
+        true if taken_back.contains(&commit.id) => true,
+        // A candidate that is gone was not undone: the librarian has filed it.
+        true => {
+            files.iter().any(|file| file.before.is_some())
+                && is_all_at(store, tip, &telling(&files), |file| file.before)?
+        }
         false => is_all_at(store, tip, &records, |file| file.before)?,
     };
     taken_back.extend(commit.takes_back().into_iter().filter(|_| !undone));

@@ -40,6 +40,14 @@ fn sections(Review { meaning, skills, config, commits, .. }: &Review) -> Vec<Sec
     let restored = meaning.restored.iter().map(|said| {
         format!("- {} {}\n", code(short(said.prompt_id.as_str()), 40), code(&said.text_raw, 200))
     });
+    let flagged = meaning.flagged.iter().map(|item| {
+        let (id, body) = (code(short(item.id.as_str()), 40), code(&item.body, 200));
+        format!(
+            "- {id} {body}\n  - said: {}\n  - doubt: {}\n",
+            code(&item.text_raw, 200),
+            code(&item.reasons, 160)
+        )
+    });
     let inert = meaning.inert.iter().map(|inert| {
         format!("- {} on {}: {}\n", inert.change, code(&inert.about, 120), inert.reason)
     });
@@ -48,6 +56,7 @@ fn sections(Review { meaning, skills, config, commits, .. }: &Review) -> Vec<Sec
         .map(|entry| format!("- {} {}\n", abbreviated(&entry.commit), code(&entry.subject, 120)));
     let mut sections = vec![
         Section::list("Dropped by a judge", meaning.judges_drops().iter().map(judges_drop)),
+        Section::list("Worth a second look", flagged),
         Section::list("Decisions left without effect", inert),
         Section::list("Rules that leave", meaning.rules_leaving.iter().map(rule)),
         Section::list("Rules that enter", meaning.rules_entering.iter().map(rule)),
@@ -123,7 +132,7 @@ fn rule(rule: &Rule) -> String {
 fn decision(decided: &Decided) -> String {
     let why = decided.why.as_ref().map(|why| format!(", because {}", code(why, 160)));
     let (what, about) = (code(&decided.what(), 160), code(&decided.about, 160));
-    format!("- {what} on {about}{}\n", why.unwrap_or_default())
+    format!("- {} {what} on {about}{}\n", code(short(&decided.target), 40), why.unwrap_or_default())
 }
 
 fn diff(FileDiff { name, change, diff }: &FileDiff) -> String {

@@ -22,6 +22,8 @@ pub struct Meaning {
     pub exclusions: Vec<Exclusion>,
     /// Prompts that were excluded and no longer are, and exclusions that were vetoed on arrival.
     pub restored: Vec<Said>,
+    /// Newly judged items that the `needs_review` view doubts.
+    pub flagged: Vec<Flagged>,
     pub rules_entering: Vec<Rule>,
     pub rules_leaving: Vec<Rule>,
     pub possibility_count: Shift,
@@ -57,6 +59,14 @@ pub struct Exclusion {
 pub struct Said {
     pub prompt_id: PromptId,
     pub text_raw: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Flagged {
+    pub id: ItemId,
+    pub body: String,
+    pub text_raw: String,
+    pub reasons: String,
 }
 
 /// A rule that is reworded or weighed anew leaves in one form and enters in the other.
@@ -102,7 +112,7 @@ impl State {
         const VETOED: &str = "SELECT k.prompt_id FROM _decisions d CROSS JOIN prompt_ids k ON k.id = d.target WHERE d.kind = 'exempt'";
         const RULES: &str = "SELECT i.id, i.body, i.weight, i.scope, r.project FROM _rules r CROSS JOIN items i ON i.rowid = r.item
             WHERE r.superseded = 0 ORDER BY r.weight, r.at DESC, i.id";
-        const DECISIONS: &str = "SELECT * FROM changes WHERE change NOT IN ('undone', 'veto', 'exempt') ORDER BY seq, made_at, id";
+        const DECISIONS: &str = "SELECT * FROM changes WHERE change NOT IN ('undone', 'veto', 'exempt') AND target NOT GLOB 'at-*' ORDER BY seq, made_at, id";
         const OPEN: &str = "SELECT count(*), count(*) FILTER (WHERE kind = 'question') FROM items WHERE status = 'open'";
         let ids = |sql| index.rows(sql, ()).map(HashSet::from_iter);
         index.consistently(|| {
@@ -127,7 +137,11 @@ impl State {
             ORDER BY x.at DESC, x.prompt_id";
         const SAID: &str = "SELECT p.id AS prompt_id, p.text_raw FROM json_each(?1) id CROSS JOIN prompts p ON p.id = id.value
             ORDER BY p.at DESC, p.id";
+        const FLAGGED: &str =
+            "SELECT n.* FROM needs_review n CROSS JOIN judgements j ON j.prompt_id = n.prompt_id
+            WHERE j.id IN (SELECT value FROM json_each(?1)) ORDER BY n.at DESC, n.id";
         let (before, after) = (self, Self::of(index)?);
+        let judged = &after.judgements - &before.judgements;
         let restored = &(&before.excluded | &(&after.vetoed - &before.vetoed)) - &after.excluded;
         let mut exclusions = index.rows(EXCLUSIONS, [&after.excluded - &before.excluded])?;
         doubtful_first(&mut exclusions);
@@ -136,7 +150,8 @@ impl State {
         Ok(Meaning {
             prompts_added: after.prompts.difference(&before.prompts).count(),
             prompts_removed: before.prompts.difference(&after.prompts).count(),
-            judged: after.judgements.difference(&before.judgements).count(),
+            judged: judged.len(),
+            flagged: if judged.is_empty() { Vec::new() } else { index.rows(FLAGGED, [judged])? },
             requeued: requeued.filter(|id| before.prompts.contains(*id)).count(),
             exclusions,
             restored: index.rows(SAID, [restored])?,

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::error::{Error, Result};
 use super::files::{records, skill_name};
 use super::log::{changed_files, last_to_touch};
-use crate::format::layout;
+use crate::format::{layout, records};
+use crate::index::fold;
 use crate::ledger::Ledger;
 use crate::record::{Prompt, Record, RecordId};
 use crate::store::{Commit, Difference, History, ObjectId, Snapshot, Transaction, abbreviated};
@@ -55,10 +56,9 @@ impl<'a> Reversal<'a> {
         let folder = layout::record_folder(path);
         let next = match (&made, &wanted, &now) {
             (Some(made), None, _) if folder.is_some() => {
-                for id in ids(made) {
-                    if folder != Some(Prompt::FOLDER) || !self.was_there(&id, parent)? {
-                        self.gone.insert(id);
-                    }
+                match folder {
+                    Some(Prompt::FOLDER) => self.forget_prompts(made, parent)?,
+                    _ => self.gone.extend(ids(made)),
                 }
                 None
             }
@@ -106,6 +106,17 @@ impl<'a> Reversal<'a> {
             Some(content) => Ok(content.clone().map(|(bytes, _)| bytes)),
             None => Ok(self.ledger.read(path)?),
         }
+    }
+
+    fn forget_prompts(&mut self, file: &[u8], parent: &Snapshot) -> Result<()> {
+        for prompt in records::decode::<Prompt>(file).unwrap_or_default() {
+            if !self.was_there(prompt.id.as_str(), parent)? {
+                // A prompt history repeats the transcript under other ids, and must not stand in for it.
+                let moment = fold::moment(&prompt.session, prompt.at.as_second());
+                self.gone.extend([prompt.id, moment].map(|id| id.to_string()));
+            }
+        }
+        Ok(())
     }
 
     /// An import that only read further into a reply did not bring the prompt, and so cannot take it.

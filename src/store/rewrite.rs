@@ -129,6 +129,12 @@ impl Store {
                 continue;
             } else if let Some(branch) = name.strip_prefix("refs/remotes/") {
                 git::run(&self.work_tree, ["update-ref", "-d", &name])?;
+                // Left pointing at nothing, the remote's HEAD would fail `git fsck`.
+                let head =
+                    format!("refs/remotes/{}/HEAD", branch.split('/').next().unwrap_or_default());
+                if git::run(&self.work_tree, ["symbolic-ref", &head]).is_ok_and(|it| it == name) {
+                    git::run(&self.work_tree, ["symbolic-ref", "--delete", &head])?;
+                }
                 rewritten.remote_branches.push(branch.to_owned());
             } else if Some(&name) == checked_out.as_ref() {
                 git::run(&self.work_tree, ["reset", "--quiet", "--keep", &new])?;

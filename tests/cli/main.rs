@@ -4,6 +4,7 @@ mod sandbox;
 
 mod agents;
 mod core;
+mod history;
 mod judging;
 mod skills;
 mod sources;

@@ -35,7 +35,8 @@ impl From<Error> for Failure {
             Error::RemoteBeforePurge { upstream: Upstream { remote, branch }, tip } => format!(
                 "To replace it, run `git push --force-with-lease={branch}:{tip} {remote} {branch}` in the ledger. What others pushed since comes back when they purge and sync."
             ),
-            Error::LocalBeforePurge(prompt) => format!("Run `heeded purge {prompt}` here too, and sync again. Your other work is kept."),
+            Error::LocalBeforePurge(None) => "Run the same `heeded purge --words` again, and then sync.".into(),
+Error::LocalBeforePurge(Some(prompt)) => format!("Run `heeded purge {prompt}` here too, and sync again. Your other work is kept."),
             Error::CannotPurge { remedy, .. } => remedy.to_owned(),
         };
         Self::new(message).hint(hint)

@@ -65,10 +65,10 @@ fn warn_of_copies(purged: &Purged, dry_run: bool) {
         let ids = Vec::from_iter(purged.also_in.iter().take(10).map(|id| short(id)));
         ui::warn(format!(
             "some of the same words stay in {}: {}",
-            count(purged.also_in.len(), "other prompt"),
+            count(purged.also_in.len(), "other place"),
             ids.join(", ")
         ));
-        ui::hint("Purge those too, or name the secret itself with --words.");
+        ui::hint("If the secret is among them, name it with --words.");
     }
     if dry_run {
         return;

@@ -64,6 +64,10 @@ pub fn print(review: &Review, all: bool) -> Result {
         let reason = one_line(it.reason.as_deref().unwrap_or("none given"));
         (it.prompt_id.as_str(), format!("{}\nreason: {reason}", excerpt(&it.text_raw, 400)))
     })?;
+    page.list("Worth a second look", &meaning.flagged, 40, |it| {
+        let (body, said) = (one_line(&it.body), excerpt(&it.text_raw, 200));
+        (it.id.as_str(), format!("{body}\nsaid: {said}\ndoubt: {}", it.reasons))
+    })?;
     page.list("Decisions left without effect", &meaning.inert, 40, |it| {
         (&it.item_id, format!("{} on “{}”: {}", it.change, excerpt(&it.about, 80), it.reason))
     })?;

@@ -32,15 +32,24 @@ pub fn findings(ledger: &Ledger, fresh: &HashSet<String>) -> Result<Vec<Finding>
     let mut findings = Vec::new();
     for rows in rows.chunk_by(|one, next| one.path == next.path) {
         let text = readable(&ledger.read(&rows[0].path)?.unwrap_or_default());
-        for row in rows {
+        let is_error = |row: &Row| row.is_error.unwrap_or_else(|| fresh.contains(&row.record));
+        // A reverted import orphans every judgement of its prompts, which is one fact and not many.
+        let (orphans, others): (Vec<&Row>, _) =
+            rows.iter().partition(|row| row.field == "prompt" && !is_error(row));
+        for row in orphans.first().into_iter().chain(&others) {
             let rule = RULES.into_iter().find(|rule| *rule == row.rule).unwrap_or("schema");
-            let is_error = row.is_error.unwrap_or_else(|| fresh.contains(&row.record));
-            let finding = if is_error { Finding::error } else { Finding::warning };
+            let message = match orphans.len() {
+                all @ 2.. if row.field == "prompt" && !is_error(row) => {
+                    format!("{}, nor are those of {} more here", row.message, all - 1)
+                }
+                _ => row.message.clone(),
+            };
+            let finding = if is_error(row) { Finding::error } else { Finding::warning };
             findings.push(finding(
                 rule,
                 &row.path,
                 line_of(&text, &row.anchor, &row.field),
-                &row.message,
+                message,
             ));
         }
     }

@@ -22,7 +22,7 @@ use crate::error::At;
 use crate::format::layout;
 use crate::ledger::{Ledger, Written};
 use crate::record::{Decision, PromptId};
-use crate::store::{ObjectId, Replacements, Shelf, Store, disk};
+use crate::store::{Message, ObjectId, Replacements, Shelf, Store, Transaction, disk};
 
 /// Shorter text than this is part of too many innocent words.
 const SHORTEST_NAMED: usize = 4;
@@ -36,7 +36,7 @@ pub struct Purged {
     /// The files, of any commit, that lose something.
     pub files: Vec<String>,
     pub commits_rewritten: usize,
-    /// Other prompts that hold some of the same words. They are kept.
+    /// Other prompts, skills and candidates that hold some of the same words, and keep them.
     pub also_in: Vec<String>,
     /// The branches of remotes that are known to have the words.
     pub remote_branches: Vec<String>,
@@ -101,20 +101,8 @@ impl Plan {
         if ledger.store().whole_history()?.all().iter().any(|it| !commits.contains(&it.id)) {
             return Err(crate::error::Error::Raced("the ledger".to_owned()).into());
         }
-        let mut written = ledger.write_locked(&lock, |ledger, tx| {
-            let mut decisions = Decisions::new(ledger, tx)?;
-            for (id, trace) in &scrubber.subject.prompts {
-                const BURIED: &str = "SELECT count(*) FROM _gone WHERE id = ?1 AND kind = 'purged'";
-                if let (Ok(prompt), 0) =
-                    (PromptId::try_from(id.clone()), ledger.index().count(BURIED, [id])?)
-                {
-                    let tombstone = Decision::Purged { prompt, trace: trace.clone() };
-                    let about = "The words of this prompt were removed from all of history.";
-                    decisions.record(tombstone, about, None, format!("Purge {}", short(id)));
-                }
-            }
-            decisions.finish("purge")
-        })?;
+        let mut written =
+            ledger.write_locked(&lock, |ledger, tx| bury(ledger, tx, &scrubber.subject))?;
         written.affected.clear();
         if written.dry_run {
             return Ok(written.with(report));
@@ -122,8 +110,9 @@ impl Plan {
         let store = ledger.store();
         let rewritten = store.rewrite(&lock, &blobs, &|message| scrubber.prose(message))?;
         let replaced = replaced_commits(store).into_iter().chain(rewritten.commits.iter().copied());
-        notes(store).put("replaced", &replaced.map(|id| id.to_string()).collect())?;
         remove_copies(store, &scrubber)?;
+        notes(store).put("replaced", &replaced.map(|id| id.to_string()).collect())?;
+
         let (dir, head) = (store.dir().to_owned(), store.head()?.commit);
         Ledger::reindexed(&dir)?;
         store.forget(&lock, blobs.into_keys())?;
@@ -134,6 +123,30 @@ impl Plan {
         written.commit = head.filter(|_| has_changed).map(|head| head.to_string());
         Ok(written.with(report))
     }
+}
+
+/// Adds the tombstones that are not there yet.
+fn bury(ledger: &Ledger, tx: &Transaction, subject: &Subject) -> Result<()> {
+    const BURIED: &str = "SELECT count(*) FROM _gone WHERE id = ?1 AND kind = 'purged'";
+    let mut decisions = Decisions::new(ledger, tx)?;
+    let prompts = subject.prompts.iter().map(|(id, trace)| {
+        (id, trace.clone(), "The words of this prompt were removed from all of history.")
+    });
+    let moments = subject
+        .moments
+        .iter()
+        .map(|id| (id, None, "Other records of the same moment stay out too."));
+    for (id, trace, about) in prompts.chain(moments) {
+        if let (Ok(prompt), 0) =
+            (PromptId::try_from(id.clone()), ledger.index().count(BURIED, [id])?)
+        {
+            decisions.record(Decision::Purged { prompt, trace }, about, None, String::new());
+        }
+    }
+    decisions.finish("purge")?;
+    let ids = Vec::from_iter(subject.prompts.keys().map(|id| short(id)));
+    tx.describe(Message::new("purge", format!("Purge {}", ids.join(", "))));
+    Ok(())
 }
 
 /// The commits that purges in this clone have replaced.
@@ -161,13 +174,20 @@ fn refuse_untracked(store: &Store, scrubber: &Scrubber) -> Result<()> {
     }
 }
 
-fn also_in(ledger: &Ledger, Scrubber { subject, .. }: &Scrubber) -> Result<Vec<String>> {
-    let mut found = Vec::new();
+fn also_in(ledger: &Ledger, scrubber: &Scrubber) -> Result<Vec<String>> {
+    let (store, subject, mut found) = (ledger.store(), &scrubber.subject, Vec::new());
+    let documents = ["candidates", "canon", "dropped", "processed", "quarantine"];
+    for file in store.diff(None, ledger.snapshot().tree, &documents)? {
+        let bytes = file.after.map(|id| store.blob(id)).transpose()?.unwrap_or_default();
+        found
+            .extend(subject.echoes.are_in(&scrubber.prose(&readable(&bytes))).then_some(file.path));
+    }
     let sql = "SELECT id, session, text_raw, context || ' ' || coalesce(reply, '') FROM prompts ORDER BY at, id";
     ledger.index().each(
         sql,
         (),
         |(id, session, said, heard): (String, String, String, String)| {
+            let (said, heard) = (scrubber.without_named(&said), scrubber.without_named(&heard));
             let is_kept = subject.echoes.are_in(&said)
                 || (!subject.sessions.contains(&session) && subject.echoes.are_in(&heard));
             found.extend((is_kept && !subject.prompts.contains_key(&id)).then_some(id));

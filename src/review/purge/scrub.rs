@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::subject::{Subject, field};
-use crate::format::echo::PURGED;
+use crate::format::echo::{Echoes, PURGED};
 use crate::format::{layout, yaml};
 use crate::record::text_hash;
 use crate::review::files::{readable, records};
@@ -70,7 +70,7 @@ impl Scrubber {
         let parts = lines.chunk_by(|one, next| is_fixed(one) == is_fixed(next));
         let parts = parts.map(|lines| match is_fixed(lines[0]) {
             true => lines.concat(),
-            false => self.subject.echoes.remove(&lines.concat()).into_owned(),
+            false => self.subject.unmistakable.remove(&lines.concat()).into_owned(),
         });
         self.without_named(&parts.collect::<String>())
     }
@@ -82,7 +82,7 @@ impl Scrubber {
     /// Whether a file that is no part of history is about the prompt, or repeats it.
     pub fn is_tainted(&self, text: &str) -> bool {
         let unescaped = text.replace("\\n", " ");
-        self.subject.echoes.are_in(&unescaped) || self.without_named(text) != text
+        self.subject.unmistakable.are_in(&unescaped) || self.without_named(text) != text
     }
 
     fn is_about_it(&self, record: &Value) -> bool {
@@ -96,35 +96,42 @@ impl Scrubber {
     fn record(&self, folder: &str, record: &mut Value) {
         let (subject, session) = (&self.subject, field(record, "session"));
         let is_neighbour = |key| subject.neighbours.contains(&field(record, key));
-        let is_near = match folder {
-            "prompts" => subject.sessions.contains(&session),
-            "items" => is_neighbour("prompt"),
-            "changes" | "links" => ["prompt", "item"].into_iter().any(is_neighbour),
-            _ => true,
+        let (near, far) = (Some(&subject.echoes), Some(&subject.unmistakable));
+        let echoes = match folder {
+            "prompts" => near.filter(|_| subject.sessions.contains(&session)),
+            "changes" if record["change"] == "undone" => far,
+            "items" | "changes" | "links" => {
+                near.filter(|_| ["prompt", "item", "other"].into_iter().any(is_neighbour))
+            }
+            _ => far,
         };
         // It is the end of the agent's answer to the prompt, which may say the secret in any words.
         if subject.next_turns.contains(&(session, record["turn"].as_u64().unwrap_or(0))) {
             record["context"] = PURGED.into();
         }
         let said = field(record, "text_raw");
-        self.value("", record, is_near);
+        self.value("", record, echoes);
         if field(record, "text_raw") != said {
             record["text_hash"] = text_hash(&field(record, "text_raw")).into();
         }
     }
 
-    fn value(&self, key: &str, value: &mut Value, is_near: bool) {
+    fn value(&self, key: &str, value: &mut Value, echoes: Option<&Echoes>) {
         match value {
-            Value::String(text) if PROSE.contains(&key) && (is_near || key == "why") => {
-                *text = self.subject.echoes.remove(&self.without_named(text)).into_owned();
+            Value::String(text) if ["text_raw", "text_clean"].contains(&key) => {
+                *text = self.without_named(text)
             }
-            Value::String(text)
-                if PROSE.contains(&key) || ["text_raw", "text_clean"].contains(&key) =>
-            {
+            Value::String(text) if PROSE.contains(&key) => {
                 *text = self.without_named(text);
+                // A person may give any words as the reason for a decision about anything.
+                if let Some(echoes) =
+                    echoes.or((key == "why").then_some(&self.subject.unmistakable))
+                {
+                    *text = echoes.remove(text).into_owned();
+                }
             }
-            Value::Array(list) => list.iter_mut().for_each(|it| self.value(key, it, is_near)),
-            Value::Object(map) => map.iter_mut().for_each(|(key, it)| self.value(key, it, is_near)),
+            Value::Array(list) => list.iter_mut().for_each(|it| self.value(key, it, echoes)),
+            Value::Object(map) => map.iter_mut().for_each(|(key, it)| self.value(key, it, echoes)),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! Finds a prompt in every version of every file, with all that was recorded about it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -10,6 +10,7 @@ use crate::corpus::{tombstones, views};
 use crate::error::{Error, Result};
 use crate::format::echo::Echoes;
 use crate::format::layout;
+use crate::index::fold;
 use crate::ledger::Ledger;
 use crate::review::files::records;
 use crate::store::{Blobs, ObjectId};
@@ -21,10 +22,14 @@ pub struct Subject {
     /// Its words, unless an earlier purge took them.
     pub words: Option<String>,
     pub echoes: Echoes,
+    /// Those of `echoes` that count outside its conversation too.
+    pub unmistakable: Echoes,
     pub items: HashSet<String>,
     /// The conversation and the turn of each prompt that came right after it.
     pub next_turns: HashSet<(String, u64)>,
     pub sessions: HashSet<String>,
+    /// When it was said, as an id that bars what a prompt history has of the same moment.
+    pub moments: BTreeSet<String>,
     /// The other prompts of its conversation that don't say the words themselves, and their items.
     pub neighbours: HashSet<String>,
 }
@@ -41,11 +46,13 @@ impl Subject {
             let at = field(&record, "at").parse::<jiff::Timestamp>().ok();
             let trace = at.map(|at| tombstones::trace(&words, at.as_second()));
             subject.prompts.insert(field(&record, "id"), trace);
+            subject.moments.extend(at.map(|at| fold::moment(&session, at.as_second()).to_string()));
             subject.echoes.add(&words);
             subject.words = Some(words);
             subject.next_turns.insert((session.clone(), record["turn"].as_u64().unwrap_or(0) + 1));
             subject.sessions.insert(session);
         }
+        subject.unmistakable = subject.echoes.unmistakable();
         // Rules that were stated directly share a session, and answer nothing.
         subject.next_turns.retain(|(session, _)| session != "remember");
         let mut others = find("prompts", "session", &Vec::from_iter(subject.sessions.clone()))?;

@@ -131,9 +131,12 @@ fn upstream(store: &Store, branch: &str, named: Option<&str>) -> Result<Upstream
         named.or(tracked.as_ref().map(|it| it.remote.as_str())).or(usual.map(String::as_str));
     match remote {
         None if remotes.is_empty() => Err(Error::NoRemote),
-        // A branch that was started from origin/main tracks that, and must not be pushed over it.
         Some(remote) if remotes.iter().any(|known| known == remote) => {
-            Ok(Upstream { remote: remote.to_owned(), branch: branch.to_owned() })
+            // A review branch that was started from origin/main tracks that, and must not be pushed over it.
+            let own = tracked
+                .clone()
+                .filter(|it| it.remote == remote && local_tip(store, &it.branch).is_none());
+            Ok(own.unwrap_or(Upstream { remote: remote.to_owned(), branch: branch.to_owned() }))
         }
         _ => Err(Error::UnknownRemote(remote.unwrap_or("origin").to_owned())),
     }

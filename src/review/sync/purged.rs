@@ -15,6 +15,12 @@ pub struct Purged {
     commits: HashSet<ObjectId>,
 }
 
+/// History from before a purge.
+struct Old {
+    /// The purged prompt that it holds. None if only named words were purged from it.
+    prompt: Option<String>,
+}
+
 impl Purged {
     pub fn of(ledger: &Ledger) -> Result<Self> {
         let prompts = ledger.index().rows("SELECT id FROM _gone WHERE kind = 'purged'", ())?;
@@ -39,7 +45,7 @@ impl Purged {
 
     /// Looks before it fetches: a fetch alone would put the words back on this machine.
     pub fn refuse_remote(&self, store: &Store, upstream: &Upstream, tip: ObjectId) -> Result<()> {
-        if self.prompts.is_empty() {
+        if self.prompts.is_empty() && self.commits.is_empty() {
             return Ok(());
         }
         let ours = store.head()?.commit;
@@ -64,17 +70,20 @@ impl Purged {
         ours: ObjectId,
         theirs: Option<ObjectId>,
     ) -> Result<()> {
-        self.first_in(store, theirs, ours)?.map_or(Ok(()), |id| Err(Error::LocalBeforePurge(id)))
+        self.first_in(store, theirs, ours)?
+            .map_or(Ok(()), |old| Err(Error::LocalBeforePurge(old.prompt)))
     }
 
-    /// A purged prompt whose words are in some commit that `tip` reaches and `except` does not.
+    /// Searches the commits that `tip` reaches and `except` does not.
     fn first_in(
         &self,
         store: &Store,
         except: Option<ObjectId>,
         tip: ObjectId,
-    ) -> crate::error::Result<Option<String>> {
-        let Some(any) = self.prompts.first() else { return Ok(None) };
+    ) -> crate::error::Result<Option<Old>> {
+        if self.prompts.is_empty() && self.commits.is_empty() {
+            return Ok(None);
+        }
         let history = store.history(except.into_iter().chain([tip]))?;
         let mut is_replaced = false;
         for commit in history.range(except, Some(tip)) {
@@ -85,11 +94,11 @@ impl Purged {
                 for id in self.prompts.iter().filter(is_named) {
                     let held = records(&bytes).unwrap_or_default();
                     if held.iter().any(|record| record["id"] == **id || record["prompt"] == **id) {
-                        return Ok(Some(id.clone()));
+                        return Ok(Some(Old { prompt: Some(id.clone()) }));
                     }
                 }
             }
         }
-        Ok(is_replaced.then(|| any.clone()))
+        Ok(is_replaced.then_some(Old { prompt: None }))
     }
 }
