@@ -11,6 +11,8 @@ FILLER_WORDS = frozenset(
 # A rule about one of these is not a rule about another, however alike the rest of it reads.
 SUBJECTS = frozenset(["function", "method", "argument", "attribute", "variable", "class"])
 OPPOSITES = [("start", "end"), ("end", "start")]
+FORBIDDING = re.compile(r"^(never|don.t|do not|avoid|stop)\b", re.IGNORECASE)
+ALIKE = 0.5
 
 
 @dataclass(frozen=True)
@@ -47,31 +49,40 @@ def labels_of(dialogue: dict[str, Any], topics: dict[str, Any]) -> list[Label]:
 
 
 def words(text: str) -> set[str]:
-    found = re.findall(r"[a-z0-9]+", text.lower())
+    found = set(re.findall(r"[a-z0-9]+", text.lower())) - FILLER_WORDS
     stems = (re.sub(r"(?<=ss)es$|(?<!s)s$", "", word) if len(word) > 3 else word for word in found)
     return set(stems) - FILLER_WORDS
 
 
-def likeness(label: Label, rule: Rule) -> float:
-    """The share of the label's words in the rule, or 0 if a subject, an end or a literal differs."""
-    wanted, said = words(label.text), words(rule.body)
-    literals = re.findall(r"(?<!\w)'([^' ]+)'(?!\w)", label.text)
-    tokens = set(re.findall(r"\w+", rule.body))
-    if not all(set(re.findall(r"\w+", literal)) <= tokens for literal in literals):
-        return 0
-    subjects = wanted & SUBJECTS
+def particulars(text: str) -> set[str]:
+    """What no paraphrase may lose: quoted literals, numbers, and names inside the sentence."""
+    quoted = " ".join(re.findall(r"(?<!\w)'([^' ]+)'(?!\w)", text))
+    named = re.findall(r"(?<= )[A-Z0-9]\w*", text)
+    return {word.lower() for word in re.findall(r"\w+", quoted) + named}
+
+
+def contradicts(label: str, body: str) -> bool:
+    wanted, said = words(label), words(body)
+    if bool(FORBIDDING.search(label)) != bool(FORBIDDING.search(body)):
+        return True
+    if any(a in wanted and b in said and a not in said for a, b in OPPOSITES):
+        return True
     # "function argument names" is about arguments, and a rule may say just that.
-    if (subjects - {"function"} or subjects) - said:
+    subjects = wanted & SUBJECTS
+    return bool((subjects - {"function"} or subjects) - said) or "argument" in said - wanted
+
+
+def likeness(label: Label, rule: Rule) -> float:
+    """The share of the label's words, beyond its subject, that the rule has. 0 if it differs."""
+    tokens = set(re.findall(r"\w+", rule.body.lower()))
+    if contradicts(label.text, rule.body) or not particulars(label.text) <= tokens:
         return 0
-    if "argument" in said - wanted or any(
-        a in wanted and b in said and a not in said for a, b in OPPOSITES
-    ):
-        return 0
-    return len(wanted & said) / len(wanted)
+    wanted = words(label.text) - SUBJECTS
+    return len(wanted & words(rule.body)) / len(wanted)
 
 
 def best(label: Label, rules: list[Rule]) -> Rule | None:
-    alike = [r for r in rules if r.session == label.session and likeness(label, r) >= 0.5]
+    alike = [r for r in rules if r.session == label.session and likeness(label, r) > ALIKE]
     return max(alike, key=lambda rule: likeness(label, rule), default=None)
 
 
@@ -98,7 +109,7 @@ def score(labels: list[Label], rules: list[Rule]) -> tuple[Counter[str], list[st
         latest[subject] = rule
     for rule in rules:
         # Mentors repeat earlier rules, and recording that again invents nothing.
-        if not any(x.session <= rule.session and likeness(x, rule) >= 0.5 for x in labels):
+        if not any(x.session <= rule.session and likeness(x, rule) > ALIKE for x in labels):
             counts["invented"] += 1
             notes.append(f"invented in session {rule.session}: {rule.body}")
     return counts, notes

@@ -31,6 +31,16 @@ class Scoring(unittest.TestCase):
         ):
             self.assertEqual(self.counts(FIRST, Rule(2, body, None)), (1, 0, 1), body)
 
+    def test_a_rule_that_shares_only_its_framing_or_is_negated_is_not_found(self) -> None:
+        linter = Label(0, 1, "always use a linter", coding=False)
+        for body, found in (
+            ("Use a linter.", 1),
+            ("Always use a debugger.", 0),
+            ("Never use a linter.", 0),
+        ):
+            counts, _ = score([linter], [Rule(0, body, None)])
+            self.assertEqual(counts["workplace_found"], found, body)
+
     def test_a_rule_said_again_is_not_invented(self) -> None:
         self.assertEqual(self.counts(FIRST, Rule(1, FIRST.body, None)), (1, 0, 0))
 

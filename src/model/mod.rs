@@ -13,7 +13,7 @@ pub use budget::{Caps, Usage};
 pub use client::Client;
 pub use error::Error;
 pub use price::Price;
-pub use reply::{Ending, Reply, Unreadable};
+pub use reply::{Ending, Reply};
 pub use settings::{Backend, Settings};
 
 use serde::Serialize;

@@ -126,7 +126,7 @@ fn ask(card: &Card) -> Result<Step> {
         keys.push("[e] reword".to_owned());
     }
     ui::note("");
-    keys.chunks(4).for_each(|line| ui::note(line.join("  ")));
+    keys.chunks(3).for_each(|line| ui::note(line.join("  ")));
     ui::aside("[space] skip  [u] back  [q] save and quit  [ctrl-c] quit without saving");
     let (step, echo) = loop {
         let key = key()?;

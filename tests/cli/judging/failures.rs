@@ -75,7 +75,7 @@ fn a_prompt_that_keeps_failing_is_set_aside_alone_with_its_reason() {
         sandbox.judge(&server, &[]).expect(0).says(reason);
         assert_eq!(sandbox.rows_in("live_parameters"), 3);
         assert_eq!(sandbox.column("SELECT id FROM unjudged WHERE set_aside != ''"), [&*ids[2]]);
-        assert_eq!(sandbox.json(&["status"])["set_aside"], 1);
+        sandbox.ok(&["status"]).says(reason);
 
         let mended = Server::obliging();
         assert_eq!(sandbox.judged(&mended, &[])["calls"], 0);
