@@ -19,7 +19,6 @@
 //! # Ok(())
 //! # }
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod agent;
 mod api;

@@ -47,7 +47,8 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     heading("What pulls both ways?", "  heeded conflicts")?;
     conflicts::print(index, &conflicts)?;
-    ui::out("")?;
+    heading("What did the librarian do last night?", "  heeded librarian report")?;
+    ui::out(crate::skills::runs(index)?.last().map(crate::skills::log::block).unwrap_or_default())?;
     let dir = dir.to_string_lossy();
     let dir = shlex::try_quote(&dir).unwrap_or_default();
     ui::hint(format!(

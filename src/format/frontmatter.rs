@@ -143,7 +143,7 @@ fn split(text: &str) -> Option<(usize, String, &str)> {
             .expect("a valid regex")
     });
     let found = FENCED.captures(text)?;
-    let header = found[2].replace("\r\n", "\n").replace('\r', "\n");
+    let header = super::skill::with_lf(&found[2]);
     let opening_line = found[1].matches('\n').count() + 1;
     Some((opening_line, header, &text[found[0].len()..]))
 }

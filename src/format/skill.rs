@@ -38,7 +38,7 @@ pub fn decode(stem: &str, bytes: &[u8]) -> Result<(Skill, Document), Fault> {
         source: file.text("source").unwrap_or_else(|| "unknown".to_owned()),
         pinned: (file.text("pinned"))
             .is_some_and(|p| !["false", "no", "off", "0"].contains(&&*p.to_lowercase())),
-        body: file.body.clone(),
+        body: with_lf(&file.body),
         name,
     };
     Ok((skill, file))
@@ -71,6 +71,11 @@ pub fn faults(stem: &str, bytes: &[u8]) -> Vec<Fault> {
     faults
 }
 
+/// `text` with every kind of line ending as LF.
+pub fn with_lf(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// The model sees descriptions and must not see bodies, so none is ever borrowed from the body.
 pub fn description(file: &Document, name: &SkillName) -> String {
     (file.text("description")).unwrap_or_else(|| name.as_str().replace('-', " "))
@@ -91,7 +96,7 @@ pub fn decode_candidate(bytes: &[u8], saved_at: Timestamp) -> Result<Candidate, 
     {
         file.body = text.into_owned();
     }
-    let body = file.body.replace("\r\n", "\n");
+    let body = with_lf(&file.body);
     let mut candidate = Candidate::new("", body.trim_start_matches('\n').trim_end(), saved_at);
     check_candidate_body(&candidate.body)?;
     let title = candidate.body.lines().find(|line| line.contains(char::is_alphanumeric));
@@ -134,12 +139,16 @@ mod tests {
     fn a_candidates_date_is_read_in_every_usual_spelling() {
         for date in ["2026-05-01", "2026-05-01 00:00:00", "2026-05-01T02:00:00+02:00", "1777593600"]
         {
-            let file =
-                format!("---\nCreated_At: {date}\nkind: Tool Recipe\n---\n\n# Ports\r\nRetry.\n");
+            let file = format!(
+                "---\nCreated_At: {date}\nkind: Tool Recipe\n---\n\n# Ports\r\nRetry.\rWait.\n"
+            );
             let candidate = decode_candidate(file.as_bytes(), Timestamp::MAX).unwrap();
             assert_eq!(candidate.created_at.to_string(), "2026-05-01T00:00:00Z");
             assert_eq!(candidate.kind.as_str(), "tool-recipe");
-            assert_eq!((&*candidate.trigger, &*candidate.body), ("Ports", "# Ports\nRetry."));
+            assert_eq!(
+                (&*candidate.trigger, &*candidate.body),
+                ("Ports", "# Ports\nRetry.\nWait.")
+            );
         }
     }
 

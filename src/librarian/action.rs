@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::format::frontmatter::as_list;
-use crate::format::secret;
+use crate::format::{secret, skill};
 use crate::record::text::{number, one_line, printable};
 use crate::record::{AppliesTo, Edit, Patch, PatchMode, Skill, SkillName};
 
@@ -113,7 +113,7 @@ impl<'a> Claim<'a> {
 
     /// With plain line endings, and one at the end if the cap leaves room for it.
     fn body(self, field: &str) -> Result<String, String> {
-        let body = secret::redact(self.text(field)?).replace("\r\n", "\n");
+        let body = skill::with_lf(&secret::redact(self.text(field)?));
         let body = body.trim_start_matches('\n').trim_end();
         within_cap(body)?;
         if body.contains('\0') {

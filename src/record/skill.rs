@@ -126,6 +126,7 @@ pub struct Skill {
     pub source: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub pinned: bool,
+    /// With LF line endings, whatever the file has.
     #[serde(skip)]
     pub body: String,
 }

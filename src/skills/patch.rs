@@ -6,6 +6,7 @@ use std::fmt;
 use jiff::Timestamp;
 
 use crate::format::frontmatter::Document;
+use crate::format::skill::with_lf;
 use crate::record::text::count;
 use crate::record::{Patch, PatchMode, Skill};
 
@@ -39,7 +40,7 @@ pub fn patched_body(body: &str, patch: &Patch) -> String {
 
 pub fn apply(skill: &mut Skill, file: &mut Document, patch: &Patch, now: Timestamp) {
     file.body = patched_body(&file.body, patch);
-    skill.body.clone_from(&file.body);
+    skill.body = with_lf(&file.body);
     skill.version = skill.version.saturating_add(1);
     skill.patched_at = Some(now);
     if let Some(description) = &patch.description {

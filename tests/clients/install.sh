@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Install the real programs that the scripts in this folder drive. Running it again does nothing.
 #
-#   tests/clients/install.sh [agents] [llama]     (both when neither is named)
+#   tests/clients/install.sh [agents] [llama] [skills]     (all when none is named)
 #
-# agents needs Node.js 20 and npm; llama needs micromamba and Python 3.
+# agents needs Node.js 20 and npm; llama needs micromamba and Python 3; skills needs Python 3.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -30,13 +30,20 @@ llama() {
     rm -rf "$tools/convert"
 }
 
-[[ $# -gt 0 ]] || set -- agents llama
+skills() {
+    [[ -x $tools/skills-ref/bin/agentskills ]] && return
+    python3 -m venv "$tools/skills-ref"
+    "$tools/skills-ref/bin/pip" install --quiet --disable-pip-version-check skills-ref==0.1.1
+}
+
+[[ $# -gt 0 ]] || set -- agents llama skills
 for part in "$@"; do
     case $part in
     agents) agents ;;
     llama) llama ;;
+    skills) skills ;;
     *)
-        echo "usage: $0 [agents] [llama]" >&2
+        echo "usage: $0 [agents] [llama] [skills]" >&2
         exit 2
         ;;
     esac

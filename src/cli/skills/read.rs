@@ -99,9 +99,9 @@ pub fn show(context: &Context, args: &ShowArgs) -> Result {
     let folder = entry.folder().attachments(&entry.skill.name);
     let files = ledger.store().list(ledger.snapshot(), &folder)?;
     let files = Vec::from_iter(files.iter().map(|file| ledger.store().dir().join(file)));
-    let body = entry.skill.body.replace("\r\n", "\n");
+    let body = &entry.skill.body;
     if context.json {
-        return ui::json(&Shown { entry: &entry, body: &body, files: &files });
+        return ui::json(&Shown { entry: &entry, body, files: &files });
     }
     ui::out(body.trim_matches('\n'))?;
     if !files.is_empty() {

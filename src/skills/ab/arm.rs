@@ -77,7 +77,7 @@ impl Experiment {
         let input = match with_skill {
             true => format!(
                 "<skill name=\"{name}\">\n{}\n</skill>\n\n{}",
-                self.entry.file.body.trim(),
+                self.entry.skill.body.trim(),
                 self.setup.task
             ),
             false => self.setup.task.clone(),

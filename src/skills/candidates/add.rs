@@ -47,7 +47,7 @@ impl Adder {
 
     /// Tidies a candidate and replaces its secrets. The error says why it cannot be one.
     pub fn prepare(mut candidate: Candidate) -> Result<Candidate, String> {
-        let body = candidate.body.replace("\r\n", "\n");
+        let body = skill::with_lf(&candidate.body);
         candidate.body = body.trim_start_matches('\n').trim_end().to_owned();
         let Candidate { body, trigger, proposed_by, run_id, .. } = &mut candidate;
         [body, trigger, proposed_by].into_iter().chain(run_id).for_each(secret::redact_in_place);
@@ -94,7 +94,7 @@ pub fn from_item(ledger: &Ledger, id: &ItemId, now: Timestamp) -> Result<Candida
     let mut body = format!(
         "{}\n\nThe person said this {}:\n",
         excerpt(&item.body, 600),
-        count(said.len(), "time")
+        if said.len() == 1 { "once".to_owned() } else { count(said.len(), "time") }
     );
     for Said { context, words, .. } in said.iter().take(MOST_REPEATS) {
         let context = one_line(&crate::record::text::tail(context, EXCERPT / 2));

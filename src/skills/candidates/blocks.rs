@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::format::skill::with_lf;
 use crate::record::CandidateKind;
 
 #[derive(Debug, Default, PartialEq)]
@@ -28,7 +29,7 @@ fn regex(pattern: &str) -> Regex {
 }
 
 static OPENING: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)^\s*#{1,6}\s*\**skill[ _-]candidate\**(\s*[#\d:(].*|\s*)$"));
+    LazyLock::new(|| regex(r"(?i)^\s*#{1,6}\s*\**skill[\s_-]candidate\**(\s*[#\d:(].*|\s*)$"));
 static FIELD: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r"(?i)^\s*(?:[-*]\s+)?(?:\*\*(trigger|kind|body)(?:\*\*:|:\*\*)|(trigger|kind|body)\s*:)(.*)$",
@@ -39,6 +40,8 @@ static RULE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(-{3,}|\*{3,}|_{3,})\s*
 
 /// The blocks in one message. One with no `body:` comes back with an empty body.
 pub fn blocks(message: &str) -> Vec<Block> {
+    // A log of a terminal has its colours in it.
+    let message = anstream::adapter::strip_str(&with_lf(message)).to_string();
     let lines: Vec<&str> = message.lines().collect();
     let starts = (0..lines.len()).filter(|&at| OPENING.is_match(lines[at]));
     let starts: Vec<usize> = starts.chain([lines.len()]).collect();
@@ -146,6 +149,7 @@ mod tests {
             "## Skill candidate 2\n\n**Trigger:** port in use\n\n**Body**:\nRetry.\nThen wait.\n## Summary\nx",
             "```\n### SKILL CANDIDATE\ntrigger: port\n  in use\nbody: Retry.\nThen wait.\n```\nBye.",
             "### SKILL CANDIDATE\n```yaml\ntrigger: port in use\nbody: Retry.\nThen wait.\n```\nBye.",
+            "\x1b[1m### SKILL\u{a0}CANDIDATE\x1b[0m\r\x1b[32mtrigger: port in use\rbody: Retry.\rThen wait.",
             "### SKILL CANDIDATE\n- trigger: port in use\n- body: Retry.\nThen wait.\n\n---\nBye.",
         ] {
             let expected = ("port in use".to_owned(), "Retry.\nThen wait.".to_owned());

@@ -98,11 +98,15 @@ pub fn add_all(
 
 impl Harvest {
     fn read(&mut self, source: &str, reader: impl BufRead, template: &Candidate) {
-        static HINT: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new("(?i-u)skill[ _-]candidate").expect("a valid regex"));
+        static HINT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new("(?i-u)skill([ _-]|\\xC2\\xA0)candidate").expect("a valid regex")
+        });
         let mut cwd = None;
         let read = transcript::scan(reader, &HINT, |piece| {
             let (messages, at) = match piece {
+                Piece::Broken => {
+                    return self.skip(source, "a record with a block is not valid JSON");
+                }
                 Piece::Text(text) => (vec![text], None),
                 Piece::Record(record) => {
                     let named = record["cwd"].as_str().or(record["payload"]["cwd"].as_str());

@@ -18,6 +18,8 @@ pub enum Piece<'a> {
     Record(&'a Value),
     /// The whole of an input that is not JSON.
     Text(&'a str),
+    /// JSON that does not parse, in which `hint` occurs.
+    Broken,
 }
 
 /// Visits the pieces in which `hint` occurs. JSON Lines are streamed.
@@ -33,9 +35,11 @@ pub fn scan(
     loop {
         let record = (is_first || hint.is_match(&line)).then(|| parse(&line)).flatten();
         match record {
-            Some(record) => visit(Piece::Record(&record)),
+            Some(record) => each_record(&record, &mut visit),
             None if is_first => break,
-            None => {}
+            None if !hint.is_match(&line) => {}
+            None if line.trim_ascii_start().starts_with(b"{") => visit(Piece::Broken),
+            None => break,
         }
         is_first = false;
         line.clear();
@@ -51,15 +55,24 @@ pub fn scan(
     if !hint.is_match(whole.as_bytes()) {
         return Ok(());
     } else if let Some(document) = parse(whole.as_bytes()) {
-        visit(Piece::Record(&document));
+        each_record(&document, &mut visit);
         return Ok(());
     }
     // Records after a banner or a torn first line, or in UTF-16.
-    for line in whole.lines().filter(|line| hint.is_match(line.as_bytes())) {
-        parse(line.as_bytes()).iter().for_each(|record| visit(Piece::Record(record)));
+    for line in whole.split(['\n', '\r']).filter(|line| hint.is_match(line.as_bytes())) {
+        match parse(line.as_bytes()) {
+            Some(record) => each_record(&record, &mut visit),
+            None if line.contains("\\nbody") => visit(Piece::Broken),
+            None => {}
+        }
     }
     visit(Piece::Text(&whole));
     Ok(())
+}
+
+fn each_record(json: &Value, visit: &mut impl FnMut(Piece<'_>)) {
+    let records = json.as_array().map_or(std::slice::from_ref(json), Vec::as_slice);
+    records.iter().for_each(|record| visit(Piece::Record(record)));
 }
 
 fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {

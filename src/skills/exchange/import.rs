@@ -85,7 +85,7 @@ impl Source {
         let mut own = Document::default();
         if let Some(old) = &old {
             let beside = attachments(ledger, old)?;
-            let lines = |file: &Document| file.body.replace("\r\n", "\n");
+            let lines = |file: &Document| skill::with_lf(&file.body);
             let is_same = lines(&old.file) == lines(&file) && beside == self.attachments;
             if is_same && old.skill.description == skill::description(&file, name) {
                 return Ok(false);

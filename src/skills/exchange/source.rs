@@ -57,7 +57,7 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = read_within_limit(path)?;
+        let bytes = text::read_file(path, LARGEST_FILE)?;
         let text = text::decode(&bytes).at(path)?;
         let file = Document::parse(&text);
         if text.contains('\0') || text.trim().is_empty() {
@@ -123,7 +123,7 @@ impl Source {
                     walk.skip_current_dir();
                 }
             } else {
-                let bytes = read_within_limit(found.path())?;
+                let bytes = text::read_file(found.path(), LARGEST_FILE)?;
                 self.warnings
                     .extend(str::from_utf8(&bytes).ok().and_then(|text| secret_in(&path, text)));
                 self.attachments.push(File {
@@ -146,13 +146,6 @@ fn secret_in(file: &str, text: &str) -> Option<String> {
 
 pub fn refusal(path: &Path, why: impl AsRef<str>) -> Error {
     Error::Invalid(format!("{}: {}", path.display(), why.as_ref()))
-}
-
-fn read_within_limit(path: &Path) -> Result<Vec<u8>> {
-    if path.metadata().at(path)?.len() > LARGEST_FILE {
-        return Err(Error::TooLarge { what: path.display().to_string(), limit: LARGEST_FILE });
-    }
-    fs::read(path).at(path)
 }
 
 fn is_skill_file(path: &Path) -> bool {

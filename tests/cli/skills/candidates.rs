@@ -87,12 +87,14 @@ fn harvest_takes_an_agents_block_once_wherever_it_has_gone() {
         [record("user", told), record("assistant", &too_large), record("assistant", BLOCK)];
     sandbox.write(
         "logs/claude.jsonl",
-        records.map(|record| format!("{record}\n")).concat() + "{\"torn",
+        records.map(|record| format!("{record}\n")).concat()
+            + "{\"text\": \"### SKILL CANDIDATE\\ntrig",
     );
     sandbox.write("logs/result.json", json!({"type": "result", "result": BLOCK}).to_string());
     let first = sandbox.ok(&["candidate", "harvest", "logs"]);
     first
         .says("Harvested 1 candidate; 1 had been taken before.")
+        .says("not valid JSON")
         .says("\"big\": its body is 6,000 bytes");
 
     sandbox.librarian(&[], &[]).expect(0);
