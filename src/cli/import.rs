@@ -32,12 +32,13 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let mut ledger = context.write_or_start(&args.write)?;
     let written = import_dated(&mut ledger, &args.paths, args.yes, args.date_order)?;
     context.written(&written, summary(&written.report))?;
-    let Report { files, refused, maybe_plain, problems, legacy, .. } = &written.report;
+    let Report { files, imported, joined, refused, maybe_plain, problems, legacy, .. } =
+        &written.report;
     if *files == 0 && *maybe_plain > 0 {
         ui::hint("A file with \"text\" among other fields is imported only if you name it.");
     } else if *files == 0 && problems.is_empty() {
         ui::hint("`heeded import PATH` takes a transcript or a folder of them.");
-    } else if written.commit.is_some() && legacy.is_empty() {
+    } else if written.commit.is_some() && legacy.is_empty() && imported > joined {
         ui::hint("`heeded judge` finds what these prompts meant.");
     }
     // A bad line, or a stray file among good ones, is a warning. A file that is refused is not.

@@ -73,7 +73,7 @@ impl Importer for ClaudeHistory {
             // Older versions name no conversation, so a day in one folder stands for one.
             let day = || format!("{}{} {folder}", fold::NO_SESSION, at.strftime("%F"));
             let session = entry.session_id.clone().unwrap_or_else(day);
-            let id = PromptId::new("ch", &[&at.as_second().to_string(), &entry.display]);
+            let id = PromptId::new("ch", &[&session, &at.as_second().to_string(), &entry.display]);
             thread.user(words(&with_pastes(&entry, path)).draft(
                 id,
                 line,

@@ -5,8 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::files::{self, Found};
+use super::plain::Plain;
 use super::values::Values;
-use super::{IMPORTERS, Input, Reading, Settings, archive, legacy, lines, plain, unpack};
+use super::{IMPORTERS, Importer, Input, Reading, Settings, archive, legacy, lines, plain, unpack};
 use crate::index::legacy::MAGIC as SQLITE;
 
 const UNKNOWN: &str = "this is not a format that heeded knows; a plain JSON or CSV file needs a field called \"text\"";
@@ -94,7 +95,13 @@ fn hand_over(
             Err("the file is empty")
         });
     }
-    let Some(importer) = IMPORTERS.iter().find(|importer| importer.recognises(&glance)) else {
+    // The first record is asked first, since a later one may hold another agent's records as data.
+    let first =
+        Glance { head: input.head.trim_start().lines().next().unwrap_or_default(), ..glance };
+    let claim =
+        |glance: &Glance<'_>| IMPORTERS.into_iter().find(|importer| importer.recognises(glance));
+    let plain = || Plain.recognises(&glance).then_some(&Plain as &dyn Importer);
+    let Some(importer) = claim(&first).or_else(|| claim(&glance)).or_else(plain) else {
         return Ok(Err(if plain::could_be(&glance) { LOOKS_PLAIN } else { UNKNOWN }));
     };
     if let Err(fault) = importer.read(input, reading) {

@@ -45,16 +45,15 @@ use crate::record::Prompt;
 use detect::Glance;
 use report::Tally;
 
-/// Tried in order. The first that recognises a file reads it.
-static IMPORTERS: [&dyn Importer; 8] = [
-    &codex::Codex,
+/// Tried in order. The first that recognises a file reads it, and the plain format is last.
+static IMPORTERS: [&dyn Importer; 7] = [
     &claude_code::ClaudeCode,
+    &codex::Codex,
     &claude_history::ClaudeHistory,
     &gemini::Gemini,
     &chatgpt::ChatGpt,
     &claude_web::ClaudeWeb,
     &aider::Aider,
-    &plain::Plain,
 ];
 
 trait Importer: Sync {

@@ -68,6 +68,11 @@ def codex():
         assert (new["text_raw"], new["context"]) == ("Now the other way.", "Done."), new
 
 
+def configure(box, more):
+    settings = box.home / ".gemini/settings.json"
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | more))
+
+
 def gemini():
     call = ToolCall("list_directory", {"dir_path": "."})
     replies = script(call, QUESTION, "Live it is. Sure?", "Done.")
@@ -76,9 +81,7 @@ def gemini():
         # A hook's context is stored inside the person's own message, with its brackets escaped.
         output = json.dumps({"hookSpecificOutput": {"additionalContext": INJECTED}})
         hook = [{"hooks": [{"type": "command", "command": f"echo '{output}'"}]}]
-        settings = box.home / ".gemini/settings.json"
-        hooks = {"hooks": {"SessionStart": hook, "BeforeAgent": hook}}
-        settings.write_text(json.dumps(json.loads(settings.read_text()) | hooks))
+        configure(box, {"hooks": {"SessionStart": hook, "BeforeAgent": hook}})
         box.say("gemini", "Always use tabs, as in @notes.txt")
         assert "Never use spaces." in api.requests[0].text
         check_resumed(
@@ -90,8 +93,31 @@ def gemini():
         )
 
 
+def gemini_compressed():
+    """The client writes the turns that it keeps again, under new ids."""
+    long = " ".join(str(n * 7919 % 100003) for n in range(4000))
+    answers = script(long, "Second?", "Third?", "Done.")
+
+    def reply(request):
+        is_summary = request.path.endswith(":generateContent")
+        return "<state_snapshot>x</state_snapshot>" if is_summary else answers(request)
+
+    with MockApi(reply) as api, Sandbox(api) as box:
+        prepare(box)
+        box.say("gemini", "One.")
+        for text in ("Two.", "Three."):
+            box.say("gemini", text, "--resume", "latest")
+        configure(box, {"model": {"compressionThreshold": 0.0001}})
+        box.say("gemini", "Two.", "--resume", "latest")
+        (chat,) = box.home.glob(".gemini/tmp/*/chats/*.jsonl")
+        assert chat.read_text().count('"Three."') == 2
+        prompts = imported(box)
+        assert [p["text_raw"] for p in prompts] == ["One.", "Two.", "Three.", "Two."]
+        assert prompts[-1]["context"] == "Third?", prompts[-1]
+
+
 if __name__ == "__main__":
     leave_the_network()
-    for check in (codex, gemini):
+    for check in (codex, gemini, gemini_compressed):
         check()
-        print(f"{check.__name__}: imported, and again after resuming")
+        print(f"{check.__name__}: passed")

@@ -63,3 +63,19 @@ fn a_turn_has_ended_once_its_source_says_so() {
     sandbox.import("a.csv", "text\nOne.\n");
     assert_eq!(sandbox.queue("ended"), ["1"]);
 }
+
+#[test]
+fn a_transcript_that_holds_another_agents_records_is_still_its_own() {
+    let claude = transcript("s", "/work/shop", &["One."]);
+    let (codex, sandbox) = (codex::rollout(), Sandbox::new());
+    let record = |text: &str| serde_json::from_str::<Value>(text.lines().next().unwrap()).unwrap();
+    let in_claude = json!({"type": "progress", "data": record(&codex)});
+    let in_codex =
+        json!({"type": "event_msg", "payload": {"type": "mcp", "result": record(&claude)}});
+    sandbox.import("a.jsonl", claude + &lines(&[in_claude]));
+    sandbox.import("b.jsonl", codex + &lines(&[in_codex]));
+    assert_eq!(
+        sandbox.column("SELECT DISTINCT source FROM prompts ORDER BY 1"),
+        ["claude-code", "codex"]
+    );
+}
