@@ -41,12 +41,15 @@ class Ledger:
     @contextmanager
     def served(self) -> Iterator[str]:
         """Yield the address that `heeded serve` prints."""
-        out, quiet = subprocess.PIPE, subprocess.DEVNULL
+        pipe = subprocess.PIPE
         command = [HEEDED, "serve"]
-        with subprocess.Popen(command, env=self.env, stdout=out, stderr=quiet, text=True) as server:
+        with subprocess.Popen(command, env=self.env, stdout=pipe, stderr=pipe, text=True) as server:
             try:
-                assert server.stdout
-                yield server.stdout.readline().strip()
+                assert server.stdout and server.stderr
+                url = server.stdout.readline().strip()
+                if not url:
+                    raise RuntimeError(server.stderr.read())
+                yield url
             finally:
                 server.terminate()
 
