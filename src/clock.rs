@@ -1,5 +1,7 @@
 //! The time, which `HEEDED_NOW` can fix, and dates as people type them.
 
+use std::sync::LazyLock;
+
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
@@ -9,6 +11,17 @@ pub fn now() -> Timestamp {
     let fixed = std::env::var("HEEDED_NOW").ok().and_then(|now| now.parse().ok());
     let now: Timestamp = fixed.unwrap_or_else(Timestamp::now);
     Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now)
+}
+
+/// The system's time zone. Its own file is read where it has one: finding it by name lists every
+/// zone there is, which takes as long as the rest of a quick command.
+pub fn zone() -> TimeZone {
+    static ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
+        let file =
+            std::fs::read("/etc/localtime").ok().filter(|_| std::env::var_os("TZ").is_none());
+        file.and_then(|file| TimeZone::tzif("Local", &file).ok()).unwrap_or_else(TimeZone::system)
+    });
+    ZONE.clone()
 }
 
 /// The local date of a time in Unix seconds.
@@ -23,7 +36,7 @@ pub fn minute(seconds: i64) -> String {
 
 fn local(seconds: i64, format: &str) -> String {
     let time = Timestamp::from_second(seconds).unwrap_or_default();
-    time.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
+    time.to_zoned_datetime(zone()).strftime(format).to_string()
 }
 
 /// The first and last second, in Unix time, of a local day, an instant, or a time ago such as `2w`.
@@ -37,7 +50,7 @@ impl std::str::FromStr for Period {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::parse(text.trim(), now(), TimeZone::system())
+        Self::parse(text.trim(), now(), zone())
             .ok_or("expected a date such as 2026-03-01, a time such as 2026-03-01T09:00, or an age such as 2w")
     }
 }

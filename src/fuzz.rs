@@ -62,7 +62,8 @@ fn words(text: &str) {
 #[test]
 fn every_seed_and_every_find_is_handled() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/seeds");
-    let seeds: Vec<_> = std::fs::read_dir(folder).unwrap().map(|seed| seed.unwrap().path()).collect();
+    let seeds: Vec<_> =
+        std::fs::read_dir(folder).unwrap().map(|seed| seed.unwrap().path()).collect();
     assert!(seeds.len() >= 7);
     for seed in seeds {
         println!("{}", seed.display());

@@ -152,7 +152,8 @@ pub fn fuzz(bytes: &[u8]) {
     let markers = crate::corpus::Markers::new(&Default::default());
     let settings = Settings { limits: Default::default(), markers, date_order: None };
     if let Ok((head, mut text)) = unpack::text(Box::new(bytes)) {
-        let input = Input { path: "input".as_ref(), head: &head, text: &mut text, settings: &settings };
+        let input =
+            Input { path: "input".as_ref(), head: &head, text: &mut text, settings: &settings };
         _ = hand_over(input, true, &mut Reading::default());
     }
 }

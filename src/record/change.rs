@@ -34,7 +34,7 @@ impl Record for Link {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     pub id: RecordId,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "in_any_case")]
     pub decision: Decision,
     /// An excerpt of the words that the decision is about.
     #[serde(default)]
@@ -106,4 +106,12 @@ pub enum Decision {
         #[serde(default, skip_serializing_if = "is_default")]
         trace: Option<String>,
     },
+}
+
+fn in_any_case<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Decision, D::Error> {
+    let mut fields = serde_json::Map::deserialize(from)?;
+    if let Some(serde_json::Value::String(change)) = fields.get_mut("change") {
+        *change = change.trim().to_lowercase().replace([' ', '-'], "_");
+    }
+    Decision::deserialize(fields).map_err(serde::de::Error::custom)
 }

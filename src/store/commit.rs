@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use gix::objs::tree::EntryKind;
 use gix::objs::{Kind, Write};
-use jiff::Timestamp;
 use rayon::prelude::*;
 
+use super::disk::Flush;
 use super::transaction::Edit;
-use super::{ObjectId, Store, Transaction, disk, git};
+use super::{ObjectId, Store, Transaction, git};
 use crate::error::{At, Error, Result};
 
 /// One path of a commit. Paths here are relative to the top of the repository.
@@ -28,10 +28,7 @@ impl Store {
         let objects = self.loose_objects();
         let write = |(_, edit): &(String, Edit)| {
             let Some(staged) = &edit.content else { return Ok(None) };
-            let id = objects.write_buf(Kind::Blob, &fs::read(staged).at(staged)?)?;
-            let path = objects.object_path(&id);
-            disk::sync(&path).at(path)?;
-            Ok(Some(id))
+            Ok(Some(objects.write_buf(Kind::Blob, &fs::read(staged).at(staged)?)?))
         };
         let ids: Result<Vec<Option<ObjectId>>> = match edits.len() {
             ..4 => edits.iter().map(write).collect(),
@@ -53,7 +50,7 @@ impl Store {
         tx: &Transaction,
         files: &[File],
         parent: Option<ObjectId>,
-    ) -> Result<ObjectId> {
+    ) -> Result<(ObjectId, Flush)> {
         let root = self.root_tree(parent)?;
         let mut editor =
             self.repo.edit_tree(root.unwrap_or(ObjectId::empty_tree(self.repo.object_hash())))?;
@@ -87,15 +84,12 @@ impl Store {
             _ => objects.write(&commit)?,
         };
         written.push(id);
+        written.extend(files.iter().filter_map(|file| file.after));
 
         let paths: Vec<PathBuf> = written.iter().map(|id| objects.object_path(id)).collect();
-        let blobs = files.iter().filter_map(|file| file.after).map(|id| objects.object_path(&id));
-        let folders: BTreeSet<PathBuf> =
-            blobs.chain(paths.clone()).map(|path| path.with_file_name("")).collect();
-        for path in paths.iter().chain(&folders).chain([&objects.path().to_owned()]) {
-            disk::if_present(disk::sync(path)).at(path)?;
-        }
-        Ok(id)
+        let folders = paths.iter().flat_map(|path| path.ancestors().skip(1).take(2));
+        let folders: BTreeSet<PathBuf> = folders.map(PathBuf::from).collect();
+        Ok((id, Flush::start(paths.into_iter().chain(folders).collect())))
     }
 
     /// `git` knows the user's signing program and key.
@@ -117,34 +111,6 @@ impl Store {
             git.env(format!("GIT_{role}_DATE"), format!("@{}", who.time));
         }
         git::output(&mut git)?.parse().map_err(|_| Error::Git("commit-tree named no commit".into()))
-    }
-
-    /// The person's name in git, for the `by` of their decisions.
-    pub fn user(&self) -> String {
-        let author = self.repo.author().and_then(Result::ok);
-        let login = || ["USER", "USERNAME"].iter().find_map(|name| std::env::var(name).ok());
-        let name = author.map(|author| author.name.to_string()).or_else(login);
-        name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "user".to_owned())
-    }
-
-    /// The author and the committer. With no identity in git's config, heeded signs for itself.
-    pub(super) fn signatures(
-        &self,
-        now: Timestamp,
-    ) -> (gix::actor::Signature, gix::actor::Signature) {
-        let offset = jiff::tz::TimeZone::system().to_offset(now).seconds();
-        let sign = |who: Option<gix::actor::SignatureRef<'_>>| {
-            let who = who.filter(|who| !who.name.is_empty());
-            gix::actor::Signature {
-                name: who.map_or("heeded".into(), |who| who.name.to_owned()),
-                email: who.map_or("heeded@localhost".into(), |who| who.email.to_owned()),
-                time: gix::date::Time::new(now.as_second(), offset - offset % 60),
-            }
-        };
-        (
-            sign(self.repo.author().and_then(Result::ok)),
-            sign(self.repo.committer().and_then(Result::ok)),
-        )
     }
 
     fn loose_objects(&self) -> gix::odb::loose::Store {

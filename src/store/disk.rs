@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 
 /// Creates `dir` and its parents. Where the system has modes, only the owner can enter it.
 pub fn create_private_dir(dir: &Path) -> io::Result<()> {
@@ -26,6 +27,29 @@ pub fn sync(path: &Path) -> io::Result<()> {
     match cfg!(windows) {
         true => File::options().write(true).open(path).map_or(Ok(()), |file| file.sync_all()),
         false => File::open(path)?.sync_all(),
+    }
+}
+
+/// Many paths on their way to the disk. Asked at once, it serves them in far fewer round trips.
+#[must_use]
+pub struct Flush(Vec<JoinHandle<io::Result<()>>>);
+
+impl Flush {
+    const THREADS: usize = 4;
+
+    /// A path that is gone needs nothing: git has packed it.
+    pub fn start(paths: Vec<PathBuf>) -> Self {
+        let shares = paths.chunks(paths.len().div_ceil(Self::THREADS).max(1)).map(<[_]>::to_vec);
+        let flush = |share: Vec<PathBuf>| {
+            share.iter().try_for_each(|path| if_present(sync(path)).map(drop))
+        };
+        Self(shares.map(|share| std::thread::spawn(move || flush(share))).collect())
+    }
+
+    pub fn wait(self) -> io::Result<()> {
+        self.0
+            .into_iter()
+            .try_for_each(|thread| thread.join().unwrap_or(Err(ErrorKind::Other.into())))
     }
 }
 

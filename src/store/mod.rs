@@ -9,6 +9,7 @@ pub mod disk;
 mod file_history;
 pub mod git;
 mod history;
+mod identity;
 mod init;
 mod locate;
 mod lock;
@@ -56,7 +57,8 @@ impl Store {
         };
         let inside = dir.strip_prefix(work_tree).unwrap_or(Path::new(""));
         let prefix = inside.iter().map(|part| format!("{}/", part.to_string_lossy())).collect();
-        let repo = gix::open(work_tree)?;
+        let mut repo = gix::open(work_tree)?;
+        repo.object_cache_size_if_unset(4 << 20);
         Ok(Self { repo, work_tree: work_tree.to_owned(), dir, prefix })
     }
 

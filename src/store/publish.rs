@@ -12,6 +12,7 @@ use gix::refs::FullName;
 use gix::refs::transaction::{PreviousValue, RefEdit};
 
 use super::commit::File;
+use super::disk::Flush;
 use super::snapshot::branch_ref;
 use super::{Lock, ObjectId, Store, Transaction, disk};
 use crate::error::{At, Error, Result};
@@ -46,8 +47,8 @@ impl Store {
         let name = self.target(branch)?.name;
         for _ in 0..ATTEMPTS {
             let tip = self.tip(&name)?;
-            let commit = self.write_commit(tx, &files, tip.or(tx.base.commit))?;
-            let published = self.attempt(tx, &files, branch, (&name, tip), commit);
+            let (commit, flush) = self.write_commit(tx, &files, tip.or(tx.base.commit))?;
+            let published = self.attempt(tx, &files, branch, (&name, tip), (commit, flush));
             // This releases git's locks, and after a failure takes back what was done.
             let settled = self.recover(lock);
             match published {
@@ -72,7 +73,7 @@ impl Store {
         files: &[File],
         branch: Option<&str>,
         (name, tip): (&FullName, Option<ObjectId>),
-        commit: ObjectId,
+        (commit, flush): (ObjectId, Flush),
     ) -> Result<bool> {
         let is_checked_out = self.target(branch)?.is_checked_out;
         if is_checked_out {
@@ -93,6 +94,7 @@ impl Store {
         } else {
             self.write_journal(name, commit, &[])?;
         }
+        flush.wait().at(self.git_dir())?;
         self.move_ref(tx, &target, tip, commit)?;
         Ok(true)
     }

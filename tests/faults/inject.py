@@ -25,11 +25,15 @@ OPERATIONS = [
 ]
 
 
-def steps(ledger, args, log):
+def traced(ledger, args, log, *flags):
+    ledger.run("strace", "-y", *flags, "-o", log, "-e", f"trace={CHANGING}", BINARY, *args)
+    return log.read_text().splitlines()
+
+
+def steps(lines, ledger):
     """Each call of a clean run that could change a file, as its name and its number."""
-    ledger.run("strace", "-y", "-o", log, "-e", f"trace={CHANGING}", BINARY, *args)
     seen, found = Counter(), []
-    for line in log.read_text().splitlines():
+    for line in lines:
         name = line.split("(")[0]
         seen[name] += 1
         writes = name != "openat" or re.search("O_CREAT|O_WRONLY|O_RDWR", line)
@@ -40,11 +44,11 @@ def steps(ledger, args, log):
     return found
 
 
-def assert_synced_before_it_is_reported(calls):
+def assert_synced_before_it_is_reported(lines):
     """Objects are flushed before the ref moves, and the ref before the command ends."""
-    lines = [line for _, _, line in calls]
+    lines = [line.split(maxsplit=1)[1] for line in lines]
     moved = next(n for n, line in enumerate(lines) if re.match(r"rename.*refs/heads.*\.lock", line))
-    synced = [re.search("<(.*)>", line)[1] for line in lines[:moved] if line.startswith("fsync")]
+    synced = [re.search("<(.*?)>", line)[1] for line in lines[:moved] if line.startswith("fsync")]
     objects = re.findall(r'"([^"]*/objects/\w\w/\w{38})"', "\n".join(lines))
     assert objects
     for path in objects:
@@ -72,15 +76,16 @@ def main():
             reset()
             before = ledger.column(sql)
             reset()
-            calls = steps(ledger, args, log)
-            assert_synced_before_it_is_reported(calls)
+            assert_synced_before_it_is_reported(traced(ledger, args, log, "-f"))
+            reset()
+            calls = steps(traced(ledger, args, log), ledger)
             after = ledger.column(sql)
             assert before != after
             for name, n, line in calls:
                 for fault in FAULTS:
                     reset()
                     inject = f"inject={name}:{fault.format(n=n)}"
-                    tracing = ["strace", "-o", log, "-e", f"trace={name}", "-e", inject]
+                    tracing = ["strace", "-f", "-o", log, "-e", f"trace={name}", "-e", inject]
                     done = ledger.run(*tracing, BINARY, *args, check=False)
                     try:
                         assert "panicked" not in done.stderr

@@ -22,11 +22,23 @@ fn assert_current(page: &str, text: &str) {
 fn help(sandbox: &Sandbox, command: &[&str], page: &mut String) {
     let text = sandbox.ok(&[command, &["--help"]].concat()).stdout.replace("heeded.exe", "heeded");
     // The global options are the same everywhere, so only the first section has them.
-    let sections = text.trim_end().split("\n\n").filter(|part| command.is_empty() || !part.starts_with("Global options:"));
+    let sections = text
+        .trim_end()
+        .split("\n\n")
+        .filter(|part| command.is_empty() || !part.starts_with("Global options:"));
     let shown: Vec<&str> = sections.collect();
-    page.push_str(&format!("\n## {}\n\n```text\n{}\n```\n", [&["heeded"], command].concat().join(" "), shown.join("\n\n")));
-    let listed = text.split_once("Commands:\n").map_or("", |(_, rest)| rest.split("\n\n").next().unwrap());
-    for found in Regex::new(r"(?m)^  ([a-z-]+)").unwrap().captures_iter(listed).filter(|found| &found[1] != "help") {
+    page.push_str(&format!(
+        "\n## {}\n\n```text\n{}\n```\n",
+        [&["heeded"], command].concat().join(" "),
+        shown.join("\n\n")
+    ));
+    let listed =
+        text.split_once("Commands:\n").map_or("", |(_, rest)| rest.split("\n\n").next().unwrap());
+    for found in Regex::new(r"(?m)^  ([a-z-]+)")
+        .unwrap()
+        .captures_iter(listed)
+        .filter(|found| &found[1] != "help")
+    {
         help(sandbox, &[command, &[&found[1]]].concat(), page);
     }
 }
@@ -49,10 +61,17 @@ object with `written`, a count of records, and `commit`, which is null when noth
 #[test]
 fn the_schema_page_is_current() {
     let files = fs::read_dir(Path::new(ROOT).join("src/index/sql")).unwrap();
-    let sql: String = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap().replace("\r\n", "\n")).collect();
-    let statement = Regex::new(r"(?m)((?:^--.*\n)*)^CREATE (?:TABLE|VIEW) (\w+)(?: \(\n((?:  .*\n)+))?").unwrap();
-    let column = Regex::new(r"(?m)^ +([a-z_]+) +(\w+)( NOT NULL| PRIMARY KEY)?[^-\n]*(?:-- (.*))?$").unwrap();
-    let statements: HashMap<_, _> = statement.captures_iter(&sql).map(|found| (found[2].to_owned(), found)).collect();
+    let sql: String = files
+        .map(|file| fs::read_to_string(file.unwrap().path()).unwrap().replace("\r\n", "\n"))
+        .collect();
+    let statement =
+        Regex::new(r"(?m)((?:^--.*\n)*)^CREATE (?:TABLE|VIEW) (\w+)(?: \(\n((?:  .*\n)+))?")
+            .unwrap();
+    let column =
+        Regex::new(r"(?m)^ +([a-z_]+) +(\w+)( NOT NULL| PRIMARY KEY)?[^-\n]*(?:-- (.*))?$")
+            .unwrap();
+    let statements: HashMap<_, _> =
+        statement.captures_iter(&sql).map(|found| (found[2].to_owned(), found)).collect();
 
     let mut page = "# Tables and views
 
@@ -67,10 +86,14 @@ SELECT date(at, 'unixepoch'), body FROM open_questions ORDER BY at DESC LIMIT 10
 "
     .to_owned();
     for row in Sandbox::new().json(&["query", "--schema"]).as_array().unwrap() {
-        let [name, kind, columns] = ["name", "type", "columns"].map(|key| row[key].as_str().unwrap());
+        let [name, kind, columns] =
+            ["name", "type", "columns"].map(|key| row[key].as_str().unwrap());
         let found = &statements[name];
         assert!(!found[1].is_empty(), "{name} is public, and needs a comment");
-        page.push_str(&format!("\n## {name} ({kind})\n\n{}\n", found[1].replace("-- ", "").replace("--\n", "\n")));
+        page.push_str(&format!(
+            "\n## {name} ({kind})\n\n{}\n",
+            found[1].replace("-- ", "").replace("--\n", "\n")
+        ));
         let Some(body) = found.get(3).filter(|_| kind == "table") else {
             page.push_str(&format!("Columns: `{}`.\n", columns.replace(", ", "`, `")));
             continue;
@@ -79,7 +102,11 @@ SELECT date(at, 'unixepoch'), body FROM open_questions ORDER BY at DESC LIMIT 10
         for found in column.captures_iter(body.as_str()) {
             let or_null = if found.get(3).is_some() { "" } else { " or null" };
             let note = found.get(4).map_or("", |note| note.as_str());
-            page.push_str(&format!("| `{}` | {}{or_null} | {note} |\n", &found[1], found[2].to_lowercase()));
+            page.push_str(&format!(
+                "| `{}` | {}{or_null} | {note} |\n",
+                &found[1],
+                found[2].to_lowercase()
+            ));
         }
     }
     assert_current("schema.md", &page);
@@ -89,12 +116,23 @@ SELECT date(at, 'unixepoch'), body FROM open_questions ORDER BY at DESC LIMIT 10
 fn every_page_is_listed_in_the_readme_and_every_link_leads_somewhere() {
     let readme = fs::read_to_string(Path::new(ROOT).join("README.md")).unwrap();
     let link = Regex::new(r"\]\(([^):#]+)[)#]").unwrap();
-    let pages = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|page| page.unwrap().path());
-    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")).chain([Path::new(ROOT).join("README.md")]) {
+    let pages =
+        fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|page| page.unwrap().path());
+    for page in pages
+        .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
+        .chain([Path::new(ROOT).join("README.md")])
+    {
         let name = page.file_name().unwrap().to_str().unwrap();
-        assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "{name} is not listed");
+        assert!(
+            name == "README.md" || readme.contains(&format!("(docs/{name})")),
+            "{name} is not listed"
+        );
         for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
-            assert!(page.with_file_name("").join(&found[1]).exists(), "{name} links to {}", &found[1]);
+            assert!(
+                page.with_file_name("").join(&found[1]).exists(),
+                "{name} links to {}",
+                &found[1]
+            );
         }
     }
 }

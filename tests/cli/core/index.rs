@@ -64,6 +64,18 @@ fn a_hand_edit_counts_once_it_is_committed() {
 }
 
 #[test]
+fn a_change_is_read_in_any_letter_case() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["mark", &sandbox.rules("s", &["Use tabs."])[0], "acted"]);
+    let file = newest_file(&sandbox, "ledger/changes");
+    let text = fs::read_to_string(&file).unwrap();
+    fs::write(&file, text.replace("change: status", "change: STATUS").replace("acted", "Resolved"))
+        .unwrap();
+    sandbox.git(&["commit", "-am", "Shout"]);
+    assert_eq!(sandbox.column("SELECT status FROM items"), ["resolved"]);
+}
+
+#[test]
 fn a_broken_file_is_named_on_every_read_and_the_rest_answer() {
     let sandbox = Sandbox::new();
     sandbox.rules("a", &["Use tabs."]);

@@ -33,6 +33,21 @@ fn a_folder_of_a_larger_repository_leaves_staged_work_alone() {
 }
 
 #[test]
+fn a_commit_and_its_decision_carry_the_persons_name() {
+    let sandbox = Sandbox::new();
+    let ids = sandbox.rules("s", &["Use tabs."]);
+    sandbox.write("home/.gitconfig", "[user]\nname = Dev <One>\nemail = dev@example.com\n");
+    sandbox
+        .output(sandbox.command(&["mark", &ids[0], "acted"]).env("GIT_COMMITTER_NAME", "Bot"), b"")
+        .expect(0);
+    assert_eq!(
+        sandbox.git(&["log", "-1", "--format=%an, %ae, %cn"]),
+        "Dev One, dev@example.com, Bot"
+    );
+    assert_eq!(sandbox.column("SELECT marked_by FROM items"), ["Dev One"]);
+}
+
+#[test]
 fn a_dry_run_leaves_no_trace() {
     let sandbox = Sandbox::new();
     let before = sandbox.git(&["count-objects"]);
