@@ -61,7 +61,7 @@ def transcript(prompts: int) -> str:
             "type": "user",
             "uuid": f"prompt-{n}",
             "sessionId": f"conversation-{n // PROMPTS_PER_BATCH}",
-            "cwd": "/work/shop",
+            "cwd": "/code/shop",
             "timestamp": "2025-01-06T09:00:00Z",
             "message": {"role": "user", "content": f"Keep to rule {n}."},
         }

@@ -1,4 +1,4 @@
-"""MemoryCode's dialogues as Claude Code transcripts: the mentor is the person, the mentee the agent."""
+"""MemoryCode's dialogues as transcripts: the mentor is the person, and the mentee the agent."""
 
 import json
 import re

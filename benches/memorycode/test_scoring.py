@@ -1,4 +1,4 @@
-"""The scorer must tell a good judge from a bad one: python3 -m unittest discover benches/memorycode"""
+"""The scorer tells a good judge from a bad one: python3 -m unittest discover benches/memorycode"""
 
 import unittest
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Made-up Claude Code transcripts, and a stand-in judge for them. Both are deterministic.
 
-    history.py FOLDER --prompts N [--seed S]
-    history.py --judge < extracted.json > judged.json
+history.py FOLDER --prompts N [--seed S]
+history.py --judge < extracted.json > judged.json
 """
 
 import argparse
@@ -14,8 +14,9 @@ from random import Random
 from typing import Any
 from uuid import UUID
 
-WORDS = """always never why keep move check drop split retry the a this every flaky nightly
-    slow parser worker cache test lockfile branch schema port token page job before after""".split()
+VOCABULARY = """always never why keep move check drop split retry the a this every flaky nightly
+    slow parser worker cache test lockfile branch schema port token page job before after"""
+WORDS = VOCABULARY.split()
 KINDS = ["parameter", "question", "directive", "thought", "correction"]
 
 

@@ -85,7 +85,9 @@ class Bench:
             timed(results["mark"], self.heeded("mark", item, "acted"))
 
             self.shell.output(self.heeded("import", self.more_prompts(40)))
-            timed(results["load 40"], self.heeded("load", self.stand_in_judge(defaultdict(Timings))))
+            timed(
+                results["load 40"], self.heeded("load", self.stand_in_judge(defaultdict(Timings)))
+            )
             self.shell.output(self.git("revert", "--no-edit", "HEAD"))
             timed(results["read after revert"], self.heeded("query", COUNT))
             self.shell.output(self.git("revert", "--no-edit", "HEAD"))

@@ -60,37 +60,24 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Demo(demo::Args),
-
     Init(init::Args),
-
     Import(import::Args),
-
     #[command(flatten)]
     Judging(judging::Command),
-
     #[command(flatten)]
     Corpus(corpus::Command),
-
     #[command(flatten)]
     Skills(skills::Command),
-
     #[command(flatten)]
     History(history::Command),
-
     Query(query::Args),
-
     #[command(flatten)]
     Agents(agents::Command),
-
     Export(export::Args),
     Serve(serve::Args),
-
     Status(status::Args),
-
     Reindex(reindex::Args),
-
     Completions(manual::CompletionsArgs),
-
     Man(manual::ManArgs),
 }
 
@@ -98,32 +85,19 @@ impl Command {
     fn run(&self, context: &Context) -> Result {
         match self {
             Self::Demo(args) => demo::run(context, args),
-
             Self::Init(args) => init::run(context, args),
-
             Self::Import(args) => import::run(context, args),
-
             Self::Judging(command) => command.run(context),
-
             Self::Corpus(command) => command.run(context),
-
             Self::Skills(command) => command.run(context),
-
             Self::History(command) => command.run(context),
-
             Self::Query(args) => query::run(context, args),
-
             Self::Agents(command) => command.run(context),
-
             Self::Export(args) => export::run(context, args),
             Self::Serve(args) => serve::run(context, args),
-
             Self::Status(args) => status::run(context, args),
-
             Self::Reindex(args) => reindex::run(context, args),
-
             Self::Completions(args) => manual::completions(args),
-
             Self::Man(args) => manual::man(args),
         }
     }

@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn a_label_is_as_short_as_it_can_be() {
-        let names = ["/work/shop", "forge/ann/api", "forge/bo/api", "api"].map(String::from);
+        let names = ["/code/shop", "forge/ann/api", "forge/bo/api", "api"].map(String::from);
         let labels: Vec<_> =
             Projects::named(&names).0.into_iter().map(|(_, label)| label).collect();
         assert_eq!(labels, ["ann/api", "api", "bo/api", "shop"]);

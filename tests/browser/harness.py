@@ -75,4 +75,6 @@ def complaints(page: Page) -> list[str]:
 
 def settle(page: Page) -> None:
     """Wait until the parts that are fetched apart have arrived."""
-    page.locator("[data-fill]:not(:has(#summary))").first.wait_for(state="detached", timeout=120_000)
+    page.locator("[data-fill]:not(:has(#summary))").first.wait_for(
+        state="detached", timeout=120_000
+    )

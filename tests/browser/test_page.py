@@ -38,7 +38,8 @@ class PageTest(unittest.TestCase):
         return self.ledger.git("log", f"-{n}", trailer).split()
 
     def count(self, rows):
-        return json.loads(self.ledger.heeded("query", "--json", f"SELECT count(*) AS n {rows}"))[0]["n"]
+        answer = self.ledger.heeded("query", "--json", f"SELECT count(*) AS n {rows}")
+        return json.loads(answer)[0]["n"]
 
     def notice(self, words):
         expect(self.page.get_by_role("status").last).to_contain_text(words)
@@ -151,7 +152,9 @@ class PageTest(unittest.TestCase):
         self.assertEqual(self.complaints, [])
 
         # Were a template ever to let markup through, the policy would still stop it.
-        self.page.evaluate("markup => document.body.insertAdjacentHTML('beforeend', markup)", markup)
+        self.page.evaluate(
+            "markup => document.body.insertAdjacentHTML('beforeend', markup)", markup
+        )
         self.page.wait_for_load_state("networkidle")
         self.assertIn("Content Security Policy", " ".join(self.complaints))
         self.assertIsNone(self.page.evaluate("window.ran"))

@@ -204,13 +204,13 @@ impl Sandbox {
         path.to_str().unwrap().to_owned()
     }
 
-    /// Imports a conversation in the project `/work/shop`, and returns its prompts' ids.
+    /// Imports a conversation in the project `/code/shop`, and returns its prompts' ids.
     pub fn say(&self, session: &str, prompts: &[&str]) -> Vec<String> {
         self.ok(&[
             "import",
             &self.write(
                 &format!("transcripts/{session}.jsonl"),
-                transcript(session, "/work/shop", prompts),
+                transcript(session, "/code/shop", prompts),
             ),
         ]);
         self.column(&format!("SELECT id FROM prompts WHERE session = '{session}' ORDER BY turn"))

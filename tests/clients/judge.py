@@ -1,6 +1,7 @@
 """`heeded judge` driving the real claude and codex programs and a real llama.cpp server.
 
-    tests/clients/install.sh && cargo build && python3 tests/clients/judge.py [claude] [codex] [llama]
+    tests/clients/install.sh && cargo build
+    python3 tests/clients/judge.py [claude] [codex] [llama]
 
 Behind claude and codex is a stand-in that makes a rule of every prompt. Behind llama.cpp is
 SmolLM2-135M, which proves the protocol and is far too small to judge well.

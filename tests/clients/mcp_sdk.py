@@ -7,9 +7,10 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 from sealed import HEEDED
+
+from mcp import Client, StdioServerParameters
 
 SAID = "Use tabs. Fix the cart. Why is CI slow?"
 ITEMS = [

@@ -16,7 +16,8 @@ AWKWARD = {
     "bare": "No frontmatter.\r\n",
     "rules": '---\nName: A_B\ndescription: Use when: x --- "y"\nlist: []\n---\n---\n',
     "long": f"---\ndescription: {'é ' * 900}\ncompatibility: {'x' * 600}\n---\nBody\n",
-    "types": '---\ndescription: "a\\n\\tb \\U0001F600 \\0"\nmetadata: {"": 1, no: {a: []}}\n---\nBody\n',
+    "types": '---\ndescription: "a\\n\\tb \\U0001F600 \\0"\n'
+    'metadata: {"": 1, no: {a: []}}\n---\nBody\n',
 }
 
 

@@ -52,7 +52,7 @@ class Person:
         return [next(iter(row.values())) for row in self.json("query", sql)]
 
     def types(self, args, *steps):
-        """Each step is what to wait for on the screen, and what to type then. Returns the exit code."""
+        """Each step is what to wait for, and what to type then. Returns the exit code."""
         pid, terminal = pty.fork()
         if pid == 0:
             os.execve(HEEDED, [HEEDED, *args], self.env)
@@ -81,7 +81,7 @@ def check(home):
             "type": "user",
             "uuid": f"said-{n}",
             "sessionId": "a",
-            "cwd": "/work/shop",
+            "cwd": "/code/shop",
             "timestamp": f"2025-01-0{n + 1}T09:00:00Z",
             "message": {"role": "user", "content": words},
         }
@@ -99,8 +99,8 @@ def check(home):
     assert person.types(["triage"], ("ctrl-c", "s"), ("ctrl-c", "\x03")) == 1
     assert person.json("status")["commit"] == head
 
-    # The shells: a conflict, taken back, then both stand. Four spaces supersede two, then tabs, which
-    # leaves nothing to ask about two spaces. Short names are a preference. The last is reworded.
+    # The shells: a conflict, taken back, then both stand. Four spaces supersede two, then tabs,
+    # which leaves nothing to ask about two spaces. Short names are a preference. One is reworded.
     keys = [("ctrl-c", key) for key in "cubsswe"] + [("new wording", "Skip the slow tests.\n")]
     assert person.types(["triage"], *keys) == 0
     assert person.column("SELECT body || ' ' || weight FROM live_parameters ORDER BY at") == [

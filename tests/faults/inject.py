@@ -20,7 +20,10 @@ STAGED = "A  mine.txt\n"
 
 # One adds files and one rewrites a file. Each has a query whose answer it changes.
 OPERATIONS = [
-    (["remember", "Use tabs."], "SELECT count(*) FROM prompts UNION ALL SELECT count(*) FROM items"),
+    (
+        ["remember", "Use tabs."],
+        "SELECT count(*) FROM prompts UNION ALL SELECT count(*) FROM items",
+    ),
     (["projects", "--alias", "shop", "first"], "SELECT project FROM prompts"),
 ]
 

@@ -22,7 +22,7 @@ fn the_block_follows_the_ledger_and_the_rest_of_the_file_stays() {
     judged(
         &sandbox,
         "b",
-        "/work/blog",
+        "/code/blog",
         &[(
             "blog",
             vec![

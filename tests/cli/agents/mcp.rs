@@ -54,7 +54,7 @@ fn pages_hold_each_row_once_and_only_this_projects() {
     let sandbox = Sandbox::new();
     let many = (0..130).map(|n| rule(&format!("Rule {n}. {}", "Long. ".repeat(n * 5))));
     judged(&sandbox, "a", sandbox.root.to_str().unwrap(), &[("The guide.", many.collect())]);
-    judged(&sandbox, "b", "/work/blog", &[("Blog.", vec![rule("Post on Fridays.")])]);
+    judged(&sandbox, "b", "/code/blog", &[("Blog.", vec![rule("Post on Fridays.")])]);
     let mut client = Client::new(&sandbox);
     let sql = "SELECT id, body FROM items WHERE body LIKE 'Rule%'";
     for (tool, arguments) in

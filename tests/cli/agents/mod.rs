@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Output, Sandbox, transcript};
 
-const SHOP: &str = "/work/shop";
+const SHOP: &str = "/code/shop";
 
 /// A conversation with Claude Code in the project `SHOP`.
 struct Conversation<'a> {

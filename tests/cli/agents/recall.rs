@@ -10,7 +10,7 @@ fn crowded() -> Sandbox {
     let many = (0..1200).map(|n| rule(&format!("Module m{n} keeps its own changelog.")));
     let quokka = rule("Quokka migrations need a rollback script.");
     judged(&sandbox, "a", SHOP, &[("Careful.", vec![quokka]), ("The guide.", many.collect())]);
-    judged(&sandbox, "b", "/work/blog", &[("Blog.", vec![rule("Quokka photos need a caption.")])]);
+    judged(&sandbox, "b", "/code/blog", &[("Blog.", vec![rule("Quokka photos need a caption.")])]);
     sandbox
 }
 
@@ -46,7 +46,7 @@ fn rules_come_first_then_preferences_then_what_is_open_then_skills() {
     judged(
         &sandbox,
         "b",
-        "/work/blog",
+        "/code/blog",
         &[(
             "never force-push anywhere, and post on Fridays",
             vec![
@@ -166,15 +166,15 @@ fn gemini_is_briefed_again_when_its_transcript_shows_a_compaction() {
 fn a_conversation_keeps_its_project_in_a_subfolder_and_is_briefed_afresh_in_another() {
     let sandbox = Sandbox::new();
     judged(&sandbox, "a", SHOP, &[("Tabs.", vec![rule("Indent with tabs.")])]);
-    judged(&sandbox, "b", "/work/blog", &[("Blog.", vec![rule("Post on Fridays.")])]);
+    judged(&sandbox, "b", "/code/blog", &[("Blog.", vec![rule("Post on Fridays.")])]);
     let fire = |event: &str, cwd: &str| {
         let payload = json!({"hook_event_name": event, "session_id": "c", "cwd": cwd});
         let mut hook = sandbox.command(&["hook", "codex"]);
         injected(&sandbox.output(&mut hook, payload.to_string().as_bytes()))
     };
     let briefing = fire("SessionStart", SHOP);
-    assert_eq!(fire("UserPromptSubmit", "/work/shop/src"), "");
-    assert_eq!(fire("SessionStart", "/work/shop/src"), briefing);
-    let moved = fire("UserPromptSubmit", "/work/blog");
+    assert_eq!(fire("UserPromptSubmit", "/code/shop/src"), "");
+    assert_eq!(fire("SessionStart", "/code/shop/src"), briefing);
+    let moved = fire("UserPromptSubmit", "/code/blog");
     assert!(moved.contains("Fridays") && !moved.contains("tabs"), "{moved}");
 }

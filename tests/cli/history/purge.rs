@@ -10,7 +10,7 @@ const PHRASE: &str = "the vault in the cellar opens with";
 fn conversation(turns: usize) -> String {
     let said =
         ["Use pnpm.", &format!("Note that {PHRASE} {SECRET} and mind it"), "Keep cents.", "Go on."];
-    transcript("a", "/work/shop", &said[..turns])
+    transcript("a", "/code/shop", &said[..turns])
         .replace("Reply 1.", &format!("I will use {SECRET}."))
         .replace("Reply 2.", &format!("Done, with KEY={SECRET} set."))
 }
@@ -87,7 +87,7 @@ fn no_import_brings_the_words_back() {
     let s = Sandbox::new();
     s.ok(&["purge", &leaky(&s), "--yes"]);
     let words = format!("Note that {PHRASE} {SECRET} and mind it");
-    let entry = json!({"display": words, "timestamp": 1_772_355_720_000_u64, "project": "/work/shop", "sessionId": "a"});
+    let entry = json!({"display": words, "timestamp": 1_772_355_720_000_u64, "project": "/code/shop", "sessionId": "a"});
     let files =
         [s.write("a.jsonl", conversation(4)), s.write("history.jsonl", format!("{entry}\n"))];
     for file in files {

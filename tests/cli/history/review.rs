@@ -66,10 +66,10 @@ fn a_review_puts_a_judges_drops_first_and_folds_the_rest() {
                  reason: filler
 
     Rules that leave (1)
-    it-1f47bb59  Use npm. (hard, /work/shop)
+    it-1f47bb59  Use npm. (hard, /code/shop)
 
     Rules that enter (1)
-    it-cec91d33  Use pnpm. (hard, /work/shop)
+    it-cec91d33  Use pnpm. (hard, /code/shop)
 
     Decisions (1)
     it-1f47bb59  weight retracted on “Use npm.” by dev

@@ -53,7 +53,7 @@ impl Simulation {
                 let session = format!("s{}", a % 3);
                 let whole = transcript(
                     &session,
-                    "/work/shop",
+                    "/code/shop",
                     &["Use pnpm.", NOISE, "Keep cents.", "Why?"],
                 );
                 let part: String = whole.split_inclusive('\n').take(3 + b % 6).collect();

@@ -51,7 +51,7 @@ fn an_undone_import_or_noise_pass_stays_undone_on_every_clone() {
     for clone in [&a, &b, &a] {
         clone.ok(&["sync"]);
     }
-    let entry = json!({"display": "Something private.", "timestamp": 1_772_355_600_000_u64, "project": "/work/shop", "sessionId": "private"});
+    let entry = json!({"display": "Something private.", "timestamp": 1_772_355_600_000_u64, "project": "/code/shop", "sessionId": "private"});
     for clone in [&a, &b] {
         clone.write("transcripts/history.jsonl", format!("{entry}\n"));
         clone.ok(&["import", "transcripts/history.jsonl"]).says("undone");
@@ -75,7 +75,7 @@ fn a_plain_revert_forgets_and_undo_makes_it_last() {
 #[test]
 fn undoing_a_later_import_keeps_the_prompt_whose_reply_it_completed() {
     let s = Sandbox::new();
-    let whole = transcript("a", "/work/shop", &["One.", "Two."]);
+    let whole = transcript("a", "/code/shop", &["One.", "Two."]);
     for text in [format!("{}\n", whole.lines().next().unwrap()), whole] {
         s.ok(&["import", &s.write("a.jsonl", text)]);
     }

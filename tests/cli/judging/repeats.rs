@@ -30,7 +30,7 @@ fn repeats_are_found_by_key_body_and_topic_and_each_is_listed_once() {
         key indent=tabs · 2026-03-01 · shop · already the rule it-12e8ba3c
     2×  run the linter
         2026-03-01 · shop
-        heeded remember --project=/work/shop --topic=lint 'run the linter'
+        heeded remember --project=/code/shop --topic=lint 'run the linter'
     2×  One topic, as in: Did it ship?
         topic deploy · 2026-03-01 · shop
     ");
@@ -41,7 +41,7 @@ fn repeats_are_found_by_key_body_and_topic_and_each_is_listed_once() {
 #[test]
 fn a_message_that_a_transcript_holds_twice_is_no_repeat() {
     let sandbox = Sandbox::new();
-    let copy = transcript("a", "/work/shop", &["Use tabs."]).replace("\"a-", "\"copy-");
+    let copy = transcript("a", "/code/shop", &["Use tabs."]).replace("\"a-", "\"copy-");
     sandbox.ok(&["import", &sandbox.write("copy.jsonl", copy)]);
     sandbox.say("a", &["Use tabs."]);
     sandbox.judged(&Server::obliging(), &[]);
@@ -62,7 +62,7 @@ fn the_offered_command_remembers_the_words_whatever_they_hold() {
 
     assert_eq!(
         sandbox.query("SELECT body, project FROM live_parameters"),
-        [json!({"body": words, "project": "/work/shop"})]
+        [json!({"body": words, "project": "/code/shop"})]
     );
     assert_eq!(sandbox.json(&["repeats"])[0]["offer"], json!(null));
 }

@@ -12,7 +12,7 @@ fn update_imports_drops_noise_and_judges_with_a_commit_a_batch() {
         [("a", ["A1", "Supervisor loop tick", "A2"]), ("b", ["B1", "B2", "B3"])]
     {
         let path = format!("home/.claude/projects/shop/{session}.jsonl");
-        sandbox.write(&path, transcript(session, "/work/shop", &prompts));
+        sandbox.write(&path, transcript(session, "/code/shop", &prompts));
     }
     let server = Server::obliging();
     let update =
@@ -90,7 +90,7 @@ fn the_model_is_shown_the_keys_of_the_ledger_and_of_this_run() {
 fn a_run_for_one_project_shows_no_other_projects_keys() {
     let sandbox = Sandbox::new();
     sandbox.meant("old", &[("Use tabs.", json!({"resolved_to": "indent=tabs"}))]);
-    sandbox.ok(&["import", &sandbox.write("b.jsonl", transcript("b", "/work/blog", &["Indent."]))]);
+    sandbox.ok(&["import", &sandbox.write("b.jsonl", transcript("b", "/code/blog", &["Indent."]))]);
     let server = Server::obliging();
     sandbox.judged(&server, &["--project", "blog"]);
     assert!(!server.calls()[0].system().contains("indent=tabs"));
@@ -99,7 +99,7 @@ fn a_run_for_one_project_shows_no_other_projects_keys() {
 #[test]
 fn a_turn_that_its_source_says_has_ended_does_not_wait() {
     let sandbox = Sandbox::new();
-    let ended = transcript("a", "/work/shop", &["Done?"])
+    let ended = transcript("a", "/code/shop", &["Done?"])
         .replace(r#""role":"assistant""#, r#""role":"assistant","stop_reason":"end_turn""#);
     sandbox.ok(&["import", &sandbox.write("a.jsonl", ended)]);
     sandbox.clock.set(sandbox.column("SELECT replied_at FROM prompts")[0].parse().unwrap());

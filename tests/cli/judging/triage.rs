@@ -67,7 +67,7 @@ fn a_settled_pair_does_not_come_back_when_a_value_is_said_again() {
 fn rules_of_two_projects_are_no_pair() {
     let sandbox = Sandbox::new();
     sandbox.meant("a", &[("Tabs.", sets("indent=tabs"))]);
-    sandbox.ok(&["import", &sandbox.write("b.jsonl", transcript("b", "/work/blog", &["Spaces."]))]);
+    sandbox.ok(&["import", &sandbox.write("b.jsonl", transcript("b", "/code/blog", &["Spaces."]))]);
     sandbox.meant("b", &[("Spaces.", sets("indent=spaces"))]);
     assert_eq!(sandbox.rows_in("(SELECT DISTINCT project FROM live_parameters)"), 2);
     sandbox.ok(&["triage"]).says("No rules disagree");

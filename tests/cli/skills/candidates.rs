@@ -130,8 +130,8 @@ fn a_repeated_correction_becomes_a_candidate_in_the_persons_words() {
 #[test]
 fn harvest_keeps_excluded_projects_out() {
     let sandbox = Sandbox::new();
-    sandbox.ok(&["projects", "--exclude", "/work/client"]);
-    let opening = json!({"type": "session_meta", "payload": {"cwd": "/work/client/api"}});
+    sandbox.ok(&["projects", "--exclude", "/code/client"]);
+    let opening = json!({"type": "session_meta", "payload": {"cwd": "/code/client/api"}});
     let said = json!({"type": "event_msg", "payload": {"type": "agent_message", "message": BLOCK}});
     let rollout = sandbox.write("rollout.jsonl", format!("{opening}\n{said}\n"));
     sandbox

@@ -66,7 +66,7 @@ fn import_counts_each_load_by_an_agent_once() {
         format!("{record}\n")
     };
     let mut text =
-        transcript("s", "/work/shop", &["Fix the tests.", "<command-name>/ports</command-name>"]);
+        transcript("s", "/code/shop", &["Fix the tests.", "<command-name>/ports</command-name>"]);
     text += &call("a", "Skill", json!({"skill": "ports"}), false);
     text += &call("b", "Read", json!({"file_path": "/p/.claude/skills/ports/SKILL.md"}), true);
     text += &call("c", "Skill", json!({"skill": "someone-elses"}), false);

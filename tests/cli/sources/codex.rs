@@ -24,7 +24,7 @@ fn wrap(kind: &str, payload: Value) -> Value {
 
 fn meta(id: &str) -> Value {
     let git = json!({"repository_url": "https://me:hunter2@example.com/acme/shop.git"});
-    wrap("session_meta", json!({"id": id, "cwd": "/work/shop", "source": "cli", "git": git}))
+    wrap("session_meta", json!({"id": id, "cwd": "/code/shop", "source": "cli", "git": git}))
 }
 
 fn message(role: &str, text: &str) -> Value {
@@ -50,7 +50,7 @@ fn both(role: &str, text: &str) -> Vec<Value> {
 
 fn conversation(both: fn(&str, &str) -> Vec<Value>) -> Vec<Value> {
     let injected =
-        message("user", "<environment_context>\n<cwd>/work/shop</cwd>\n</environment_context>");
+        message("user", "<environment_context>\n<cwd>/code/shop</cwd>\n</environment_context>");
     [
         vec![meta(SESSION), turn(TURNS[0]), wrap("response_item", injected)],
         both("user", "Use tabs."),
@@ -74,7 +74,7 @@ fn every_generation_gives_the_same_dialogue() {
         json!({"record_type": "state"}),
         message(
             "user",
-            "<environment_context>\nCurrent working directory: /work/shop\n</environment_context>",
+            "<environment_context>\nCurrent working directory: /code/shop\n</environment_context>",
         ),
         message("user", "Use tabs."),
         call(),

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::lines;
 use crate::sandbox::Sandbox;
 
-/// The SHA-256 of `/work/shop`.
+/// The SHA-256 of `/code/shop`.
 const HASH: &str = "dbea7844263c6ce66006e75f3148ea36ea4d8a72e5da9660fcf609b9195c3e92";
 
 fn header() -> Value {
@@ -46,7 +46,7 @@ fn log(more: &[Value]) -> String {
 #[test]
 fn a_document_that_is_resumed_as_a_log_keeps_its_ids() {
     let sandbox = Sandbox::new();
-    sandbox.write("home/.gemini/tmp/shop/.project_root", "/work/shop");
+    sandbox.write("home/.gemini/tmp/shop/.project_root", "/code/shop");
     sandbox.write("home/.gemini/tmp/shop/chats/session-1.json", document());
     assert_eq!(sandbox.json(&["import"])["imported"], 2);
     sandbox.write(
@@ -62,13 +62,13 @@ fn a_document_that_is_resumed_as_a_log_keeps_its_ids() {
             "Done. > Live. > "
         ]
     );
-    assert_eq!(sandbox.queue("DISTINCT project"), ["/work/shop"]);
+    assert_eq!(sandbox.queue("DISTINCT project"), ["/code/shop"]);
 }
 
 #[test]
 fn an_old_chat_finds_its_folder_by_its_hash_or_goes_by_the_hash() {
     for (listed, project) in
-        [("/work/shop", "/work/shop".to_owned()), ("/work/blog", format!("gemini-{}", &HASH[..12]))]
+        [("/code/shop", "/code/shop".to_owned()), ("/code/blog", format!("gemini-{}", &HASH[..12]))]
     {
         let sandbox = Sandbox::new();
         sandbox.write("home/.gemini/projects.json", json!({"projects": {listed: "x"}}).to_string());

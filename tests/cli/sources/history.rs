@@ -10,7 +10,7 @@ const START: i64 = 1_772_355_600;
 
 fn entry(session: &str, seconds: i64, display: &str) -> Value {
     let timestamp = (START + seconds) * 1000 + 7;
-    json!({"display": display, "pastedContents": {}, "timestamp": timestamp, "project": "/work/shop", "sessionId": session})
+    json!({"display": display, "pastedContents": {}, "timestamp": timestamp, "project": "/code/shop", "sessionId": session})
 }
 
 pub fn history() -> String {
@@ -43,7 +43,7 @@ fn both_sources() -> [(&'static str, String); 2] {
     ];
     [
         ("c/history.jsonl", history() + &lines(&entries)),
-        ("c/projects/s.jsonl", transcript("s", "/work/shop", &said)),
+        ("c/projects/s.jsonl", transcript("s", "/code/shop", &said)),
     ]
 }
 
@@ -102,7 +102,7 @@ fn a_judgement_of_the_entry_holds_for_its_transcript_and_survives_its_revert() {
 fn what_a_transcript_holds_is_not_stored_twice() {
     let sandbox = Sandbox::new();
     sandbox
-        .write("home/.claude/projects/p/s.jsonl", transcript("s", "/work/shop", &["One.", "Two."]));
+        .write("home/.claude/projects/p/s.jsonl", transcript("s", "/code/shop", &["One.", "Two."]));
     sandbox.write(
         "home/.claude/history.jsonl",
         lines(&[entry("s", 0, "One."), entry("s", 120, "Two.")]),

@@ -17,8 +17,8 @@ const TABLES: &str = "
 /// The first two prompts are those of `transcript("s", ..)`, as the scripts stored them.
 const SMALL: &str = "
     INSERT INTO prompts VALUES
-        ('mp-1', 1772355600, 'Use tabs.', 'Use tabs!', '', 's', 's.jsonl', '/work/shop'),
-        ('mp-2', 1772355720, '<command-name>/fix</command-name><command-args>it all</command-args>', NULL, NULL, 's', 's.jsonl', '/work/shop'),
+        ('mp-1', 1772355600, 'Use tabs.', 'Use tabs!', '', 's', 's.jsonl', '/code/shop'),
+        ('mp-2', 1772355720, '<command-name>/fix</command-name><command-args>it all</command-args>', NULL, NULL, 's', 's.jsonl', '/code/shop'),
         ('hp-3', '2026-02-01 08:00:00', 'Never judged.', NULL, 'Sure?', NULL, 'history.jsonl', NULL);
     INSERT INTO items VALUES
         ('it-tabs', 'mp-1', 'parameter', 'Use tabs.', 'hard', 'acted', NULL, 'indent=tabs', 1772355700),
@@ -156,7 +156,7 @@ fn nothing_is_judged_again_whenever_the_transcripts_come() {
     ] {
         let sandbox = Sandbox::new();
         database(&sandbox, SMALL);
-        sandbox.write("s.jsonl", transcript("s", "/work/shop", &said));
+        sandbox.write("s.jsonl", transcript("s", "/code/shop", &said));
         order.iter().for_each(|paths| drop(sandbox.ok(&[&["import"], *paths].concat())));
         assert_eq!(sandbox.queue("text_raw || ' ' || turn"), ["Never judged. 2", "Use tabs. 2"]);
         let judged = sandbox.column("SELECT id || ' ' || text_clean || ' ' || reply FROM prompts WHERE id IN ('mp-1', 'mp-2') ORDER BY id");
@@ -188,7 +188,7 @@ fn an_excluded_projects_items_and_secrets_stay_out_of_git() {
             "{SMALL} UPDATE prompts SET text_raw = 'Use {key}' WHERE id = 'hp-3'; UPDATE items SET body = '{key}' WHERE id = 'it-orphan';"
         ),
     );
-    sandbox.ok(&["projects", "--exclude", "/work/shop"]);
+    sandbox.ok(&["projects", "--exclude", "/code/shop"]);
     assert_eq!(
         sandbox.json(&["import", "ledger.sqlite3"])["left_out"],
         json!({"excluded project": 2})

@@ -45,7 +45,7 @@ impl Sandbox {
 
 #[test]
 fn a_turn_has_ended_once_its_source_says_so() {
-    let claude = transcript("s", "/work/shop", &["One."]);
+    let claude = transcript("s", "/code/shop", &["One."]);
     let finished = claude.replace(r#""role":"assistant""#, r#""stop_reason":"end_turn""#);
     let complete = lines(&[json!({"type": "event_msg", "payload": {"type": "task_complete"}})]);
     for (before, after) in [
@@ -66,7 +66,7 @@ fn a_turn_has_ended_once_its_source_says_so() {
 
 #[test]
 fn a_transcript_that_holds_another_agents_records_is_still_its_own() {
-    let claude = transcript("s", "/work/shop", &["One."]);
+    let claude = transcript("s", "/code/shop", &["One."]);
     let (codex, sandbox) = (codex::rollout(), Sandbox::new());
     let record = |text: &str| serde_json::from_str::<Value>(text.lines().next().unwrap()).unwrap();
     let in_claude = json!({"type": "progress", "data": record(&codex)});

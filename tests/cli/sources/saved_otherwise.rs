@@ -30,7 +30,7 @@ fn variants(text: &str) -> Vec<(&'static str, Vec<u8>)> {
 #[test]
 fn every_source_reads_the_same_however_it_was_saved() {
     let samples = [
-        transcript("s", "/work/shop", &["Café 🙂", "Two."]),
+        transcript("s", "/code/shop", &["Café 🙂", "Two."]),
         codex::rollout(),
         gemini::document(),
         aider::history(),

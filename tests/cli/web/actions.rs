@@ -73,7 +73,7 @@ fn new_words_supersede_a_rule_in_its_own_project() {
     let reply = server.post("replace", &[("id", &rules[0]), ("to", "Two spaces.")]).expect(303);
     assert!(reply.head.contains("location: ./item?id=it-"));
     let live = sandbox.column("SELECT body || project FROM live_parameters ORDER BY 1");
-    assert_eq!(live, ["Test first./work/shop", "Two spaces./work/shop", "Use spaces./work/shop"]);
+    assert_eq!(live, ["Test first./code/shop", "Two spaces./code/shop", "Use spaces./code/shop"]);
 }
 
 #[test]

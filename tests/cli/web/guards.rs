@@ -90,7 +90,7 @@ fn markup_is_text_on_every_page_that_a_link_leads_to() {
     const MARKUP: &str = "\"'></textarea></title><script>planted()</script><img src=x>\u{202e}";
     let sandbox = Sandbox::new();
     let prompts = [MARKUP, &format!("Maybe {MARKUP}"), &format!("<local-command-stdout>{MARKUP}")];
-    let file = sandbox.write("t.jsonl", transcript("s", "/work/<script>planted", &prompts));
+    let file = sandbox.write("t.jsonl", transcript("s", "/code/<script>planted", &prompts));
     sandbox.ok(&["import", &file]);
     sandbox.ok(&["drop-noise"]);
     let ids = sandbox.column("SELECT id FROM unjudged ORDER BY turn");
