@@ -25,7 +25,7 @@ pub use extract::{PromptRow, Selection, Shard, extract};
 pub use load::{Author, Loaded, Loader, is_quoted_from};
 pub use load_files::{Load, load};
 pub use markers::Markers;
-pub use noise::{Dropped, drop_noise};
+pub use noise::drop_noise;
 pub use remember::{Rule, remember};
 pub use restore::Restored;
 pub use search::{Hit, search};

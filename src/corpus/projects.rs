@@ -81,11 +81,6 @@ pub fn place_of(folder: &Path) -> Place {
     locate(&disk::canonical(folder).unwrap_or(folder.to_owned()).to_string_lossy())
 }
 
-/// The last part of a project's name, which is what people call it.
-pub fn short_name(project: &str) -> &str {
-    project.rsplit('/').find(|part| !part.is_empty()).unwrap_or(project)
-}
-
 /// Adds globs to `heeded.toml`: to the exclusions, or to an alias.
 pub fn configure(
     ledger: &Ledger,

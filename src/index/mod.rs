@@ -26,8 +26,7 @@ use rusqlite::Connection;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use open::{SCHEMA, discard, is_corruption};
-pub use projects::Projects;
+pub use open::{discard, is_corruption};
 pub use user_sql::Answer;
 
 use crate::error::Result;

@@ -88,10 +88,6 @@ impl Index {
         install(&self.db)?;
         Ok(self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
-
-    pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
-    }
 }
 
 /// Whether `error` says that the index is damaged, so that [`discard`] and a retry will mend it.

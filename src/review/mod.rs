@@ -22,7 +22,7 @@ pub use files::FileDiff;
 pub use log::{Branch, Entry, branches, log};
 pub use logged::logged;
 pub use markdown::markdown;
-pub use meaning::{Decided, Exclusion, Meaning, Rule, Said, Shift};
+pub use meaning::{Decided, Exclusion, Rule, Said, Shift};
 pub use range::{Review, review};
 pub use trace::add_commits;
 pub use undo::{Target, Undone, preview_undo, undo};

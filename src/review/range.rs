@@ -96,9 +96,7 @@ pub fn review(ledger: &Ledger, range: Option<&str>) -> Result<Review> {
         (None, None) => (trunk(store)?, store.head()?),
     };
     let history = store.history(base.commit.into_iter().chain(head.commit))?;
-    let is_branch = |name: &str| {
-        ["heads", "remotes"].iter().any(|kind| named(&format!("refs/{kind}/{name}")).is_ok())
-    };
+    let is_branch = |name: &str| store.is_branch(name);
     let is_merged = head.commit.is_none_or(|head| history.reach(base.commit).contains(&head));
     let base = match head.commit.map(|head| &history[head]) {
         Some(commit) if both.is_none() && (is_merged || !range.is_none_or(is_branch)) => {

@@ -16,4 +16,4 @@ pub mod versions;
 
 pub use library::{Entry, entries, entry, live, read, search};
 pub use runs::{rulings, runs};
-pub use stub::{STUB_TOKENS, Stub, stub};
+pub use stub::{STUB_TOKENS, stub};

@@ -164,6 +164,12 @@ impl Store {
             .collect())
     }
 
+    /// Whether `name` is a local or a remote-tracking branch. `main~1` is not.
+    pub fn is_branch(&self, name: &str) -> bool {
+        let exists = |full: String| self.repo.find_reference(full.as_str()).is_ok();
+        ["heads", "remotes"].iter().any(|kind| exists(format!("refs/{kind}/{name}")))
+    }
+
     pub fn is_shallow(&self) -> bool {
         self.repo.is_shallow().unwrap_or(false)
     }

@@ -33,7 +33,7 @@ pub use locate::{locate, remote_name};
 pub use lock::Lock;
 pub use merge::{Choice, Clash};
 pub use remote::{Upstream, clone};
-pub use rewrite::{Replacements, Rewritten};
+pub use rewrite::Replacements;
 pub use shelf::Shelf;
 pub use snapshot::{Blobs, Difference, Snapshot};
 pub use transaction::{Message, Transaction};

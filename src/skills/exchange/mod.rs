@@ -5,8 +5,8 @@ mod export;
 mod import;
 mod source;
 
-pub use bundle::{File, attachments, bundle};
-pub use export::{AGENT_FOLDERS, Exported, Outcome, export};
+pub use bundle::{File, bundle};
+pub use export::{AGENT_FOLDERS, Outcome, export};
 pub use import::{Imported, import};
 pub use source::find;
 

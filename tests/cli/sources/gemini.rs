@@ -4,7 +4,7 @@ use super::lines;
 use crate::sandbox::Sandbox;
 
 /// The SHA-256 of `/code/shop`.
-const HASH: &str = "dbea7844263c6ce66006e75f3148ea36ea4d8a72e5da9660fcf609b9195c3e92";
+const HASH: &str = "89eba2db88c4c3a71c059c56f34a3cae8e10667a5a0cda61fffdcb7eebff3504";
 
 fn header() -> Value {
     json!({"sessionId": "s", "projectHash": HASH, "startTime": "2026-03-01T09:00:00Z"})
