@@ -11,5 +11,6 @@ mod load;
 mod noise;
 mod properties;
 mod real_data;
+mod released;
 mod store;
 mod views;

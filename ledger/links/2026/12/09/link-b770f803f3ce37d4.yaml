@@ -1,0 +1,10 @@
+# Relations between items.
+- id: ln-1417985629da5db4
+  item: it-629e6878fe6d7430
+  about: Render the preview after 300 ms of quiet.
+  relation: supersedes
+  other: it-696148baa44ed397
+  other_about: Render the preview live.
+  by: demo
+  at: '2026-12-09T06:10:00Z'
+  seq: 1
