@@ -35,7 +35,7 @@ pub fn tail(text: &str, limit: usize) -> String {
     let start = text.char_indices().rev().nth(limit.saturating_sub(2));
     let end = &text[start.map_or(0, |(at, _)| at)..];
     let word = end.find(char::is_whitespace).filter(|&at| at < 30);
-    format!("…{}", end[word.unwrap_or(0)..].trim_start())
+    format!("…{}", end[word.unwrap_or(0)..].trim_start().trim_start_matches('…'))
 }
 
 /// `text` with LF line ends, no trailing spaces and no runs of blank lines.

@@ -238,7 +238,7 @@ impl Transcript<'_> {
             );
         }
         self.thread.begin(line.uuid.as_deref(), above, time(line));
-        for block in blocks.iter().filter(|_| line.is_api_error_message != Some(true)) {
+        for block in blocks.iter().filter(|_| !line.is_from_the_client()) {
             self.thread.said(block.text.as_deref().unwrap_or_default());
             if let Some(tool) = &block.name {
                 let input = input(block);

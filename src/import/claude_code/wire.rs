@@ -25,7 +25,7 @@ pub struct Line<'a> {
     pub is_sidechain: Option<bool>,
     pub is_meta: Option<bool>,
     pub is_compact_summary: Option<bool>,
-    pub is_api_error_message: Option<bool>,
+    is_api_error_message: Option<bool>,
     pub subtype: Value,
     pub origin: Value,
     pub prompt_source: Option<String>,
@@ -46,6 +46,17 @@ pub struct Message<'a> {
     #[serde(borrow)]
     pub content: Blocks<Block<'a>>,
     pub stop_reason: Value,
+    #[serde(borrow)]
+    model: Option<&'a RawValue>,
+}
+
+impl Line<'_> {
+    /// The client puts errors, and a filler when a conversation is resumed, in the agent's mouth.
+    pub fn is_from_the_client(&self) -> bool {
+        let model = self.message.as_ref().and_then(|message| message.model);
+        self.is_api_error_message == Some(true)
+            || model.is_some_and(|model| model.get().contains("synthetic"))
+    }
 }
 
 #[derive(Default, Deserialize)]

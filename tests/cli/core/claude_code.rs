@@ -134,6 +134,22 @@ fn context_follows_parents_and_a_reply_crosses_machine_text() {
 }
 
 #[test]
+fn what_the_client_says_in_the_agents_name_is_neither_context_nor_reply() {
+    let mut filler = agent("No response requested.");
+    filler["message"]["model"] = json!("<synthetic>");
+    let sandbox = imported(vec![
+        user("Add a preview."),
+        agent("Live or refreshed?"),
+        user("[Request interrupted by user]"),
+        filler,
+        with(agent("API Error: 529"), "isApiErrorMessage", json!(true)),
+        user("Live."),
+    ]);
+    assert_eq!(queue(&sandbox, "context")[1], "Live or refreshed?");
+    assert_eq!(queue(&sandbox, "reply")[0], "Live or refreshed?");
+}
+
+#[test]
 fn queued_words_are_one_prompt_when_the_log_runs_ahead_of_the_conversation() {
     let sandbox = imported(vec![
         json!({"type": "queue-operation", "operation": "enqueue", "content": "and test it"}),
