@@ -85,7 +85,48 @@ fn a_review_puts_a_judges_drops_first_and_folds_the_rest() {
     assert_eq!(s.json(&["review", "main..today"]), s.json(&["review", "today"]));
     assert_eq!(each(&s.json(&["review", "today~1"])["commits"], "operation"), ["load"]);
     let markdown = s.ok(&["review", "today", "--markdown"]).stdout;
-    insta::assert_snapshot!(&markdown[..markdown.find("### Operations").unwrap()], @"");
+    insta::assert_snapshot!(&markdown[..markdown.find("### Operations").unwrap()], @r"
+    - Prompts: 2 judged
+    - Exclusions: 1 by a judge, 3 as noise
+    - Rules: 1 entering, 1 leaving
+    - Decisions: 1 made
+    - Hard rules (possibility_count): 1, unchanged
+    - Open items: 1 → 2
+
+    To veto an exclusion, add `keep: true` under its `prompt:` line in this pull request's files, or run `heeded restore ID --branch BRANCH`.
+
+    ### Dropped by a judge (1)
+
+    - `cc-a350d73ce560578b` `hm, ok`
+      - reason: `filler`
+
+    ### Rules that leave (1)
+
+    - `it-1f47bb59` **hard** `Use npm.` in `/code/shop`
+
+    ### Rules that enter (1)
+
+    - `it-cec91d33` **hard** `Use pnpm.` in `/code/shop`
+
+    ### Decisions (1)
+
+    - `it-1f47bb59` `weight retracted` on `Use npm.`
+
+    ### Dropped as noise
+
+    <details><summary>1 × <code>the marker ## Context Usage</code></summary>
+
+    - `cc-97e5ce778637d366` `## Context Usage`
+
+    </details>
+
+    <details><summary>2 × <code>the marker Supervisor loop tick</code></summary>
+
+    - `cc-f06edff87b4692c6` `Supervisor loop tick 8`
+    - `cc-bd3cb4ad4badf703` `Supervisor loop tick 7`
+
+    </details>
+    ");
 }
 
 #[test]
