@@ -6,8 +6,8 @@ use crate::clock;
 use crate::error::{At, Error, Result};
 use crate::format::config::{self, Config};
 use crate::format::layout;
-use crate::index::{Index, Inert};
-use crate::store::{Lock, Message, Snapshot, Store, Transaction, disk};
+use crate::index::{Index, Inert, Step};
+use crate::store::{Lock, Message, ObjectId, Snapshot, Store, Transaction, disk};
 
 pub struct Ledger {
     store: Store,
@@ -256,7 +256,7 @@ impl Ledger {
         }
         self.store.turn_off_folder_renames()?;
         let inert = self.index.inert()?;
-        let Some(commit) = self.store.publish(lock, &tx, self.branch())? else {
+        let Some(commit) = self.publish(lock, &tx)? else {
             return Ok(Written { written: 0, ..written });
         };
         written.commit = Some(commit.to_string());
@@ -266,6 +266,19 @@ impl Ledger {
                 now.into_iter().filter(|decision| !inert.contains(decision)).collect();
         }
         Ok(written)
+    }
+
+    /// The index follows while the disk is flushed.
+    fn publish(&mut self, lock: &Lock, tx: &Transaction) -> Result<Option<ObjectId>> {
+        let (store, branch) = (&self.store, self.branch().map(String::from));
+        let Some(draft) = store.draft(tx, branch.as_deref())? else { return Ok(None) };
+        let drafted = draft.commit;
+        let step = Step::new(store, self.snapshot.tree, &store.snapshot(Some(drafted))?)?;
+        self.index.step_beside(step, || {
+            let commit = store.publish(lock, tx, branch.as_deref(), draft);
+            let is_as_drafted = commit.as_ref().is_ok_and(|commit| *commit == drafted);
+            (commit.map(Some), is_as_drafted)
+        })
     }
 
     /// A throwaway index of the ledger as it would be after `tx`.

@@ -19,6 +19,7 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
         json.loads(line)
 """
 COUNT = "SELECT count FROM possibility_count"
+READS = ["rules", "todo --all", "search the", "status", "check", "export --format json", "log"]
 HOOKS = {
     "SessionStart": "session-start",
     "UserPromptSubmit": "user-prompt-submit",
@@ -69,7 +70,7 @@ class Bench:
     def reads(self) -> Results:
         """Commands that have no baseline, for their memory."""
         results: Results = defaultdict(Timings)
-        for line in ["rules", "todo --all", "search the", "status", "check", "export", "log"]:
+        for line in READS:
             self.shell.time(results[line], self.heeded(*line.split()))
         return results
 

@@ -13,7 +13,8 @@ use crate::record::text::{self, EXCERPT};
 use crate::record::{Item, Judgement, JudgementId, Kind, PromptId, Scope, Status, Weight};
 use crate::store::Transaction;
 
-const FLUSH: usize = 1000;
+/// Enough for several files, which are encoded side by side.
+const FLUSH: usize = 4000;
 
 /// Who made a judgement.
 #[derive(Clone, Debug)]
@@ -89,8 +90,8 @@ impl<'a> Loader<'a> {
             field: field.to_owned(),
             message: message.to_owned(),
         };
-        let prompt = match resolve::prompt(self.index, &given) {
-            Ok(prompt) => prompt,
+        let (prompt, said) = match self.prompt(&given) {
+            Ok(found) => found,
             Err(_) if faults.iter().any(|fault| fault.field == "prompt_id") => return Ok(faults),
             Err(Error::UnknownId { .. }) => {
                 return Ok([
@@ -104,10 +105,6 @@ impl<'a> Loader<'a> {
             }
             Err(error) => return Err(error),
         };
-        let said: String = self
-            .index
-            .row("SELECT text_raw FROM prompts WHERE id = ?1", [&prompt])?
-            .unwrap_or_default();
         let mut judgement = self.judgement(prompt.clone(), &said, entry);
         for (n, item) in judgement.items.iter().enumerate() {
             if item.quote.as_ref().is_some_and(|quote| !is_quoted_from(&said, quote)) {
@@ -142,6 +139,17 @@ impl<'a> Loader<'a> {
     pub fn finish(self) -> Result<Loaded> {
         self.tx.add(&self.author.by, &self.waiting)?;
         Ok(self.report)
+    }
+
+    /// The prompt that `given` names, and its words. Nearly always that is its whole id.
+    fn prompt(&self, given: &str) -> Result<(PromptId, String)> {
+        let said =
+            |id: &str| self.index.row("SELECT id, text_raw FROM prompts WHERE id = ?1", [id]);
+        if let Some(found) = said(given)? {
+            return Ok(found);
+        }
+        let id = resolve::prompt(self.index, given)?;
+        Ok(said(id.as_str())?.unwrap_or((id, String::new())))
     }
 
     fn keep(&mut self, judgement: Judgement) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Literal text that says a machine wrote a prompt. A marker tells who wrote it, never what about.
 
+use memchr::memmem::Finder;
+
 use crate::format::config::Noise;
 
 const DEFAULTS: [&str; 7] = [
@@ -15,26 +17,30 @@ const DEFAULTS: [&str; 7] = [
 const QUOTES: [(char, char); 6] =
     [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」')];
 
-pub struct Markers(Vec<String>);
+pub struct Markers(Vec<(String, Finder<'static>)>);
 
 impl Markers {
     pub fn new(noise: &Noise) -> Self {
         let defaults =
             DEFAULTS.iter().filter(|_| noise.default_markers).map(|marker| marker.to_string());
         let own = noise.markers.iter().filter(|marker| !marker.trim().is_empty()).cloned();
-        Self(defaults.chain(own).collect())
+        let with_finder = |marker: String| {
+            let finder = Finder::new(&marker).into_owned();
+            (marker, finder)
+        };
+        Self(defaults.chain(own).map(with_finder).collect())
     }
 
     /// The first marker that `text` uses. People quote one when they discuss it, and that is no use.
     pub fn find(&self, text: &str) -> Option<&str> {
-        let is_used = |marker: &&String| {
-            text.match_indices(marker.as_str()).any(|(at, _)| {
+        let is_used = |(marker, finder): &&(String, Finder<'_>)| {
+            finder.find_iter(text.as_bytes()).any(|at| {
                 let before = text[..at].rsplit('\n').next().unwrap_or_default();
                 let after = text[at + marker.len()..].split('\n').next().unwrap_or_default();
                 !is_quoted(before, after)
             })
         };
-        self.0.iter().find(is_used).map(String::as_str)
+        self.0.iter().find(is_used).map(|(marker, _)| marker.as_str())
     }
 }
 

@@ -23,7 +23,7 @@ pub struct Rule {
 
 /// Returns the rule's id. If the very same rule is live already, nothing is written.
 pub fn remember(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<ItemId> {
-    const LIVE: &str = "SELECT i.id FROM prompts p CROSS JOIN _rules r ON r.prompt_id = p.id CROSS JOIN items i ON i.rowid = r.item
+    const LIVE: &str = "SELECT i.id FROM prompts p CROSS JOIN items i ON i.prompt_id = p.id CROSS JOIN _rules r ON r.item = i.rowid
         WHERE p.session = 'remember' AND NOT r.superseded AND i.body = ?1 AND i.weight = ?2 AND i.scope = ?3
           AND (i.scope = 'global' OR p.project IS ?4) AND i.resolved_to IS ?5";
     let words = secret::redact(&rule.text).into_owned();

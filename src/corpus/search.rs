@@ -44,7 +44,7 @@ pub fn search(index: &Index, filter: &Filter) -> Result<Vec<Hit>> {
             LIMIT coalesce(:limit, -1) OFFSET :offset
         )
         SELECT coalesce(i.id, p.id) AS id, p.id AS prompt_id, i.kind, i.body, i.weight, i.status, page.excluded,
-               EXISTS (SELECT 1 FROM _rules WHERE item_id = i.id AND NOT superseded) AS live, p.project, p.at, p.text_raw
+               EXISTS (SELECT 1 FROM _rules WHERE item = i.rowid AND NOT superseded) AS live, p.project, p.at, p.text_raw
         FROM page CROSS JOIN prompts p ON p.id = page.prompt_id LEFT JOIN items i ON i.rowid = page.item";
     match filter.words {
         Some(_) => index.rows(SQL, filter),

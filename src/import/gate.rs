@@ -15,8 +15,8 @@ pub(super) const BY_AN_AGENT: &str = "HEEDED_ORIGIN=agent";
 pub(super) struct Gate<'a> {
     index: &'a Index,
     exclusions: Vec<Globs>,
-    /// The moments of the prompts that were purged or undone, with which of the two.
-    moments: HashMap<PromptId, String>,
+    /// The ids and the moments of the prompts that were purged or undone, with which of the two.
+    gone: HashMap<PromptId, String>,
     pub tombstones: Tombstones,
     /// Whether the work tree's config is the committed one.
     pub is_settled: bool,
@@ -41,36 +41,32 @@ impl<'a> Gate<'a> {
         let exclusions =
             saved.into_iter().chain([config]).map(|config| config.projects.exclude).collect();
         let index = ledger.index();
-        let moments =
-            index.rows("SELECT id, kind FROM _gone WHERE id GLOB 'at-*' ORDER BY kind DESC", ())?;
-        let (moments, tombstones) = (moments.into_iter().collect(), Tombstones::of(index)?);
-        Ok(Self { index, exclusions, moments, tombstones, is_settled })
+        let gone = index.rows("SELECT id, kind FROM _gone ORDER BY kind DESC", ())?;
+        let (gone, tombstones) = (gone.into_iter().collect(), Tombstones::of(index)?);
+        Ok(Self { index, exclusions, gone, tombstones, is_settled })
     }
 
     /// Why the prompt must stay out of the ledger, if it must.
-    pub fn bars(&self, prompt: &Prompt, project: Option<&str>) -> Result<Option<&'static str>> {
+    pub fn bars(&self, prompt: &Prompt, project: Option<&str>) -> Option<&'static str> {
         if self.is_excluded(&prompt.place, project) {
-            return Ok(Some("excluded project"));
+            Some("excluded project")
         } else if prompt.place.cwd.as_deref().is_some_and(crate::skills::ab::is_workspace) {
-            return Ok(Some("a trial of a skill"));
+            Some("a trial of a skill")
+        } else if self.tombstones.cover(prompt) {
+            Some("purged")
+        } else {
+            let kind = self.gone.get(&prompt.id).or_else(|| self.fate_of_its_twin(prompt))?;
+            Some(if kind == "purged" { "purged" } else { "undone" })
         }
-        if self.tombstones.cover(prompt) {
-            return Ok(Some("purged"));
-        }
-        let kind: Option<String> =
-            self.index.row("SELECT kind FROM _gone WHERE id = ?1", [&prompt.id])?;
-        let kind = kind.as_ref().or_else(|| self.fate_of_its_twin(prompt));
-        Ok(kind.map(|kind| if kind == "purged" { "purged" } else { "undone" }))
     }
 
     /// A prompt history or an earlier corpus repeats a transcript under other ids.
     fn fate_of_its_twin(&self, prompt: &Prompt) -> Option<&String> {
-        if fold::rank(&prompt.source) == 0 || self.moments.is_empty() {
+        if fold::rank(&prompt.source) == 0 || self.gone.is_empty() {
             return None;
         }
         let (at, reach) = (prompt.at.as_second(), fold::AT_ONCE.cast_signed());
-        (at - reach..=at + reach)
-            .find_map(|at| self.moments.get(&fold::moment(&prompt.session, at)))
+        (at - reach..=at + reach).find_map(|at| self.gone.get(&fold::moment(&prompt.session, at)))
     }
 
     fn is_excluded(&self, place: &Place, project: Option<&str>) -> bool {

@@ -234,7 +234,7 @@ impl<'a> Run<'a> {
                 _ if corpus.is_none() && model_calls.contains(&prompt.session) => {
                     Some("heeded's own model call")
                 }
-                _ => self.gate.bars(&prompt, project)?,
+                _ => self.gate.bars(&prompt, project),
             };
             if let Some(reason) = reason {
                 withheld.insert(prompt.id);

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::sync::mpsc::sync_channel;
 
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::Connection;
 
 use super::file::{self, Content};
-use super::{Index, derive, row};
+use super::{Index, derive};
 use crate::error::{At, Error, Result};
 use crate::format::{Fault, layout};
 use crate::store::{Blobs, Difference, ObjectId, Snapshot, Store};
@@ -19,10 +19,32 @@ enum Source {
     Staged(PathBuf),
 }
 
+/// The files that lead from one tree to another. It needs no [`Store`], so any thread can take it.
+pub struct Step {
+    from: Option<ObjectId>,
+    to: Option<ObjectId>,
+    blobs: Blobs,
+    files: Vec<(String, Source)>,
+}
+
+impl Step {
+    pub fn new(store: &Store, from: Option<ObjectId>, to: &Snapshot) -> Result<Self> {
+        let file = |Difference { path, after, is_symlink, .. }| match after {
+            None => (path, Source::Removed),
+            Some(_) if is_symlink => (path, Source::Symlink),
+            Some(id) => (path, Source::Blob(id)),
+        };
+        let files = store.diff(from, to.tree, &layout::TOP_LEVEL)?.into_iter().map(file).collect();
+        Ok(Self { from, to: to.tree, blobs: store.blobs(), files })
+    }
+}
+
 impl Index {
     /// The tree of the ledger's folder that the index mirrors.
     pub fn tree(&self) -> Result<Option<ObjectId>> {
-        indexed_tree(&self.db)
+        let tree: Option<Option<String>> =
+            self.row("SELECT value FROM _meta WHERE key = 'tree'", ())?;
+        Ok(tree.flatten().and_then(|tree| tree.parse().ok()))
     }
 
     /// `target` is asked again once the index is locked, so that a slow process never takes it back.
@@ -40,39 +62,55 @@ impl Index {
         {
             self.reset()?;
         }
-        // A log would have every page of a first build written twice, and nobody can want to read an
-        // empty index meanwhile. SQLite refuses the switch while another process has the file open.
-        let is_empty = self.count("SELECT EXISTS (SELECT 1 FROM _prompts)", ())? == 0;
-        let set_journal = |db: &Connection, mode| _ = db.pragma_update(None, "journal_mode", mode);
-        if is_empty {
-            set_journal(&self.db, "DELETE");
-        }
-        let caught_up = self.apply_difference(store, target);
-        set_journal(&self.db, "WAL");
+        let caught_up = self.begin_step().and_then(|()| {
+            let snapshot = target()?;
+            self.apply_step(Step::new(store, self.tree()?, &snapshot)?)?;
+            Ok(snapshot)
+        });
+        self.end_step(caught_up.is_ok())?;
         caught_up
     }
 
-    fn apply_difference(
-        &mut self,
-        store: &Store,
-        target: impl Fn() -> Result<Snapshot>,
-    ) -> Result<Snapshot> {
-        let diff = |from, to: &Snapshot| store.diff(from, to.tree, &layout::TOP_LEVEL);
-        let tx = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let snapshot = target()?;
-        let files = diff(indexed_tree(&tx)?, &snapshot)?.into_iter().map(
-            |Difference { path, after, is_symlink, .. }| {
-                let source = after.map_or(Source::Removed, |id| {
-                    if is_symlink { Source::Symlink } else { Source::Blob(id) }
-                });
-                (path, source)
-            },
-        );
-        apply(&tx, &store.blobs(), files.collect())?;
-        let tree = snapshot.tree.map(|tree| tree.to_string());
-        tx.execute("INSERT OR REPLACE INTO _meta VALUES ('tree', ?1)", [tree])?;
-        tx.commit()?;
-        Ok(snapshot)
+    /// Takes `step` on another thread while `publish` runs, and keeps it if that says true.
+    /// A step that fails is left for the next catch-up.
+    pub fn step_beside<T>(&mut self, step: Step, publish: impl FnOnce() -> (T, bool)) -> T {
+        let (is_applied, (outcome, is_published)) = std::thread::scope(|scope| {
+            let index = &mut *self;
+            let applied =
+                scope.spawn(move || index.begin_step().and_then(|()| index.apply_step(step)));
+            let published = publish();
+            (matches!(applied.join(), Ok(Ok(()))), published)
+        });
+        _ = self.end_step(is_applied && is_published);
+        outcome
+    }
+
+    fn begin_step(&self) -> Result<()> {
+        // A log would have every page of a first build written twice, and nobody can want to read an
+        // empty index meanwhile. SQLite refuses the switch while another process has the file open.
+        if self.count("SELECT EXISTS (SELECT 1 FROM _prompts)", ())? == 0 {
+            _ = self.db.pragma_update(None, "journal_mode", "DELETE");
+        }
+        Ok(self.db.execute_batch("BEGIN IMMEDIATE")?)
+    }
+
+    fn apply_step(&self, Step { from, to, blobs, files }: Step) -> Result<()> {
+        if self.tree()? != from {
+            return Err(Error::IndexBehind);
+        }
+        apply(&self.db, &blobs, files)?;
+        let tree = to.map(|tree| tree.to_string());
+        self.db.execute("INSERT OR REPLACE INTO _meta VALUES ('tree', ?1)", [tree])?;
+        Ok(())
+    }
+
+    fn end_step(&self, keep: bool) -> Result<()> {
+        let kept = if keep { self.db.execute_batch("COMMIT") } else { Ok(()) };
+        if !self.db.is_autocommit() {
+            _ = self.db.execute_batch("ROLLBACK");
+        }
+        _ = self.db.pragma_update(None, "journal_mode", "WAL");
+        Ok(kept?)
     }
 
     /// Applies a transaction that is not committed. Only a scratch index may be given one.
@@ -91,12 +129,6 @@ impl Index {
         apply(&tx, &store.blobs(), files.collect())?;
         Ok(tx.commit()?)
     }
-}
-
-fn indexed_tree(db: &Connection) -> Result<Option<ObjectId>> {
-    let trees: Vec<Option<String>> =
-        row::all(db, "SELECT value FROM _meta WHERE key = 'tree'", ())?;
-    Ok(trees.into_iter().flatten().find_map(|tree| tree.parse().ok()))
 }
 
 fn apply(db: &Connection, blobs: &Blobs, mut files: Vec<(String, Source)>) -> Result<()> {

@@ -21,9 +21,8 @@ pub struct Work {
 
 pub fn begin(db: &Connection) -> Result<Work> {
     db.execute_batch(include_str!("sql/work.sql"))?;
-    let highest = "SELECT max(n) FROM (SELECT max(n) AS n FROM _prompts
-        UNION ALL SELECT max(n) FROM _judgements UNION ALL SELECT max(n) FROM _items UNION ALL SELECT 0)";
-    Ok(Work { old: db.query_row(highest, [], |row| row.get(0))?, ..Work::default() })
+    let old = db.query_row("SELECT n FROM temp.start", [], |row| row.get(0))?;
+    Ok(Work { old, ..Work::default() })
 }
 
 impl Work {
@@ -33,10 +32,9 @@ impl Work {
         self.old + self.added
     }
 
-    /// Notes what the records of `file` point at, after they come or before they go.
+    /// Notes what the records of `file` point at, after they come or before they go. Prompts are
+    /// noted by whoever adds or removes them.
     pub fn touch(&mut self, db: &Connection, file: i64, path: &str) -> Result<()> {
-        const SAID: &str =
-            "INSERT OR IGNORE INTO temp.said SELECT id, words FROM _prompts WHERE file = ?1";
         const JUDGED: &str =
             "INSERT OR IGNORE INTO temp.rejudged SELECT prompt FROM _judgements WHERE file = ?1";
         const CHANGED: &str =
@@ -49,7 +47,7 @@ impl Work {
         self.corpus = true;
         self.places |= matches!(folder, Some(Prompt::FOLDER) | None);
         let notes: &[&str] = match folder {
-            Some(Prompt::FOLDER) => &[SAID],
+            Some(Prompt::FOLDER) => &[],
             Some(Judgement::FOLDER) => &[JUDGED, CHANGED],
             _ => &[CHANGED],
         };
@@ -67,30 +65,46 @@ pub fn finish(db: &Connection, work: &Work) -> Result<()> {
     if work.skills {
         skills::derive(db)?;
     }
-    if !work.corpus {
-        return Ok(());
+    if work.corpus {
+        corpus(db, work)?;
     }
+    let tables = [
+        "start",
+        "said",
+        "targets",
+        "stale",
+        "rejudged",
+        "judged",
+        "stale_items",
+        "moves",
+        "counted",
+    ];
+    Ok(db.execute_batch(&tables.map(|table| format!("DELETE FROM temp.{table};")).concat())?)
+}
+
+/// A step with nothing to do is skipped, since a small commit's time goes into preparing SQL.
+fn corpus(db: &Connection, work: &Work) -> Result<()> {
     let has_rows = |table: &str| db.prepare(&format!("SELECT 1 FROM temp.{table}"))?.exists([]);
-    if has_rows("targets")? {
-        db.execute_batch(include_str!("sql/derive_targets.sql"))?;
-    }
-    if has_rows("said")? {
+    let run_for = |table, sql| if has_rows(table)? { db.execute_batch(sql) } else { Ok(()) };
+    run_for("targets", include_str!("sql/derive_targets.sql"))?;
+    let has_prompts = has_rows("touched")?;
+    if has_prompts {
         fold::fill_gaps(db)?;
-        db.execute_batch(include_str!("sql/derive_ids.sql"))?;
+        run_for("said", include_str!("sql/derive_ids.sql"))?;
         fold::derive(db)?;
     }
     if work.places {
         projects::derive(db)?;
     }
-    if has_rows("stale")? {
+    if has_prompts || has_rows("stale")? {
         db.execute_batch(include_str!("sql/derive_prompts.sql"))?;
         search::add_prompts(db, work.old)?;
     }
+    db.execute_batch(include_str!("sql/derive_rejudged.sql"))?;
+    run_for("judged", include_str!("sql/forget_items.sql"))?;
     db.execute_batch(include_str!("sql/derive_items.sql"))?;
+    run_for("stale_items", include_str!("sql/derive_decisions.sql"))?;
+    db.execute_batch(include_str!("sql/derive_lists.sql"))?;
     search::add_items(db)?;
-    links::derive(db)?;
-    for table in ["said", "targets", "stale", "rejudged", "stale_items", "moves", "counted"] {
-        db.execute(&format!("DELETE FROM temp.{table}"), [])?;
-    }
-    Ok(())
+    links::derive(db)
 }

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::derive::Work;
-use super::{insert, skills};
+use super::{fold, insert, skills};
 use crate::error::{Error, Result};
 use crate::format::config::{Config, FORMAT};
 use crate::format::{Fault, layout, records};
@@ -11,7 +11,8 @@ use crate::record::{Change, Judgement, Link, Prompt, Record, SkillEvent};
 
 pub enum Content {
     Config(Vec<u8>),
-    Prompts(Vec<Prompt>),
+    /// Each with the hash of its words.
+    Prompts(Vec<(Prompt, i64)>),
     Judgements(Vec<Judgement>),
     Links(Vec<Link>),
     Changes(Vec<Change>),
@@ -28,7 +29,10 @@ pub fn is_indexed(path: &str) -> bool {
 /// A fault costs only this file. An error stops everything: the ledger is of a newer format.
 pub fn parse(path: &str, bytes: &[u8]) -> Result<Result<Content, Fault>> {
     Ok(match layout::record_folder(path) {
-        Some(Prompt::FOLDER) => records::decode(bytes).map(Content::Prompts),
+        Some(Prompt::FOLDER) => records::decode(bytes).map(|prompts: Vec<Prompt>| {
+            let words: Vec<i64> = prompts.iter().map(|p| fold::words(&p.text_raw)).collect();
+            Content::Prompts(prompts.into_iter().zip(words).collect())
+        }),
         Some(Judgement::FOLDER) => records::decode(bytes).map(Content::Judgements),
         Some(Link::FOLDER) => records::decode(bytes).map(Content::Links),
         Some(Change::FOLDER) => records::decode(bytes).map(Content::Changes),
@@ -77,9 +81,11 @@ pub fn remove(db: &Connection, path: &str, work: &mut Work) -> Result<()> {
     let Some(file) = found.optional()? else { return Ok(()) };
     work.touch(db, file, path)?;
     let deletes: &[&str] = match layout::record_folder(path) {
-        Some(Prompt::FOLDER) => {
-            &["DELETE FROM _prompts WHERE file = ?1", "DELETE FROM _places WHERE file = ?1"]
-        }
+        Some(Prompt::FOLDER) => &[
+            "INSERT OR IGNORE INTO temp.said SELECT id, words FROM _prompts WHERE file = ?1",
+            "DELETE FROM _prompts WHERE file = ?1",
+            "DELETE FROM _places WHERE file = ?1",
+        ],
         Some(Judgement::FOLDER) => &[
             "DELETE FROM _items WHERE judgement IN (SELECT n FROM _judgements WHERE file = ?1)",
             "DELETE FROM _judgements WHERE file = ?1",

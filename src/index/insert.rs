@@ -1,6 +1,6 @@
 //! A row, or a few, for each kind of record.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use rusqlite::{Connection, params};
 
@@ -10,35 +10,48 @@ use crate::error::Result;
 use crate::record::{Change, Decision, Judgement, Link, Prompt};
 
 #[rustfmt::skip]
-pub fn prompts(db: &Connection, file: i64, prompts: &[Prompt], work: &mut Work) -> Result<()> {
+pub fn prompts(db: &Connection, file: i64, prompts: &[(Prompt, i64)], work: &mut Work) -> Result<()> {
     let mut insert_record = db.prepare_cached(
-        "INSERT INTO _prompts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO _prompts (n, file, id, at, rank, steps, words, place, session, turn, source, text_raw, text_clean)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    // A guess at the prompt's row, which derive_prompts.sql corrects.
+    // Nearly every record is the first of its prompt, and then these two rows are all that is derived.
     let mut insert_row = db.prepare_cached(
         "INSERT OR IGNORE INTO prompts (rowid, id, at, text_raw, text_clean, context, reply, project, session,
                                         source, source_file, cwd, remote, channel, machine, turn, replied_at, ended)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    let mut places = BTreeSet::new();
-    for p in prompts {
+    let mut insert_id = db.prepare_cached(
+        "INSERT OR IGNORE INTO prompt_ids SELECT ?1, ?1 WHERE NOT EXISTS (SELECT 1 FROM _gone WHERE id = ?1)",
+    )?;
+    let mut places = BTreeMap::new();
+    for (p, words) in prompts {
         let (n, id, at) = (work.next_number(), p.id.as_str(), p.at.as_second());
         let replied_at = p.replied_at.map(|at| at.as_second());
+        let place = places.entry(&p.place).or_insert_with(|| serde_json::to_string(&p.place).expect("a place is plain data"));
+        insert_record.execute(params![
+            n, file, id, at, fold::rank(&p.source), p.steps, words, *place, p.session, p.turn, p.source,
+            p.text_raw, p.text_clean,
+        ])?;
         let names = [&p.place.project, &p.place.remote, &p.place.root, &p.place.cwd];
         let is_spare = 0 == insert_row.execute(params![
             n, id, at, p.text_raw, p.text_clean.as_ref().unwrap_or(&p.text_raw), p.context, p.reply,
             names.into_iter().flatten().next(), p.session, p.source, p.source_file, p.place.cwd,
             p.place.remote, p.channel, p.machine, p.turn, replied_at, p.ended,
         ])?;
-        let place = serde_json::to_string(&p.place).expect("a place is plain data");
-        insert_record.execute(params![
-            n, file, id, at, fold::rank(&p.source), p.steps, fold::words(&p.text_raw), place, p.session,
-            p.turn, p.source, p.source_file, p.place.cwd, p.place.remote, p.channel, p.machine, replied_at,
-            p.ended, p.text_raw, p.text_clean, is_spare.then_some(&p.context), is_spare.then_some(&p.reply),
-        ])?;
-        places.insert(place);
+        if is_spare {
+            db.prepare_cached(
+                "UPDATE _prompts SET (context, reply, source_file, cwd, remote, channel, machine, replied_at, ended)
+                     = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE n = ?",
+            )?.execute(params![
+                p.context, p.reply, p.source_file, p.place.cwd, p.place.remote, p.channel, p.machine, replied_at, p.ended, n,
+            ])?;
+        }
+        if is_spare || insert_id.execute([id])? == 0 {
+            db.prepare_cached("INSERT OR IGNORE INTO temp.said VALUES (?, ?)")?.execute((id, words))?;
+        }
     }
-    for place in places {
+    for place in places.into_values() {
         db.prepare_cached("INSERT INTO _places VALUES (?, ?)")?.execute((file, place))?;
     }
     Ok(())

@@ -63,7 +63,7 @@ pub fn derive(db: &Connection) -> Result<()> {
     }
     Ok(db.execute_batch(
         "UPDATE _rules SET superseded = 0 WHERE superseded = 1;
-         UPDATE _rules SET superseded = 1 WHERE item_id IN (SELECT item_id FROM superseded)",
+         UPDATE _rules SET superseded = 1 WHERE item IN (SELECT i.rowid FROM superseded s CROSS JOIN items i ON i.id = s.item_id)",
     )?)
 }
 

@@ -26,6 +26,7 @@ use rusqlite::Connection;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use catch_up::Step;
 pub use open::{discard, is_corruption};
 pub use user_sql::Answer;
 

@@ -60,7 +60,7 @@ impl Index {
         let path = cache.join(FILE);
         let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).ok()?;
         db.busy_timeout(Duration::from_millis(20)).ok()?;
-        is_current(&db).then_some(Self { db, path: Some(path) })
+        is_current(&db).then(|| Self { db, path: Some(path) })
     }
 
     /// An empty index in a temporary file, which SQLite deletes.
@@ -87,6 +87,19 @@ impl Index {
         wipe(&self.db)?;
         install(&self.db)?;
         Ok(self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+}
+
+impl Drop for Index {
+    /// Moving the log into the file takes two flushes, which is longer than a small commit. So it
+    /// waits until the log is a tenth of the file, or long enough to slow the next opening.
+    fn drop(&mut self) {
+        const LONGEST_LOG: u64 = 3 << 20;
+        let Some(path) = &self.path else { return };
+        let size = |path: &Path| path.metadata().map_or(0, |file| file.len());
+        let log = size(&path.with_file_name(format!("{FILE}-wal")));
+        let can_wait = log > 0 && log < LONGEST_LOG.min(size(path) / 10);
+        _ = self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, can_wait);
     }
 }
 
@@ -154,7 +167,7 @@ fn configured(db: Connection) -> Result<Connection> {
 
 fn install(db: &Connection) -> Result<()> {
     // With a log, a reader never waits for a writer. Hooks depend on that.
-    db.execute_batch("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL")?;
+    db.execute_batch("PRAGMA journal_mode = WAL")?;
     let schema = SCHEMA.concat();
     Ok(db.execute_batch(&format!(
         "BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FINGERPRINT}; COMMIT"

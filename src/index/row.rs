@@ -17,7 +17,7 @@ pub fn each<T: DeserializeOwned, E: From<Error>>(
 ) -> Result<(), E> {
     let mut statement = db.prepare_cached(sql).map_err(Error::from)?;
     bind(&mut statement, params)?;
-    let names: Vec<String> = statement.column_names().into_iter().map(String::from).collect();
+    let names: Vec<String> = statement.column_names().map(String::from).collect();
     let mut rows = statement.raw_query();
     while let Some(row) = rows.next().map_err(Error::from)? {
         let value = T::deserialize(Row { names: &names, row });

@@ -11,7 +11,7 @@ use crate::record::{Judgement, PromptId};
 /// replaces a judgement counts: that is the same work.
 pub(super) fn judged(ledger: &Ledger, redoes: Option<&str>) -> Result<HashMap<PromptId, String>> {
     const CURRENT_ID: &str = "SELECT prompt_id FROM prompt_ids WHERE id = ?1
-        AND NOT EXISTS (SELECT 1 FROM _judgements WHERE id = ?2)";
+        AND NOT EXISTS (SELECT 1 FROM _judgements WHERE prompt = ?1 AND id = ?2)";
     let (store, index) = (ledger.store(), ledger.index());
     let mut found = HashMap::new();
     for branch in store.unmerged_branches(ledger.snapshot())? {

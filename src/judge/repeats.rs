@@ -71,7 +71,7 @@ pub fn list(index: &Index, filter: &Filter) -> Result<Vec<Repeat>> {
         )
         SELECT *, kind IN ('parameter', 'correction') AS constrains,
                kind = 'parameter' OR kind IN ('directive', 'correction') AND status = 'open' AS insists,
-               EXISTS (SELECT 1 FROM _rules WHERE item_id = grouped.id) AS is_live
+               EXISTS (SELECT 1 FROM items i CROSS JOIN _rules r ON r.item = i.rowid WHERE i.id = grouped.id) AS is_live
         FROM grouped WHERE (rank, subject) IN (
             SELECT rank, subject FROM grouped GROUP BY 1, 2 HAVING count(DISTINCT prompt_id) >= :least)
         ORDER BY rank, subject, at, prompt_id";

@@ -10,17 +10,18 @@ pub fn one_line(text: &str) -> String {
 
 /// The start of `text` on one line, in at most `limit` characters.
 pub fn excerpt(text: &str, limit: usize) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(text.len().min(limit));
     let mut length = 0;
     for word in text.split_whitespace() {
-        let gap = (length > 0).then_some(' ');
-        for character in gap.into_iter().chain(word.chars()) {
-            if length == limit {
-                line.pop();
-                return format!("{}…", line.trim_end());
-            }
-            line.push(character);
+        if length > 0 {
+            line.push(' ');
             length += 1;
+        }
+        line.push_str(word);
+        length += word.chars().count();
+        if length > limit {
+            let end = line.char_indices().nth(limit.saturating_sub(1));
+            return format!("{}…", line[..end.map_or(0, |(at, _)| at)].trim_end());
         }
     }
     line
@@ -97,6 +98,7 @@ mod tests {
         assert_eq!(tail("live or refreshed preview?", 14), "…preview?");
         assert_eq!(tail("日本語のテキスト", 5), "…テキスト");
         assert_eq!(tail("日本語", 3), "日本語");
+        assert_eq!(tail("an earlier line\n…cut before", 14), "…cut before");
     }
 
     #[test]

@@ -156,7 +156,7 @@ impl Store {
     /// Each local branch, with its tip.
     pub fn local_branches(&self) -> Result<Vec<(String, ObjectId)>> {
         let refs = self.repo.references()?;
-        let branches = refs.local_branches().map_err(gix::Error::from)?.flatten();
+        let branches = refs.local_branches()?.flatten();
         Ok(branches
             .filter_map(|branch| {
                 Some((branch.name().shorten().to_string(), branch.try_id()?.detach()))

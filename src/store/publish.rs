@@ -27,34 +27,54 @@ struct Target {
     is_checked_out: bool,
 }
 
+/// A commit whose objects are written, and that no ref points at yet.
+pub struct Draft {
+    pub commit: ObjectId,
+    files: Vec<File>,
+    name: FullName,
+    tip: Option<ObjectId>,
+    flush: Flush,
+}
+
 impl Store {
     /// Refuses early what [`Self::publish`] would refuse after the work is done.
     pub fn ensure_writable(&self, branch: Option<&str>) -> Result<()> {
         self.target(branch).map(drop)
     }
 
-    /// Commits to `branch`, or to the one that is checked out. None if nothing would change.
-    pub fn publish(
-        &self,
-        lock: &Lock,
-        tx: &Transaction,
-        branch: Option<&str>,
-    ) -> Result<Option<ObjectId>> {
+    /// Writes the commit for `branch`, or for the one that is checked out. None if nothing would change.
+    pub fn draft(&self, tx: &Transaction, branch: Option<&str>) -> Result<Option<Draft>> {
         let files = self.write_blobs(tx)?;
         if files.is_empty() {
             return Ok(None);
         }
         let name = self.target(branch)?.name;
+        self.draft_on_tip(tx, files, name).map(Some)
+    }
+
+    fn draft_on_tip(&self, tx: &Transaction, files: Vec<File>, name: FullName) -> Result<Draft> {
+        let tip = self.tip(&name)?;
+        let (commit, flush) = self.write_commit(tx, &files, tip.or(tx.base.commit))?;
+        Ok(Draft { commit, files, name, tip, flush })
+    }
+
+    /// Returns the commit, which is not the draft's if git moved the branch meanwhile.
+    pub fn publish(
+        &self,
+        lock: &Lock,
+        tx: &Transaction,
+        branch: Option<&str>,
+        mut draft: Draft,
+    ) -> Result<ObjectId> {
         for _ in 0..ATTEMPTS {
-            let tip = self.tip(&name)?;
-            let (commit, flush) = self.write_commit(tx, &files, tip.or(tx.base.commit))?;
+            let Draft { commit, files, name, tip, flush } = draft;
             let published = self.attempt(tx, &files, branch, (&name, tip), (commit, flush));
             // This releases git's locks, and after a failure takes back what was done.
             let settled = self.recover(lock);
             match published {
                 Ok(true) => {
                     self.maintain();
-                    return Ok(Some(commit));
+                    return Ok(commit);
                 }
                 Ok(false) => settled?,
                 Err(_) if self.tip(&name).is_ok_and(|now| now != tip && now != Some(commit)) => {
@@ -62,8 +82,9 @@ impl Store {
                 }
                 Err(error) => return Err(error),
             }
+            draft = self.draft_on_tip(tx, files, name)?;
         }
-        Err(Error::Raced(name.shorten().to_string()))
+        Err(Error::Raced(draft.name.shorten().to_string()))
     }
 
     /// False if the branch has moved from `tip`.

@@ -124,10 +124,12 @@ impl Store {
             Rewritten { commits: moved.keys().copied().collect(), ..Rewritten::default() };
         let checked_out = self.current_branch()?.map(|name| format!("refs/heads/{name}"));
         for (name, old, _) in self.refs()? {
-            let new = self.retarget(old, &moved, reword)?.to_string();
-            if new == old.to_string() {
+            let new = self.retarget(old, &moved, reword)?;
+            if new == old {
                 continue;
-            } else if let Some(branch) = name.strip_prefix("refs/remotes/") {
+            }
+            let new = new.to_string();
+            if let Some(branch) = name.strip_prefix("refs/remotes/") {
                 git::run(&self.work_tree, ["update-ref", "-d", &name])?;
                 // Left pointing at nothing, the remote's HEAD would fail `git fsck`.
                 let head =
@@ -224,7 +226,7 @@ impl Store {
 
     fn refs(&self) -> Result<Vec<Ref>> {
         let refs = self.repo.references()?;
-        let all = refs.all().map_err(gix::Error::from)?.flatten();
+        let all = refs.all()?.flatten();
         Ok(Vec::from_iter(all.filter_map(|mut it| {
             let (name, id) = (it.name().as_bstr().to_string(), it.try_id()?.detach());
             Some((name, id, it.peel_to_commit().ok().map(|commit| commit.id)))

@@ -33,7 +33,7 @@ pub struct Blobs(gix::ThreadSafeRepository);
 impl Blobs {
     pub fn read(&self, id: ObjectId) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.0.objects.to_handle().find_blob(&id, &mut bytes).map_err(gix::Error::from)?;
+        self.0.objects.to_handle().find_blob(&id, &mut bytes)?;
         Ok(bytes)
     }
 }

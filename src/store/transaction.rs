@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
+use rayon::prelude::*;
 
 use super::{Lock, Snapshot, Store, disk};
 use crate::error::{At, Error, Result};
@@ -102,15 +103,19 @@ impl Transaction {
     }
 
     /// Adds a write-once file of `records`, named after `slug` and its content.
-    pub fn add<R: Record>(&self, slug: &str, records: &[R]) -> Result<()> {
-        for chunk in records.chunks(RECORDS_PER_FILE) {
+    pub fn add<R: Record + Sync>(&self, slug: &str, records: &[R]) -> Result<()> {
+        let add = |chunk: &[R]| {
             let text = records::encode(chunk);
             let (day, slug) = (self.now.strftime("%Y/%m/%d"), layout::slug(slug));
             let path = format!("ledger/{}/{day}/{slug}-{}.yaml", R::FOLDER, digest(&[&text]));
             self.write(&path, text.as_bytes())?;
             self.count(chunk.len());
+            Ok(())
+        };
+        match records.len() {
+            ..=RECORDS_PER_FILE => records.chunks(RECORDS_PER_FILE).try_for_each(add),
+            _ => records.par_chunks(RECORDS_PER_FILE).try_for_each(add),
         }
-        Ok(())
     }
 
     /// Writes any other file, as it is: the caller replaces its secrets.

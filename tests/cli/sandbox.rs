@@ -36,7 +36,7 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     if !folder.join("data").is_dir() {
         // Straight to the stream, since the test harness hides what a passing test prints.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "skipped {test}: ../shared is absent").unwrap();
+        _ = writeln!(std::io::stderr(), "skipped {test}: ../shared is absent");
         return None;
     }
     Some(folder.join(path))

@@ -133,7 +133,7 @@ impl<'a> Rules<'a> {
         const SQL: &str = "SELECT substr(text_raw, 1, 1000) FROM prompts p WHERE id = ?1 AND (
             SELECT iif(p.project IS ?2,
                        sum(kind = 'parameter' OR weight = 'retracted')
-                           = (SELECT count(*) FROM _rules WHERE prompt_id = ?1 AND NOT superseded),
+                           = sum(EXISTS (SELECT 1 FROM _rules WHERE item = items.rowid AND NOT superseded)),
                        count(*) = 1)
             FROM items WHERE prompt_id = ?1)";
         let quote = self.index.row("SELECT quote FROM items WHERE id = ?1", [&rule.id])?;

@@ -64,7 +64,10 @@ impl<'a> Cursor<'a> {
     fn scalar(&mut self, indent: usize) -> Option<Value> {
         let line = self.line()?;
         match line.bytes().next()? {
-            b'\'' => Some(line[1..].strip_suffix('\'')?.replace("''", "'").into()),
+            b'\'' => Some(match line[1..].strip_suffix('\'')? {
+                text if text.contains('\'') => text.replace("''", "'").into(),
+                text => text.into(),
+            }),
             b'"' | b'0'..=b'9' | b'-' | b'[' | b'{' => serde_json::from_str(line).ok(),
             b'|' => self.block(indent, line.ends_with('-')).map(Value::from),
             _ if matches!(line, "true" | "false" | "null") => serde_json::from_str(line).ok(),

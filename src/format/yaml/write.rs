@@ -71,9 +71,14 @@ fn needs_escape(character: char) -> bool {
 }
 
 fn has_escapes(text: &str) -> bool {
-    // Nearly all text is plain ASCII, and this loop is one that the compiler can vectorise.
-    let is_suspect = |byte: u8| byte >= 0x7f || (byte < b' ' && byte != b'\n');
-    text.bytes().fold(false, |any, byte| any | is_suspect(byte)) && text.contains(needs_escape)
+    // Nearly all text is plain ASCII, and a fold with no early exit is one that the compiler vectorises.
+    const PIECE: usize = 64;
+    let is_suspect = |byte: u8| (byte >= 0x7f) | ((byte < b' ') & (byte != b'\n'));
+    text.as_bytes().chunks(PIECE).zip((0..).step_by(PIECE)).any(|(piece, start)| {
+        piece.iter().fold(false, |any, &byte| any | is_suspect(byte))
+            && text[text.floor_char_boundary(start)..text.ceil_char_boundary(start + piece.len())]
+                .contains(needs_escape)
+    })
 }
 
 /// A text that ends in blank lines is left to quotes: an editor would change a block's ending.
@@ -101,25 +106,44 @@ fn block(out: &mut String, text: &str, indent: usize) {
 }
 
 fn inline(out: &mut String, text: &str) {
-    if memchr::memchr2(b'\n', b'\t', text.as_bytes()).is_some() || has_escapes(text) {
+    if is_word(text) && !is_keyword(text) {
+        out.push_str(text);
+    } else if memchr::memchr2(b'\n', b'\t', text.as_bytes()).is_some() || has_escapes(text) {
         double_quoted(out, text);
     } else if is_plain(text) {
         out.push_str(text);
     } else {
         out.push('\'');
-        out.push_str(&text.replace('\'', "''"));
+        for piece in text.split_inclusive('\'') {
+            out.push_str(piece);
+            out.extend(piece.ends_with('\'').then_some('\''));
+        }
         out.push('\'');
     }
 }
 
+/// Keys, ids and enums, which are most of a file.
+fn is_word(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+}
+
+fn is_keyword(text: &str) -> bool {
+    const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+    text.len() <= 5 && KEYWORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
 /// Only text that starts like a word or a path can be bare: every number, date and indicator is out.
 fn is_plain(text: &str) -> bool {
-    const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+    let bytes = text.as_bytes();
+    let is_indicator = |at: usize| match bytes[at] {
+        b':' => bytes.get(at + 1).is_none_or(|&next| next == b' '),
+        _ => bytes[at - 1] == b' ',
+    };
     text.starts_with(|c: char| c.is_alphabetic() || matches!(c, '/' | '(' | '…'))
-        && !text.ends_with([' ', ':'])
-        && !text.contains(": ")
-        && !text.contains(" #")
-        && !KEYWORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+        && !text.ends_with(' ')
+        && !memchr::memchr2_iter(b':', b'#', bytes).any(is_indicator)
+        && !is_keyword(text)
 }
 
 fn double_quoted(out: &mut String, text: &str) {

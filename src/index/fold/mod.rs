@@ -44,8 +44,8 @@ pub fn moment(session: &str, at: i64) -> PromptId {
 pub fn fill_gaps(db: &Connection) -> Result<()> {
     const GAPPED: &str = "SELECT n, id, at, words, text_raw FROM _prompts p INDEXED BY _prompts_with_gaps
         WHERE rank > 0 AND instr(text_raw, '[Pasted text #')
-          AND (words IN (SELECT words FROM temp.said) OR EXISTS (
-              SELECT 1 FROM _prompts q WHERE q.at BETWEEN p.at - ?1 AND p.at + ?1 AND q.id IN (SELECT id FROM temp.said)))";
+          AND (words IN (SELECT words FROM temp.touched) OR EXISTS (
+              SELECT 1 FROM _prompts q WHERE q.at BETWEEN p.at - ?1 AND p.at + ?1 AND q.id IN (SELECT id FROM temp.touched)))";
     const WHOLE: &str = "SELECT text_raw FROM _prompts
         WHERE at BETWEEN ?1 - ?2 AND ?1 + ?2 AND source IN (?3, ?4) AND NOT instr(text_raw, '[Pasted text #')
         ORDER BY abs(at - ?1), id, text_raw";
@@ -64,7 +64,7 @@ pub fn fill_gaps(db: &Connection) -> Result<()> {
 }
 
 pub fn derive(db: &Connection) -> Result<()> {
-    const GROUPS: &str = "SELECT DISTINCT s.words FROM temp.said s
+    const GROUPS: &str = "SELECT DISTINCT s.words FROM temp.touched s
         WHERE EXISTS (SELECT 1 FROM _prompts WHERE words = s.words AND rank > 0)";
     // An id whose records disagree belongs to the group of its lowest hash alone.
     const MEMBERS: &str = "SELECT p.id, i.prompt_id, min(p.rank) AS rank, min(p.at) AS at,

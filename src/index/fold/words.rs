@@ -28,7 +28,13 @@ fn bare(text: &str) -> String {
         Some((_, arguments)) => arguments,
         None => text,
     };
-    MARKS.replace_all(text, "").split_whitespace().collect()
+    let text = match memchr::memchr3(b'<', b'[', b'!', text.as_bytes()) {
+        Some(_) => MARKS.replace_all(text, ""),
+        None => text.into(),
+    };
+    let mut bare = String::with_capacity(text.len());
+    bare.extend(text.chars().filter(|c| !c.is_whitespace()));
+    bare
 }
 
 /// Whether `whole` is `gapped` with some text in place of each placeholder.

@@ -3,6 +3,10 @@
 -- that row. A new prompt's first record is in `prompts` already, and nearly always stays there.
 
 INSERT OR IGNORE INTO temp.stale
+SELECT r.id FROM temp.added r CROSS JOIN prompts p ON p.rowid = r.n CROSS JOIN _projects k ON k.place = r.place
+WHERE p.project IS NOT k.project;
+
+INSERT OR IGNORE INTO temp.stale
 SELECT i.prompt_id FROM temp.stale s CROSS JOIN prompt_ids i ON i.id = s.id WHERE i.prompt_id != i.id;
 
 INSERT INTO temp.moves
@@ -14,7 +18,9 @@ SELECT id, now, best FROM (
     FROM temp.stale s LIMIT -1)
 WHERE now IS NOT best;
 
-UPDATE _prompts SET (context, reply) = (SELECT context, reply FROM prompts WHERE rowid = _prompts.n)
+UPDATE _prompts SET (context, reply, source_file, cwd, remote, channel, machine, replied_at, ended) = (
+    SELECT context, reply, source_file, cwd, remote, channel, machine, replied_at, ended
+    FROM prompts WHERE rowid = _prompts.n)
 WHERE n IN (SELECT now FROM temp.moves);
 DELETE FROM _prompt_words WHERE rowid IN (SELECT now FROM temp.moves);
 DELETE FROM prompts WHERE rowid IN (SELECT now FROM temp.moves);
@@ -24,7 +30,9 @@ INSERT INTO prompts (rowid, id, at, text_raw, text_clean, context, reply, sessio
 SELECT r.n, m.id, r.at, r.text_raw, coalesce(r.text_clean, r.text_raw), r.context, r.reply, r.session, r.source,
        r.source_file, r.cwd, r.remote, r.channel, r.machine, r.turn, r.replied_at, r.ended
 FROM temp.moves m CROSS JOIN _prompts r ON r.n = m.best;
-UPDATE _prompts SET context = NULL, reply = NULL WHERE n IN (SELECT best FROM temp.moves);
+UPDATE _prompts SET (context, reply, source_file, cwd, remote, channel, machine, replied_at, ended)
+    = (NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)
+WHERE n IN (SELECT best FROM temp.moves);
 
 UPDATE prompts SET project = named.project
 FROM (SELECT p.rowid AS n, k.project FROM temp.stale s CROSS JOIN prompts p ON p.id = s.id
@@ -32,4 +40,4 @@ FROM (SELECT p.rowid AS n, k.project FROM temp.stale s CROSS JOIN prompts p ON p
       WHERE p.project IS NOT k.project LIMIT -1) named
 WHERE prompts.rowid = named.n;
 
-INSERT OR IGNORE INTO temp.rejudged SELECT id FROM temp.stale;
+INSERT OR IGNORE INTO temp.rejudged SELECT id FROM temp.stale UNION ALL SELECT id FROM temp.added;

@@ -1,15 +1,16 @@
 -- The records of each committed file, as they are. Names that start with `_` are not public.
+-- Ids are hashes, so each index on one costs a page of its own for every record that a commit adds.
 
 CREATE TABLE _meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
 CREATE TABLE _files (n INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE);
 
--- `context` and `reply` are null while the record is the one in `prompts`.
+-- The columns from `context` on are null while the record is the one in `prompts`.
 CREATE TABLE _prompts (
     n INTEGER PRIMARY KEY, file INTEGER NOT NULL, id TEXT NOT NULL, at INTEGER NOT NULL,
     rank INTEGER NOT NULL, steps INTEGER NOT NULL, words INTEGER NOT NULL, place TEXT NOT NULL,
-    session TEXT, turn, source TEXT, source_file TEXT, cwd TEXT, remote TEXT, channel TEXT,
-    machine TEXT, replied_at, ended, text_raw TEXT, text_clean TEXT, context TEXT, reply TEXT
+    session TEXT, turn, source TEXT, text_raw TEXT, text_clean TEXT,
+    context TEXT, reply TEXT, source_file TEXT, cwd TEXT, remote TEXT, channel TEXT, machine TEXT, replied_at, ended
 );
 CREATE INDEX _prompts_of_file ON _prompts (file);
 CREATE INDEX _prompts_of_id ON _prompts (id, rank, steps, file);
@@ -24,7 +25,6 @@ CREATE TABLE _judgements (
     at INTEGER NOT NULL, author TEXT, run TEXT, noise, excludes, replaces TEXT, text_clean TEXT
 );
 CREATE INDEX _judgements_of_file ON _judgements (file);
-CREATE INDEX _judgements_of_id ON _judgements (id);
 CREATE INDEX _judgements_of_prompt ON _judgements (prompt);
 
 CREATE TABLE _items (

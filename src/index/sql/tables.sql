@@ -108,17 +108,15 @@ CREATE INDEX _queue_in_order ON _queue (at, session, turn);
 
 -- Parameters that stand, in a form that answers without reading items or prompts.
 CREATE TABLE _rules (
+    item       INTEGER PRIMARY KEY, -- the rowid in items
     prompt_id  TEXT NOT NULL,
-    item       INTEGER NOT NULL, -- the rowid in items
     item_id    TEXT NOT NULL,
     weight     TEXT NOT NULL,
     scope      TEXT NOT NULL,
     project    TEXT,
     at         INTEGER NOT NULL,
-    superseded INTEGER NOT NULL DEFAULT 0,
-    PRIMARY KEY (prompt_id, item)
-) WITHOUT ROWID;
-CREATE INDEX _rules_by_id ON _rules (item_id);
+    superseded INTEGER NOT NULL DEFAULT 0
+);
 CREATE INDEX _rules_live ON _rules (superseded, weight, scope, project, at);
 
 CREATE TABLE _projects (place TEXT PRIMARY KEY, project TEXT) WITHOUT ROWID;

@@ -77,7 +77,8 @@ fn the_schema_page_is_current() {
 
 This page is generated from the schema. Query these with `heeded query SQL`, which first catches up
 with git. The `sqlite3` program reads them too, from `.heeded/index.sqlite`, as of heeded's last
-command. Names that start with `_` are private, and may change in any release.
+command. To copy them, use `heeded export --to`: the newest rows can be in a log beside that file.
+Names that start with `_` are private, and may change in any release.
 
 ```sql
 SELECT project, count(*) FROM live_parameters WHERE weight = 'hard' GROUP BY project;
