@@ -20,6 +20,7 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
 """
 COUNT = "SELECT count FROM possibility_count"
 READS = ["rules", "todo --all", "search the", "status", "check", "export --format json", "log"]
+READS += ["repeats", "triage --json", "review HEAD", "undo --dry-run"]
 HOOKS = {
     "SessionStart": "session-start",
     "UserPromptSubmit": "user-prompt-submit",

@@ -24,7 +24,7 @@ mod ui;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use context::Context;
 use failure::{Failure, Result};
@@ -58,6 +58,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     Demo(demo::Args),
     Init(init::Args),
@@ -103,8 +104,16 @@ impl Command {
     }
 }
 
+fn every_command() -> clap::Command {
+    let mut command = Cli::command();
+    command.build();
+    command
+}
+
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    // Only the chosen command is built, which saves each hook a millisecond. Help needs them all.
+    let in_full = |_| Cli::from_arg_matches(&every_command().try_get_matches()?);
+    let cli = match Cli::try_parse().or_else(in_full) {
         Ok(cli) => cli,
         Err(error) if agents::hook::is_meant() => {
             _ = error.print();

@@ -59,6 +59,11 @@ impl Table {
         self.table.row_count()
     }
 
+    /// [`Self::print`], once there are many rows, so that a very long list needs little memory.
+    pub fn print_if_long(&mut self, unwrapped: usize) -> Result {
+        if self.len() >= 2000 { self.print(unwrapped) } else { Ok(()) }
+    }
+
     /// Prints the rows so far. The first `unwrapped` columns, which hold ids, are never broken.
     pub fn print(&mut self, unwrapped: usize) -> Result {
         for (n, column) in self.table.column_iter_mut().enumerate() {

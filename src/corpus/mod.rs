@@ -28,7 +28,7 @@ pub use markers::Markers;
 pub use noise::drop_noise;
 pub use remember::{Rule, remember};
 pub use restore::Restored;
-pub use search::{Hit, search};
+pub use search::{Hit, each_hit, search};
 pub use show::{ItemDetail, PromptDetail, Shown, Step, show};
 pub use status::{Counts, counts};
 pub use views::{Filter, ItemRow};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Filter;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::record::{Kind, PromptId, Status, Weight};
 
@@ -28,6 +28,20 @@ pub struct Hit {
 
 /// The best matches of `filter.words`: items, then prompts, then what was dropped.
 pub fn search(index: &Index, filter: &Filter) -> Result<Vec<Hit>> {
+    let mut hits = Vec::new();
+    each_hit(index, filter, |hit| {
+        hits.push(hit);
+        Ok::<_, Error>(())
+    })?;
+    Ok(hits)
+}
+
+/// [`search`], for more matches than should be held at once.
+pub fn each_hit<E: From<Error>>(
+    index: &Index,
+    filter: &Filter,
+    visit: impl FnMut(Hit) -> Result<(), E>,
+) -> Result<(), E> {
     const SQL: &str = "WITH meant AS MATERIALIZED (
             SELECT i.rowid AS item, i.prompt_id, i.weight, i.scope, w.rank AS score
             FROM _item_words(:words) w CROSS JOIN items i ON i.rowid = w.rowid
@@ -47,7 +61,7 @@ pub fn search(index: &Index, filter: &Filter) -> Result<Vec<Hit>> {
                EXISTS (SELECT 1 FROM _rules WHERE item = i.rowid AND NOT superseded) AS live, p.project, p.at, p.text_raw
         FROM page CROSS JOIN prompts p ON p.id = page.prompt_id LEFT JOIN items i ON i.rowid = page.item";
     match filter.words {
-        Some(_) => index.rows(SQL, filter),
-        None => Ok(Vec::new()),
+        Some(_) => index.each(SQL, filter, visit),
+        None => Ok(()),
     }
 }

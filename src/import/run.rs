@@ -79,6 +79,10 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
         // Only a shortcut for the next import, so a failure here is no failure of this one.
         _ = ledger.index().note_seen(&seen);
         uses::settle(ledger);
+        if written.commit.is_some() {
+            // Most imports are captures, which nobody waits for.
+            _ = ledger.index().empty_log();
+        }
         let expected = prompts_before + written.report.imported;
         written.report.joined =
             ledger.index().count(PROMPTS, ()).map_or(0, |now| expected.saturating_sub(now));

@@ -6,6 +6,7 @@ use std::sync::mpsc::sync_channel;
 use rusqlite::Connection;
 
 use super::file::{self, Content};
+use super::open::{BUILDING_CACHE, READING_CACHE, set_cache};
 use super::{Index, derive};
 use crate::error::{At, Error, Result};
 use crate::format::{Fault, layout};
@@ -91,6 +92,9 @@ impl Index {
         if self.count("SELECT EXISTS (SELECT 1 FROM _prompts)", ())? == 0 {
             _ = self.db.pragma_update(None, "journal_mode", "DELETE");
         }
+        if self.path.is_some() {
+            set_cache(&self.db, BUILDING_CACHE);
+        }
         Ok(self.db.execute_batch("BEGIN IMMEDIATE")?)
     }
 
@@ -110,6 +114,7 @@ impl Index {
             _ = self.db.execute_batch("ROLLBACK");
         }
         _ = self.db.pragma_update(None, "journal_mode", "WAL");
+        set_cache(&self.db, READING_CACHE);
         Ok(kept?)
     }
 

@@ -12,6 +12,12 @@ use crate::error::{At, Error, Result};
 use crate::store::disk;
 
 const FILE: &str = "index.sqlite";
+/// Another process may be rebuilding a large ledger, and then waiting is the quickest way.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// In megabytes. A build is slow unless the indexes on ids fit, and holds little else in memory.
+pub(super) const BUILDING_CACHE: i32 = 64;
+pub(super) const READING_CACHE: i32 = 24;
 
 pub const SCHEMA: &[&str] = &[
     include_str!("sql/records.sql"),
@@ -77,7 +83,16 @@ impl Index {
             Duration::from_millis(5),
             None,
         )?;
+        self.db.release_memory()?;
         Ok(Self { db, path: None })
+    }
+
+    /// Moves the log into the file now, so that no later command has to. It waits for nobody.
+    pub fn empty_log(&self) -> Result<()> {
+        self.db.busy_timeout(Duration::ZERO)?;
+        let emptied = self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+        self.db.busy_timeout(PATIENCE)?;
+        Ok(emptied?)
     }
 
     /// Empties the index. No page of the file or of its log keeps anything of what it held.
@@ -94,7 +109,7 @@ impl Drop for Index {
     /// Moving the log into the file takes two flushes, which is longer than a small commit. So it
     /// waits until the log is a tenth of the file, or long enough to slow the next opening.
     fn drop(&mut self) {
-        const LONGEST_LOG: u64 = 3 << 20;
+        const LONGEST_LOG: u64 = 4 << 20;
         let Some(path) = &self.path else { return };
         let size = |path: &Path| path.metadata().map_or(0, |file| file.len());
         let log = size(&path.with_file_name(format!("{FILE}-wal")));
@@ -158,11 +173,15 @@ fn lock(cache: &Path) -> Result<File> {
 }
 
 fn configured(db: Connection) -> Result<Connection> {
-    // Another process may be rebuilding a large ledger, and then waiting is the quickest way.
-    db.busy_timeout(Duration::from_secs(600))?;
+    db.busy_timeout(PATIENCE)?;
     db.set_prepared_statement_cache_capacity(64);
-    db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 4000000")?;
+    db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000")?;
+    set_cache(&db, READING_CACHE);
     Ok(db)
+}
+
+pub(super) fn set_cache(db: &Connection, megabytes: i32) {
+    _ = db.pragma_update(None, "cache_size", -1000 * megabytes);
 }
 
 fn install(db: &Connection) -> Result<()> {

@@ -1,12 +1,12 @@
 //! What the difference between two states of the ledger means to the person who keeps it.
 
 use std::collections::HashSet;
-use std::hash::Hash;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::resolve::short;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::{Index, Inert};
 use crate::record::{ItemId, PromptId, Scope, Weight};
 
@@ -61,7 +61,7 @@ pub struct Said {
     pub text_raw: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 pub struct Flagged {
     pub id: ItemId,
     pub body: String,
@@ -93,9 +93,10 @@ pub struct Decided {
 
 /// As much of one state as a comparison needs, so that one scratch index can serve both sides.
 pub(super) struct State {
-    prompts: HashSet<String>,
-    judgements: HashSet<String>,
-    queued: HashSet<String>,
+    /// These three can hold every id, and are only counted, so they hold [`hashed`] ones.
+    prompts: HashSet<u64>,
+    judgements: HashSet<u64>,
+    queued: HashSet<u64>,
     excluded: HashSet<String>,
     vetoed: HashSet<String>,
     rules: Vec<Rule>,
@@ -115,11 +116,19 @@ impl State {
         const DECISIONS: &str = "SELECT * FROM changes WHERE change NOT IN ('undone', 'veto', 'exempt') AND target NOT GLOB 'at-*' ORDER BY seq, made_at, id";
         const OPEN: &str = "SELECT count(*), count(*) FILTER (WHERE kind = 'question') FROM items WHERE status = 'open'";
         let ids = |sql| index.rows(sql, ()).map(HashSet::from_iter);
+        let hashes = |sql| {
+            let mut hashes = HashSet::new();
+            index.each(sql, (), |id: String| {
+                hashes.insert(hashed(&id));
+                Ok::<_, Error>(())
+            })?;
+            Ok::<_, Error>(hashes)
+        };
         index.consistently(|| {
             Ok(Self {
-                prompts: ids("SELECT id FROM prompts")?,
-                judgements: ids("SELECT id FROM judgements WHERE NOT noise")?,
-                queued: ids("SELECT prompt_id FROM _queue")?,
+                prompts: hashes("SELECT id FROM prompts")?,
+                judgements: hashes("SELECT id FROM judgements WHERE NOT noise")?,
+                queued: hashes("SELECT prompt_id FROM _queue")?,
                 excluded: ids(EXCLUDED)?,
                 vetoed: ids(VETOED)?,
                 rules: index.rows(RULES, ())?,
@@ -138,10 +147,22 @@ impl State {
         const SAID: &str = "SELECT p.id AS prompt_id, p.text_raw FROM json_each(?1) id CROSS JOIN prompts p ON p.id = id.value
             ORDER BY p.at DESC, p.id";
         const FLAGGED: &str =
-            "SELECT n.* FROM needs_review n CROSS JOIN judgements j ON j.prompt_id = n.prompt_id
-            WHERE j.id IN (SELECT value FROM json_each(?1)) ORDER BY n.at DESC, n.id";
+            "SELECT j.id, n.id, n.body, n.text_raw, n.reasons
+            FROM needs_review n CROSS JOIN judgements j ON j.prompt_id = n.prompt_id ORDER BY n.at DESC, n.id";
         let (before, after) = (self, Self::of(index)?);
         let judged = &after.judgements - &before.judgements;
+        let mut flagged = Vec::new();
+        if !judged.is_empty() {
+            index.each(
+                FLAGGED,
+                (),
+                |(judgement, id, body, text_raw, reasons): (String, _, _, _, _)| {
+                    let is_new = judged.contains(&hashed(&judgement));
+                    flagged.extend(is_new.then_some(Flagged { id, body, text_raw, reasons }));
+                    Ok::<_, Error>(())
+                },
+            )?;
+        }
         let restored = &(&before.excluded | &(&after.vetoed - &before.vetoed)) - &after.excluded;
         let mut exclusions = index.rows(EXCLUSIONS, [&after.excluded - &before.excluded])?;
         doubtful_first(&mut exclusions);
@@ -151,7 +172,7 @@ impl State {
             prompts_added: after.prompts.difference(&before.prompts).count(),
             prompts_removed: before.prompts.difference(&after.prompts).count(),
             judged: judged.len(),
-            flagged: if judged.is_empty() { Vec::new() } else { index.rows(FLAGGED, [judged])? },
+            flagged,
             requeued: requeued.filter(|id| before.prompts.contains(*id)).count(),
             exclusions,
             restored: index.rows(SAID, [restored])?,
@@ -165,6 +186,10 @@ impl State {
             inert: after.inert.into_iter().filter(|new| !before.inert.contains(new)).collect(),
         })
     }
+}
+
+fn hashed(id: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(id)
 }
 
 fn only_in<T: Clone + Eq + Hash>(these: &[T], those: &[T]) -> Vec<T> {

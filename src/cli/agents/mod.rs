@@ -9,6 +9,7 @@ use super::{Context, Result, ui};
 use crate::agent::health;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Add heeded's hooks, MCP server and skill to an agent's settings
     Install(install::Args),

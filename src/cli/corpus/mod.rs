@@ -17,6 +17,7 @@ pub mod views;
 use super::{Context, Result};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List what is still binding, newest first, with your own words
     Rules(views::Args),

@@ -25,13 +25,14 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let (index, words) = (ledger.index(), args.words.join(" "));
     let filter =
         Filter { words: search::all_of(&words), ..args.view.filter.filter(index, context.json)? };
-    let hits = corpus::search(index, &filter)?;
     if context.json {
-        return ui::json(&hits);
+        let mut rows = ui::JsonRows::new();
+        corpus::each_hit(index, &filter, |hit| rows.row(&hit))?;
+        return rows.finish().map(drop);
     }
     let labels = Labels::new(index)?;
-    let mut table = Table::new(&[]);
-    for hit in &hits {
+    let (mut table, mut shown) = (Table::new(&[]), 0);
+    corpus::each_hit(index, &filter, |hit| {
         let place = labels
             .of(hit.project.as_deref())
             .map(|project| format!(" · {project}"))
@@ -44,17 +45,19 @@ pub fn run(context: &Context, args: &Args) -> Result {
             Some(body) => (one_line(body), format!("{when} · {said}")),
             None => (said, when),
         };
-        table.row([dim(short(&hit.id)), label(hit), cell(first)]);
+        table.row([dim(short(&hit.id)), label(&hit), cell(first)]);
         table.row([cell(""), cell(""), dim(second)]);
-    }
+        shown += 1;
+        table.print_if_long(2)
+    })?;
     table.print(2)?;
-    if hits.is_empty() {
+    if shown == 0 {
         ui::note("Nothing has all of those words.");
         ui::hint(
             "Try fewer, or look for part of a word: heeded query \"SELECT id, text_raw FROM prompts WHERE text_raw LIKE '%part%'\"",
         );
-    } else if Some(hits.len()) == filter.limit {
-        ui::hint(format!("These are the best {}. Raise --limit, or add a word.", hits.len()));
+    } else if Some(shown) == filter.limit {
+        ui::hint(format!("These are the best {shown}. Raise --limit, or add a word."));
     }
     Ok(())
 }

@@ -82,8 +82,7 @@ pub fn print(index: &Index, view: View, filter: &Filter) -> Result<usize> {
         table.row(first.into_iter().chain([cell(one_line(&item.body))]));
         table.row((0..gaps).map(|_| cell("")).chain([dim(evidence(&item, &labels))]));
         shown += 1;
-        // In parts, so that a very long list needs little memory.
-        if table.len() >= 2000 { table.print(gaps) } else { Ok(()) }
+        table.print_if_long(gaps)
     })?;
     table.print(if view == View::Questions { 1 } else { 2 })?;
     Ok(shown)

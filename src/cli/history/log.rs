@@ -40,6 +40,7 @@ pub fn print(entries: &[Entry]) -> Result {
         };
         let (commit, at) = (abbreviated(&entry.commit), clock::minute(entry.at));
         table.row([dim(commit), cell(at), cell(&entry.operation), cell(&entry.author), what]);
+        table.print_if_long(3)?;
     }
     table.print(3)
 }

@@ -14,6 +14,7 @@ pub use at::at;
 use super::{Context, Result};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Log(log::Args),
     Undo(undo::Args),

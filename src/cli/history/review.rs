@@ -110,6 +110,7 @@ impl Page {
         let mut table = Table::new(&[]);
         for (id, text) in entries[..self.shown(entries.len(), most)].iter().map(row) {
             table.row([dim(short(id)), cell(text)]);
+            table.print_if_long(1)?;
         }
         table.print(1)?;
         self.more(entries.len(), most)

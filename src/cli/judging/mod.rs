@@ -10,6 +10,7 @@ mod walk;
 use super::{Context, Result};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Update(update::Args),
     Judge(judge::Args),

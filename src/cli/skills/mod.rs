@@ -12,6 +12,7 @@ mod record;
 use super::{Context, Result};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Propose skills to the librarian
     #[command(subcommand)]

@@ -77,7 +77,7 @@ fn the_schema_page_is_current() {
 
 This page is generated from the schema. Query these with `heeded query SQL`, which first catches up
 with git. The `sqlite3` program reads them too, from `.heeded/index.sqlite`, as of heeded's last
-command. To copy them, use `heeded export --to`: the newest rows can be in a log beside that file.
+command. To copy them, use `heeded export --format sqlite`: the newest rows can be in a log beside that file.
 Names that start with `_` are private, and may change in any release.
 
 ```sql
