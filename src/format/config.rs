@@ -105,7 +105,7 @@ enum OneOrMany {
 }
 
 impl TryFrom<OneOrMany> for Globs {
-    type Error = globset::Error;
+    type Error = Box<dyn std::error::Error>;
 
     fn try_from(patterns: OneOrMany) -> Result<Self, Self::Error> {
         let patterns = match patterns {
@@ -114,7 +114,10 @@ impl TryFrom<OneOrMany> for Globs {
         };
         let mut set = GlobSetBuilder::new();
         for pattern in patterns {
-            let pattern = pattern.replace('\\', "/");
+            if pattern.trim().is_empty() {
+                return Err("a glob cannot be blank; \"**\" matches every project".into());
+            }
+            let pattern = pattern.trim().replace('\\', "/");
             let pattern = pattern.trim_end_matches("/**").trim_end_matches('/');
             // `~` is any home folder: a ledger is read on many machines and must mean the same.
             let pattern = match pattern.strip_prefix('~') {
@@ -126,7 +129,7 @@ impl TryFrom<OneOrMany> for Globs {
                 set.add(GlobBuilder::new(&pattern).case_insensitive(true).build()?);
             }
         }
-        set.build().map(Self)
+        Ok(Self(set.build()?))
     }
 }
 
@@ -175,6 +178,14 @@ mod tests {
         }
         for outside in ["/home/a/private2", "/srv/my-client-b", "github.com/acme2/shop"] {
             assert!(!exclude.matches(outside), "{outside}");
+        }
+    }
+
+    #[test]
+    fn a_blank_glob_is_refused_rather_than_taken_for_every_project() {
+        for config in ["[projects]\nexclude = ['a', ' ']", "[projects.aliases]\nshop = ''"] {
+            let fault = Config::parse(config.as_bytes()).unwrap_err();
+            assert!(fault.line == 2 && fault.message.contains("blank"), "{fault}");
         }
     }
 
