@@ -83,7 +83,7 @@ fn hint(error: &Error) -> Option<String> {
         Error::NoHome => "Set HOME, or name the ledger with --ledger.",
         Error::Invalid(_) => "Add --help to see what the command takes.",
         Error::NoLedger(_) => {
-            "`heeded init` starts one there, `heeded demo` shows a sample, and --ledger DIR names another."
+            "`heeded update` starts one from your transcripts, and `heeded init` an empty one. `heeded demo` shows a sample, and --ledger DIR names another."
         }
         Error::NotEmpty(_) => "Name a folder that is new or empty.",
         Error::NoRepository(_) => "`heeded init` makes a repository for it.",
