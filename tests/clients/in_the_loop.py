@@ -33,13 +33,18 @@ def captured(box, words):
     raise AssertionError(f"not captured: {words}\n{box.heeded('status').stdout}")
 
 
-def judge(box, prompt, *bodies):
-    """Has `heeded judge` find these rules in the newest prompt, and returns the first one's id."""
-    rule = {"kind": "parameter", "weight": "hard", "quote": prompt["text_raw"].strip()}
+def state(box, client, words, *bodies):
+    """Says `words`, has `heeded judge` find these rules in them, and returns the first one's id."""
+    # Times are whole seconds, and this prompt has to be the newest.
+    time.sleep(1)
+    box.say(client, words)
+    prompt = captured(box, words)
+    rule = {"kind": "parameter", "weight": "hard", "quote": words}
     judged = [{"prompt_id": prompt["id"], "items": [rule | {"body": body} for body in bodies]}]
     answer = box.root / "answer.json"
     answer.write_text(json.dumps(judged))
-    box.heeded("judge", "--yes", "--newest-first", "--limit=1", f"--model-command=cat {answer}")
+    newest = ["--newest-first", "--limit=1", "--quiet-for=0"]
+    box.heeded("judge", "--yes", *newest, f"--model-command=cat {answer}")
     return query(box, f"SELECT id FROM items WHERE body = '{bodies[0]}'")[0]["id"]
 
 
@@ -69,13 +74,10 @@ def untrusted_hooks_are_reported(box):
 
 
 def a_rule_comes_back_until_it_is_superseded(box, api, client):
-    box.say(client, "From now on, tabs.")
-    tabs = judge(box, captured(box, "From now on, tabs."), TABS)
-
-    box.say(client, "I changed my mind: four spaces.")
+    tabs = state(box, client, "From now on, tabs.", TABS)
+    spaces = state(box, client, "I changed my mind: four spaces.", SPACES)
     request = api.requests[-1].text
     assert TABS in request and tabs in request
-    spaces = judge(box, captured(box, "I changed my mind: four spaces."), SPACES)
     box.heeded("link", spaces, "supersedes", tabs)
 
     box.say(client, "Hello again.")
@@ -146,11 +148,9 @@ def gemini_compacts(box, api, summary):
 
 
 def a_rule_past_the_budget_comes_when_its_words_do(box, api, client):
-    box.say(client, "Migrations worry me.")
-    judge(box, captured(box, "Migrations worry me."), RARE)
-    box.say(client, "Here is the style guide.")
+    state(box, client, "Migrations worry me.", RARE)
     many = [f"Module m{n} keeps its own changelog." for n in range(1200)]
-    judge(box, captured(box, "Here is the style guide."), *many)
+    state(box, client, "Here is the style guide.", *many)
 
     box.say(client, "Good morning.")
     request = api.requests[-1].text
