@@ -52,7 +52,7 @@ def assert_synced_before_it_is_reported(lines):
     lines = [line.split(maxsplit=1)[1] for line in lines]
     moved = next(n for n, line in enumerate(lines) if re.match(r"rename.*refs/heads.*\.lock", line))
     synced = [re.search("<(.*?)>", line)[1] for line in lines[:moved] if line.startswith("fsync")]
-    objects = re.findall(r'"([^"]*/objects/\w\w/\w{38})"', "\n".join(lines))
+    objects = re.findall(r'rename.*"([^"]*/objects/\w\w/\w{38})"', "\n".join(lines))
     assert objects
     for path in objects:
         assert path in synced and str(Path(path).parent) in synced, path
