@@ -8,6 +8,7 @@ mod commit;
 pub mod disk;
 mod file_history;
 pub mod git;
+mod give_way;
 mod history;
 mod identity;
 mod init;

@@ -39,6 +39,9 @@ pub struct Draft {
 impl Store {
     /// Refuses early what [`Self::publish`] would refuse after the work is done.
     pub fn ensure_writable(&self, branch: Option<&str>) -> Result<()> {
+        if branch.is_none() {
+            self.give_way_to_git();
+        }
         self.target(branch).map(drop)
     }
 
@@ -87,7 +90,7 @@ impl Store {
         Err(Error::Raced(draft.name.shorten().to_string()))
     }
 
-    /// False if the branch has moved from `tip`.
+    /// False if the branch has moved from `tip`, or git is about to move it.
     fn attempt(
         &self,
         tx: &Transaction,
@@ -96,6 +99,7 @@ impl Store {
         (name, tip): (&FullName, Option<ObjectId>),
         (commit, flush): (ObjectId, Flush),
     ) -> Result<bool> {
+        let was_quiet = branch.is_none() && self.give_way_to_git();
         let is_checked_out = self.target(branch)?.is_checked_out;
         if is_checked_out {
             self.claim_git_index()?;
@@ -116,6 +120,9 @@ impl Store {
             self.write_journal(name, commit, &[])?;
         }
         flush.wait().at(self.git_dir())?;
+        if was_quiet && self.is_git_merging() {
+            return Ok(false);
+        }
         self.move_ref(tx, &target, tip, commit)?;
         Ok(true)
     }

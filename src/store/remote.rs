@@ -81,7 +81,15 @@ impl Store {
         let refspec = format!("+refs/heads/{}:{tracking}", upstream.branch);
         git::run(
             &self.work_tree,
-            ["fetch", "--quiet", "--no-tags", "--", &upstream.remote, &refspec],
+            [
+                "fetch",
+                "--quiet",
+                "--no-tags",
+                "--no-write-fetch-head",
+                "--",
+                &upstream.remote,
+                &refspec,
+            ],
         )?;
         self.revision(&tracking)?.commit.ok_or(Error::UnknownRevision(tracking))
     }
