@@ -14,7 +14,7 @@ use gix::refs::transaction::{PreviousValue, RefEdit};
 use super::commit::File;
 use super::disk::Flush;
 use super::snapshot::branch_ref;
-use super::{Lock, ObjectId, Store, Transaction, disk};
+use super::{Lock, ObjectId, Store, Transaction, disk, rivals};
 use crate::error::{At, Error, Result};
 
 /// How long a lock of git's own may be held before it counts as left behind.
@@ -40,7 +40,7 @@ impl Store {
     /// Refuses early what [`Self::publish`] would refuse after the work is done.
     pub fn ensure_writable(&self, branch: Option<&str>) -> Result<()> {
         if branch.is_none() {
-            self.give_way_to_git();
+            self.wait_for_merge();
         }
         self.target(branch).map(drop)
     }
@@ -69,9 +69,11 @@ impl Store {
         branch: Option<&str>,
         mut draft: Draft,
     ) -> Result<ObjectId> {
-        for _ in 0..ATTEMPTS {
+        for attempt in 0..ATTEMPTS {
             let Draft { commit, files, name, tip, flush } = draft;
-            let published = self.attempt(tx, &files, branch, (&name, tip), (commit, flush));
+            let gives_way = branch.is_none() && attempt < ATTEMPTS / 2 && self.wait_for_merge();
+            let published =
+                self.attempt(tx, &files, branch, (&name, tip), (commit, flush), gives_way);
             // This releases git's locks, and after a failure takes back what was done.
             let settled = self.recover(lock);
             match published {
@@ -98,8 +100,8 @@ impl Store {
         branch: Option<&str>,
         (name, tip): (&FullName, Option<ObjectId>),
         (commit, flush): (ObjectId, Flush),
+        gives_way: bool,
     ) -> Result<bool> {
-        let was_quiet = branch.is_none() && self.give_way_to_git();
         let is_checked_out = self.target(branch)?.is_checked_out;
         if is_checked_out {
             self.claim_git_index()?;
@@ -111,8 +113,10 @@ impl Store {
         if self.tip(name)? != tip {
             return Ok(false);
         }
+        let mut is_contested = false;
         if is_checked_out {
             let index = self.git_index()?;
+            is_contested = self.is_git_committing(&index, name);
             let entries = self.plan_checkout(&index, files)?;
             self.write_journal(name, commit, &entries)?;
             self.check_out(index, files, &entries)?;
@@ -120,10 +124,13 @@ impl Store {
             self.write_journal(name, commit, &[])?;
         }
         flush.wait().at(self.git_dir())?;
-        if was_quiet && self.is_git_merging() {
+        if gives_way && self.is_git_merging() {
             return Ok(false);
         }
         self.move_ref(tx, &target, tip, commit)?;
+        if is_contested {
+            std::thread::sleep(rivals::LINGER);
+        }
         Ok(true)
     }
 

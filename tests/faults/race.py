@@ -18,14 +18,13 @@ from ledger import Ledger
 def main():
     rounds = int(sys.argv[1]) if sys.argv[1:] else 1000
     random, outcomes = Random(1), Counter()
-    rules, notes = set(), set()
+    rules, notes, untidy = set(), set(), 0
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         ours, theirs = Ledger(Path(folder)), Ledger(Path(folder), "theirs")
         theirs.heeded("init")
         ours.run("git", "clone", "-q", theirs.path, ours.path)
 
-        def remember(n, delay):
-            time.sleep(delay)
+        def remember(n):
             done = ours.heeded("remember", f"Rule {n}.", "--global", check=False)
             if done.returncode == 0:
                 rules.add(f"Rule {n}.")
@@ -38,8 +37,9 @@ def main():
             notes.add(f"note-{n}")
             return "git commit", done.returncode == 0
 
-        def pull(_n, check=False):
-            done = ours.git("pull", "-q", "--no-rebase", "--no-edit", check=check)
+        def pull(n, check=False):
+            way = "--rebase" if n % 4 == 1 else "--no-rebase"
+            done = ours.git("pull", "-q", way, "--no-edit", check=check)
             return "git pull", done.returncode == 0
 
         for n in range(rounds):
@@ -47,14 +47,15 @@ def main():
             if rival is pull:
                 theirs.heeded("remember", f"Theirs {n}.", "--global")
                 rules.add(f"Theirs {n}.")
-            delay = random.uniform(0, 0.04 if rival is pull else 0.01)
-            racers = [pool.submit(remember, n, delay), pool.submit(rival, n)]
+            else:
+                theirs.git("pull", "-q", "--ff-only", ours.path)
+            lead = random.uniform(-0.02, 0.04 if rival is pull else 0.01)
+            racers = [pool.submit(after, lead, remember, n), pool.submit(after, -lead, rival, n)]
             results = [racer.result() for racer in racers]
             outcomes.update(results)
             if not results[1][1]:
                 # Git that loses a race says so, and the person runs it again.
-                if rival is pull:
-                    recover_from_pull(ours)
+                untidy += take_back_what_git_staged(ours)
                 rival(n, check=True)
             status = ours.git("status", "--porcelain").stdout
             assert status == "", f"round {n}, {results}:\n{status}"
@@ -67,11 +68,23 @@ def main():
         ours.assert_sound()
     for (who, succeeded), count in sorted(outcomes.items()):
         print(f"{count:5} {who}: {'committed' if succeeded else 'refused'}")
+    print(f"{untidy:5} refusals of git's left files staged")
+    assert untidy <= rounds // 200
 
 
-def recover_from_pull(ledger):
-    """A merge that git began and could not commit is git's to take back."""
-    ledger.git("merge", "--abort", check=False)
+def after(delay, racer, n):
+    time.sleep(max(delay, 0))
+    return racer(n)
+
+
+def take_back_what_git_staged(ledger):
+    """Whether a git command that failed left ledger files changed, as it can against git too."""
+    ledger.git("rebase", "--abort", check=False)
+    left = ledger.git("status", "--porcelain", "ledger").stdout
+    if left:
+        ledger.git("restore", "--source=HEAD", "--staged", "--worktree", "ledger")
+        ledger.git("merge", "--quit")
+    return bool(left)
 
 
 if __name__ == "__main__":
