@@ -24,6 +24,7 @@ mod ui;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use context::Context;
@@ -104,16 +105,21 @@ impl Command {
     }
 }
 
-fn every_command() -> clap::Command {
-    let mut command = Cli::command();
-    command.build();
-    command
+/// Only the chosen command is built, which saves each hook a millisecond. Help needs them all.
+fn arguments() -> std::result::Result<Cli, clap::Error> {
+    Cli::try_parse().or_else(|error| {
+        let mut command = Cli::command();
+        if error.kind() == ErrorKind::MissingSubcommand {
+            // clap shows help only when it has no argument, and counts HEEDED_LEDGER as one.
+            command = command.mut_arg("ledger", |ledger| ledger.env(None));
+        }
+        command.build();
+        Cli::from_arg_matches(&command.try_get_matches()?)
+    })
 }
 
 pub fn main() -> ExitCode {
-    // Only the chosen command is built, which saves each hook a millisecond. Help needs them all.
-    let in_full = |_| Cli::from_arg_matches(&every_command().try_get_matches()?);
-    let cli = match Cli::try_parse().or_else(in_full) {
+    let cli = match arguments() {
         Ok(cli) => cli,
         Err(error) if agents::hook::is_meant() => {
             _ = error.print();
