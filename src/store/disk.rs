@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
+use std::time::{Duration, SystemTime};
 
 /// Creates `dir` and its parents. Where the system has modes, only the owner can enter it.
 pub fn create_private_dir(dir: &Path) -> io::Result<()> {
@@ -59,6 +60,12 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(path).map(drop).map_err(|failed| failed.error)
+}
+
+/// When `path` was last changed, if that was less than `span` ago.
+pub fn modified_within(path: &Path, span: Duration) -> Option<SystemTime> {
+    let modified = path.metadata().and_then(|file| file.modified()).ok()?;
+    modified.elapsed().is_ok_and(|age| age < span).then_some(modified)
 }
 
 /// Treats a missing file as no failure.

@@ -85,6 +85,7 @@ impl Store {
                 "fetch",
                 "--quiet",
                 "--no-tags",
+                // A fresh FETCH_HEAD looks like a `git pull`, which the next write would wait for.
                 "--no-write-fetch-head",
                 "--",
                 &upstream.remote,

@@ -3,11 +3,11 @@
 //! The only traces are files that other commands write too, so they count for a moment only.
 
 use std::fs;
-use std::path::Path;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use gix::refs::FullName;
 
+use super::disk::modified_within;
 use super::{ObjectId, Store};
 
 const MOMENT: Duration = Duration::from_secs(1);
@@ -25,7 +25,8 @@ impl Store {
             };
             Some(blobs(index) != blobs(&committed))
         };
-        just_modified(index.path()) > just_modified(&self.ref_path(branch.as_bstr()))
+        modified_within(index.path(), MOMENT)
+            > modified_within(&self.ref_path(branch.as_bstr()), MOMENT)
             && has_staged_work().unwrap_or(false)
     }
 
@@ -62,13 +63,8 @@ impl Store {
 
     fn just_written(&self, name: &str) -> Option<String> {
         let path = self.git_dir().join(name);
-        just_modified(&path).and_then(|_| fs::read_to_string(&path).ok())
+        modified_within(&path, MOMENT).and_then(|_| fs::read_to_string(&path).ok())
     }
-}
-
-fn just_modified(path: &Path) -> Option<SystemTime> {
-    let modified = path.metadata().and_then(|file| file.modified()).ok()?;
-    modified.elapsed().is_ok_and(|age| age < MOMENT).then_some(modified)
 }
 
 fn leading_id(line: &str) -> Option<ObjectId> {
