@@ -116,7 +116,7 @@ impl Store {
         let mut is_contested = false;
         if is_checked_out {
             let index = self.git_index()?;
-            is_contested = self.is_git_committing(&index, name);
+            is_contested = self.is_git_committing(&index, name, rivals::MOMENT);
             let entries = self.plan_checkout(&index, files)?;
             self.write_journal(name, commit, &entries)?;
             self.check_out(index, files, &entries)?;
@@ -124,7 +124,7 @@ impl Store {
             self.write_journal(name, commit, &[])?;
         }
         flush.wait().at(self.git_dir())?;
-        if gives_way && self.is_git_merging() {
+        if gives_way && self.is_git_merging(rivals::MOMENT) {
             return Ok(false);
         }
         self.move_ref(tx, &target, tip, commit)?;
