@@ -7,9 +7,10 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::corpus::{self, Author, Load, Selection};
+use crate::error;
 use crate::ledger::{self, Written};
-use crate::{error, import};
+use crate::ops::corpus::{self, Author, Load, Selection};
+use crate::ops::import;
 
 /// How long [`Ledger::query`] lets a statement run.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(60);

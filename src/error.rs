@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::format::Fault;
+use crate::format::Diagnostic;
 use crate::format::config::FORMAT;
 use crate::format::judged::EntryFault;
 use crate::record::{ItemId, Relation};
@@ -15,7 +15,7 @@ pub enum Error {
     #[error("{}: {source}", path.display())]
     Io { path: PathBuf, source: io::Error },
     #[error("{}:{}: {}", path.display(), fault.line, fault.message)]
-    File { path: PathBuf, fault: Fault },
+    File { path: PathBuf, fault: Diagnostic },
     #[error("{what} is over the limit of {} MiB", limit >> 20)]
     TooLarge { what: String, limit: u64 },
     #[error("cannot use {}: {reason}", path.display())]
@@ -36,7 +36,7 @@ pub enum Error {
     #[error("this ledger is read-only")]
     ReadOnly,
     #[error("{path}:{}: {}", fault.line, fault.message)]
-    BrokenFile { path: String, fault: Fault },
+    BrokenFile { path: String, fault: Diagnostic },
 
     #[error("git: {0}")]
     Git(String),
@@ -116,7 +116,7 @@ impl<T> At<T> for io::Result<T> {
     }
 }
 
-impl<T> At<T> for Result<T, Fault> {
+impl<T> At<T> for Result<T, Diagnostic> {
     fn at(self, path: impl AsRef<Path>) -> Result<T> {
         self.map_err(|fault| Error::File { path: path.as_ref().to_owned(), fault })
     }

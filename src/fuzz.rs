@@ -3,21 +3,21 @@
 
 use serde_json::Value;
 
-use crate::agent::hook::payload::Payload;
-use crate::corpus::Markers;
 use crate::format::frontmatter::Document;
 use crate::format::{judged, records, secret, skill, yaml};
+use crate::hook::payload::Payload;
 use crate::librarian::action::Claim;
 use crate::model::{Ending, Reply, Usage};
+use crate::ops::corpus::Markers;
+use crate::ops::skills::candidates::blocks::blocks;
 use crate::record::Judgement;
-use crate::skills::candidates::blocks::blocks;
 
 /// The first byte picks the parser, and the rest is its input.
 pub fn parse(input: &[u8]) {
     let Some((parser, bytes)) = input.split_first() else { return };
     let text = &*String::from_utf8_lossy(bytes);
     match parser {
-        b't' => crate::import::fuzz(bytes),
+        b't' => crate::sources::fuzz(bytes),
         b'j' => judged::entries(text).into_iter().flatten().for_each(drop),
         b'f' => frontmatter(bytes, text),
         b'm' => model_reply(text),

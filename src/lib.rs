@@ -20,28 +20,30 @@
 //! # }
 //! ```
 
-mod agent;
+mod agents;
 mod api;
+mod capture;
 mod cli;
 mod clock;
-mod corpus;
 mod demo;
 mod error;
 mod format;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzz;
-mod import;
+mod hook;
 mod index;
+mod install;
 mod judge;
 mod ledger;
 mod librarian;
 mod mcp;
 mod model;
+mod ops;
+mod present;
 mod process;
 mod record;
-mod review;
-mod skills;
+mod sources;
 mod store;
 mod tokens;
 mod web;

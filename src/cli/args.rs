@@ -4,8 +4,8 @@ use clap::Args;
 
 use super::Result;
 use crate::clock::Period;
-use crate::corpus::{Filter, Selection, Shard, projects};
 use crate::index::Index;
+use crate::ops::corpus::{Filter, Selection, Shard, projects};
 use crate::record::Weight;
 
 #[derive(Args, Clone, Default)]

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::args::{ReadArgs, WriteArgs};
 use super::{Result, ui};
-use crate::corpus::resolve::short;
 use crate::error::Error;
 use crate::format::layout;
 use crate::format::user_config::UserConfig;
 use crate::ledger::{Ledger, View, Written};
+use crate::ops::corpus::resolve::short;
 use crate::record::text;
 
 pub struct Context {

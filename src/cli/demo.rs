@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::corpus::{conflicts, views};
 use super::{Context, Result, ui};
-use crate::corpus::views::View;
-use crate::corpus::{self, Filter};
 use crate::demo;
+use crate::ops::corpus::views::View;
+use crate::ops::corpus::{self, Filter};
 
 /// Make a sample ledger from made-up conversations, and show what it answers. It needs no model
 #[derive(clap::Args)]
@@ -48,7 +48,12 @@ pub fn run(context: &Context, args: &Args) -> Result {
     heading("What pulls both ways?", "  heeded conflicts")?;
     conflicts::print(index, &conflicts)?;
     heading("What did the librarian do last night?", "  heeded librarian report")?;
-    ui::out(crate::skills::runs(index)?.last().map(crate::skills::log::block).unwrap_or_default())?;
+    ui::out(
+        crate::ops::skills::runs(index)?
+            .last()
+            .map(crate::ops::skills::log::block)
+            .unwrap_or_default(),
+    )?;
     let dir = dir.to_string_lossy();
     let dir = shlex::try_quote(&dir).unwrap_or_default();
     ui::hint(format!(

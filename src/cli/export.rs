@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::args::ReadArgs;
-use super::{Context, Failure, Result, ui};
-use crate::agent;
-use crate::corpus::export::{self, Format, Table};
-use crate::corpus::projects;
+use super::{CliError, Context, Result, ui};
 use crate::index::Index;
+use crate::ops::block;
+use crate::ops::corpus::export::{self, Format, Table};
+use crate::ops::corpus::projects;
 use crate::record::text::count;
 
 /// Write everything as JSON, CSV or SQLite, or keep a project's live rules in its AGENTS.md
@@ -59,7 +59,7 @@ fn everything(context: &Context, args: &Args, format: Format) -> Result {
     let Some(path) = args.output.as_deref().filter(|path| *path != "-") else {
         return to_stdout(ledger.index(), format, args.table);
     };
-    let rows = export::to_path::<Failure>(ledger.index(), format, args.table, path)?;
+    let rows = export::to_path::<CliError>(ledger.index(), format, args.table, path)?;
     let file = path.display().to_string();
     if context.json {
         return ui::json(&json!({"file": file, "format": format, "rows": rows}));
@@ -71,15 +71,15 @@ fn everything(context: &Context, args: &Args, format: Format) -> Result {
 fn to_stdout(index: &Index, format: Format, table: Option<Table>) -> Result {
     if !ui::stdout_is_terminal() {
         let mut out = BufWriter::new(io::stdout().lock());
-        export::to_stream::<Failure>(index, format, table, &mut out)?;
+        export::to_stream::<CliError>(index, format, table, &mut out)?;
         return Ok(out.flush()?);
     }
     if format == Format::Sqlite {
-        return Err(Failure::new("a database cannot be shown").hint("Add --output FILE."));
+        return Err(CliError::new("a database cannot be shown").hint("Add --output FILE."));
     }
     // A terminal would act on the escape codes that people paste into their prompts.
     let mut text = Vec::new();
-    export::to_stream::<Failure>(index, format, table, &mut text)?;
+    export::to_stream::<CliError>(index, format, table, &mut text)?;
     ui::out(String::from_utf8_lossy(&text).trim_end())
 }
 
@@ -87,7 +87,7 @@ fn to_instructions(context: &Context, args: &Args, path: &Path) -> Result {
     let ledger = context.read(&args.read)?;
     let folder = std::path::absolute(path)?.with_file_name("");
     let project = projects::given_or_at(ledger.index(), args.project.as_deref(), &folder)?;
-    let (edit, rules) = agent::export(ledger.index(), Some(&project), path)?;
+    let (edit, rules) = block::export(ledger.index(), Some(&project), path)?;
     let (stale, writes) = (edit.changes_anything(), !args.check && !args.dry_run);
     if writes {
         edit.apply()?;
@@ -106,7 +106,7 @@ fn to_instructions(context: &Context, args: &Args, path: &Path) -> Result {
         ui::out(edit.diff().trim_end())?;
     }
     match stale && args.check {
-        true => Err(Failure::new(format!("the rules in {file} are stale"))
+        true => Err(CliError::new(format!("the rules in {file} are stale"))
             .hint("Run the same command without --check.")),
         false => Ok(()),
     }

@@ -2,10 +2,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::args::WriteArgs;
-use super::{Context, Failure, Result, ui};
-use crate::corpus;
-use crate::import::{self, Carried, DateOrder, Options, Report};
+use super::{CliError, Context, Result, ui};
 use crate::ledger::{Ledger, Written};
+use crate::ops::corpus;
+use crate::ops::import::{self, Carried, DateOrder, Options, Report};
 use crate::record::text::{count, number};
 
 const PROBLEMS_SHOWN: usize = 20;
@@ -43,7 +43,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     // A bad line, or a stray file among good ones, is a warning. A file that is refused is not.
     if *refused > 0 || (*files == 0 && !problems.is_empty()) {
-        Err(Failure::Reported)
+        Err(CliError::Reported)
     } else {
         Ok(())
     }
@@ -60,7 +60,7 @@ fn import_dated(
     yes: bool,
     date_order: Option<DateOrder>,
 ) -> Result<Written<Report>> {
-    crate::agent::capture::mark_machines(ledger)?;
+    crate::capture::mark_machines(ledger)?;
     let is_first = || corpus::counts(ledger.index()).map(|counts| counts.prompts == 0);
     let should_ask =
         paths.is_empty() && !yes && !ledger.is_dry_run() && ui::is_interactive() && is_first()?;
@@ -118,7 +118,7 @@ fn ask(found: &Report) -> Result {
     }
     match ui::confirm("Commit them to the ledger? Git keeps what it is given.")? {
         true => Ok(()),
-        false => Err(Failure::new("nothing was imported")
+        false => Err(CliError::new("nothing was imported")
             .hint("`heeded projects --exclude GLOB` keeps a project out; then import again.")),
     }
 }

@@ -3,7 +3,7 @@ use std::path::Path;
 use super::{Context, Result, ui};
 use crate::error::At;
 use crate::ledger::{Ledger, Written};
-use crate::review::{sync, workflow};
+use crate::ops::review::{sync, workflow};
 
 /// Start a ledger: a git repository, or a folder inside the one that is around it
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ mod args;
 mod context;
 mod corpus;
 mod demo;
+mod error;
 mod export;
-mod failure;
 mod history;
 mod import;
 mod init;
@@ -28,7 +28,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use context::Context;
-use failure::{Failure, Result};
+use error::{CliError, Result};
 
 #[derive(Parser)]
 #[command(name = "heeded", version, max_term_width = 100)]
@@ -130,7 +130,7 @@ pub fn main() -> ExitCode {
     let context =
         Context::new(cli.ledger.filter(|dir| !dir.is_empty()).map(PathBuf::from), cli.json);
     let outcome = cli.command.run(&context).or_else(|failure| match failure {
-        Failure::DamagedIndex(_) => {
+        CliError::DamagedIndex(_) => {
             context.discard_index().and_then(|()| cli.command.run(&context))
         }
         failure => Err(failure),
@@ -138,5 +138,5 @@ pub fn main() -> ExitCode {
     if matches!(cli.command, Command::Corpus(_)) && !context.json {
         agents::warn_of_dead_capture(&context);
     }
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(CliError::report, |()| ExitCode::SUCCESS)
 }

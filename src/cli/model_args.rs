@@ -1,6 +1,6 @@
 //! Choosing a model, capping what it may spend, and asking before anything is sent.
 
-use super::{Failure, Result, ui};
+use super::{CliError, Result, ui};
 use crate::format::user_config::UserConfig;
 use crate::model::{self, Backend, Caps, Client, Price, Settings, Usage};
 use crate::record::text::number;
@@ -84,12 +84,12 @@ impl ModelArgs {
         if self.yes {
             Ok(())
         } else if !ui::is_interactive() {
-            Err(Failure::new("there is no terminal to ask at, so nothing was sent")
+            Err(CliError::new("there is no terminal to ask at, so nothing was sent")
                 .hint("Add --yes to agree in advance, and --max-cost or --max-tokens for a cap."))
         } else if ui::confirm("Send them?")? {
             Ok(())
         } else {
-            Err(Failure::new("nothing was sent")
+            Err(CliError::new("nothing was sent")
                 .hint("--max-cost and --max-tokens set a cap, and --backend picks another model."))
         }
     }
@@ -106,7 +106,7 @@ pub fn usage(usage: Usage) -> String {
     format!("{input} tokens in and {output} out, {cost}")
 }
 
-impl From<model::Error> for Failure {
+impl From<model::Error> for CliError {
     fn from(error: model::Error) -> Self {
         use model::Error::*;
         let hint = match error {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::args::ReadArgs;
 use super::table::{Table, cell};
 use super::ui::{self, JsonRows};
-use super::{Context, Failure, Result};
+use super::{CliError, Context, Result};
 use crate::error::Error;
 use crate::format::csv;
 use crate::index::{self, Answer};
@@ -93,7 +93,7 @@ fn table(answer: Answer<'_>) -> Result<Table> {
     for row in answer {
         if table.len() == TABLE_ROWS {
             let message = format!("a table is limited to {}", text::count(TABLE_ROWS, "row"));
-            return Err(Failure::new(message).hint("Add a LIMIT, or ask for --json or --csv."));
+            return Err(CliError::new(message).hint("Add a LIMIT, or ask for --json or --csv."));
         }
         table.row(row?.into_iter().map(|value| match value {
             Value::Null => cell(""),

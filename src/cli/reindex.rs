@@ -1,9 +1,9 @@
 use serde_json::json;
 
 use super::{Context, Result, ui};
-use crate::corpus;
 use crate::format::layout;
 use crate::ledger::Ledger;
+use crate::ops::corpus;
 use crate::record::text::count;
 
 /// Rebuild the index from the committed files. Every command catches up by itself, so this is never needed

@@ -2,7 +2,7 @@ use std::io::ErrorKind;
 use std::process::{Command, Stdio};
 
 use super::args::ReadArgs;
-use super::{Context, Failure, Result, ui};
+use super::{CliError, Context, Result, ui};
 use crate::web::Server;
 
 /// Read and review the ledger in a browser, on this machine only
@@ -25,7 +25,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
             ErrorKind::AddrInUse => "it is in use".to_owned(),
             _ => error.to_string(),
         };
-        Failure::new(format!("cannot listen on port {}: {reason}", args.port))
+        CliError::new(format!("cannot listen on port {}: {reason}", args.port))
             .hint("Leave out --port to take any free one.")
     })?;
     let url = server.url();

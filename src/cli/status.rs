@@ -3,14 +3,14 @@ use serde::{Deserialize, Serialize};
 
 use super::args::ReadArgs;
 use super::table::{Table, bold, cell, dim};
-use super::{Context, Failure, Result, ui};
-use crate::agent::health::{self, AgentHealth, Health};
+use super::{CliError, Context, Result, ui};
 use crate::clock;
-use crate::corpus::{self, Counts};
 use crate::format::layout;
 use crate::ledger::Ledger;
+use crate::ops::corpus::{self, Counts};
+use crate::ops::health::{self, AgentHealth, Health};
+use crate::ops::review::{self, sync, sync::LastSync};
 use crate::record::text::{count, excerpt, number};
-use crate::review::{self, sync, sync::LastSync};
 
 const SET_ASIDE_SHOWN: usize = 5;
 
@@ -56,7 +56,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let dir = context.dir()?;
     let ledger = context.read(&args.read).inspect_err(|failure| {
         // A ledger that cannot be opened is when the hooks' failures matter most.
-        if let (Ok(health), Failure::Refused { .. }) = (health::examine(&dir, None), failure) {
+        if let (Ok(health), CliError::Refused { .. }) = (health::examine(&dir, None), failure) {
             health.findings.iter().for_each(|finding| ui::warn(&finding.message));
         }
     })?;
@@ -66,7 +66,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
         true => ui::json(&status)?,
         false => print(&status)?,
     }
-    if args.check && !status.capture.ok { Err(Failure::Reported) } else { Ok(()) }
+    if args.check && !status.capture.ok { Err(CliError::Reported) } else { Ok(()) }
 }
 
 fn status(ledger: &Ledger, capture: Health) -> Result<Status> {

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use super::{Failure, Result};
+use super::{CliError, Result};
 use crate::record::text::{is_unprintable, printable};
 
 pub const BOLD: Style = Style::new().bold();
@@ -26,7 +26,7 @@ pub fn styled(parts: &[(Style, &str)]) -> Result {
 }
 
 pub fn json(value: &impl Serialize) -> Result {
-    let json = serde_json::to_string_pretty(value).map_err(Failure::new)?;
+    let json = serde_json::to_string_pretty(value).map_err(CliError::new)?;
     Ok(writeln!(io::stdout(), "{}", escaped(json))?)
 }
 
@@ -48,7 +48,7 @@ impl<W: Write> JsonRows<W> {
     }
 
     pub fn row(&mut self, row: &impl Serialize) -> Result {
-        let json = escaped(serde_json::to_string(row).map_err(Failure::new)?);
+        let json = escaped(serde_json::to_string(row).map_err(CliError::new)?);
         self.count += 1;
         Ok(write!(self.out, "{}\n{json}", if self.count == 1 { "[" } else { "," })?)
     }

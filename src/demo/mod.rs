@@ -8,11 +8,11 @@ use jiff::{Timestamp, ToSpan};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::corpus::{self, Author, Decisions, Load};
 use crate::error::{At, Error, Result};
 use crate::format::yaml;
-use crate::import;
 use crate::ledger::Ledger;
+use crate::ops::corpus::{self, Author, Decisions, Load};
+use crate::ops::import;
 use crate::record::{ItemId, PromptId, Relation, Scope};
 
 /// The judgements were made by a model beforehand, and are replayed.

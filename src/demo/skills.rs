@@ -10,9 +10,9 @@ use crate::clock;
 use crate::error::{At, Result};
 use crate::format::yaml;
 use crate::ledger::Ledger;
-use crate::librarian::{self, Agenda, Label, MOST_CANDIDATES};
+use crate::librarian::{self, Label, MOST_CANDIDATES, PendingWork};
+use crate::ops::skills::{candidates, uses};
 use crate::record::{Candidate, CandidateKind, EventKind, RecordId, SkillEvent, SkillName, Tally};
-use crate::skills::{candidates, uses};
 
 #[derive(Deserialize)]
 struct Night {
@@ -44,7 +44,7 @@ pub fn add(ledger: &mut Ledger) -> Result<()> {
         }
         if run_id.is_some() {
             let done =
-                Agenda::read(ledger, &BTreeSet::new(), MOST_CANDIDATES)?.replay(JUDGE, reply);
+                PendingWork::read(ledger, &BTreeSet::new(), MOST_CANDIDATES)?.replay(JUDGE, reply);
             librarian::commit(ledger, &done, &Label { run_id, wave: 1 })?;
         }
     }

@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml_edit::{Array, DocumentMut, Item, Table};
 
-use super::{Fault, text};
+use super::{Diagnostic, text};
 
 /// The newest ledger format that this version reads and writes.
 pub const FORMAT: u32 = 1;
@@ -76,9 +76,9 @@ crate::record::words!(
 );
 
 impl Config {
-    pub fn parse(bytes: &[u8]) -> Result<Self, Fault> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Diagnostic> {
         let text = text::decode(bytes)?;
-        toml::from_str(&text).map_err(|error| Fault::from_toml(&text, &error))
+        toml::from_str(&text).map_err(|error| Diagnostic::from_toml(&text, &error))
     }
 
     /// The format that a config declares, read alone: a newer one may have keys unknown here.
@@ -140,9 +140,10 @@ impl Globs {
 }
 
 /// `config` with `value` added to the list at `keys`. Comments and layout are kept.
-pub fn with_added(config: &[u8], keys: &[&str], value: &str) -> Result<String, Fault> {
+pub fn with_added(config: &[u8], keys: &[&str], value: &str) -> Result<String, Diagnostic> {
     Config::parse(config)?;
-    let mut document: DocumentMut = text::decode(config)?.parse().map_err(|e| Fault::new(1, e))?;
+    let mut document: DocumentMut =
+        text::decode(config)?.parse().map_err(|e| Diagnostic::new(1, e))?;
     let mut item = document.as_item_mut();
     for key in keys {
         if item.is_none() {

@@ -13,14 +13,14 @@ const RUN: usize = 5;
 const SHORTEST: usize = 12;
 
 #[derive(Clone, Default)]
-pub struct Echoes {
+pub struct PurgedPhrases {
     /// Each run of words with spaces between them, under its first word.
     runs: HashMap<String, HashSet<String>>,
     /// Words that could be a key or a password, and so count alone.
     keys: HashSet<String>,
 }
 
-impl Echoes {
+impl PurgedPhrases {
     pub fn add(&mut self, text: &str) {
         let words: Vec<&str> = words(text).into_iter().map(|span| &text[span]).collect();
         if words.concat().len() >= SHORTEST {
@@ -115,7 +115,7 @@ mod tests {
 
     #[test]
     fn quotations_and_keys_go_and_chance_words_stay() {
-        let mut echoes = Echoes::default();
+        let mut echoes = PurgedPhrases::default();
         echoes.add("log in to the staging box with Tr0ub4dor&3, then\nrestart it");
         for (text, left) in [
             ("You said: log in to the staging box.", "You said: (purged)."),
@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn a_tools_name_is_not_unmistakable() {
-        let mut echoes = Echoes::default();
+        let mut echoes = PurgedPhrases::default();
         echoes.add("run python3 sha256sum Tr0ub4dor");
         let text = "python3, then sha256sum, then Tr0ub4dor";
         assert_eq!(echoes.unmistakable().remove(text), "python3, then sha256sum, then (purged)");
@@ -137,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_very_short_prompt_has_no_echoes() {
-        let mut echoes = Echoes::default();
+        let mut echoes = PurgedPhrases::default();
         echoes.add("yes, do it");
         assert!(!echoes.are_in("yes, do it"));
     }

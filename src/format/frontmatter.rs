@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Fault, yaml};
+use super::{Diagnostic, yaml};
 
 /// A file that can be edited field by field. The fields left alone keep their text and comments.
 #[derive(Clone, Debug, Default)]
@@ -15,7 +15,7 @@ pub struct Document {
     fields: Vec<Field>,
     pub body: String,
     /// Why the frontmatter was not valid YAML. Its fields were then read one at a time.
-    pub fault: Option<Fault>,
+    pub fault: Option<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{Fault, text};
+use super::{Diagnostic, text};
 use crate::record::{Kind, Scope, Status, Weight};
 
 /// The largest judged file, in bytes.
@@ -62,10 +62,10 @@ pub struct Parsed {
 
 /// Reads an array of entries, JSON Lines, or an object around the array, bare or in a code fence.
 /// Entries are parsed as they are asked for: a whole file as JSON values is ten times its size.
-pub fn entries(text: &str) -> Result<impl Iterator<Item = Result<Parsed, Fault>>, Fault> {
+pub fn entries(text: &str) -> Result<impl Iterator<Item = Result<Parsed, Diagnostic>>, Diagnostic> {
     let (lines_before, json) = unfenced(text);
     if json.trim().is_empty() {
-        return Err(Fault::new(1, "the file is empty"));
+        return Err(Diagnostic::new(1, "the file is empty"));
     }
     let mut parts = Vec::new();
     for document in serde_json::Deserializer::from_str(json).into_iter::<&RawValue>() {
@@ -86,7 +86,7 @@ pub fn entries(text: &str) -> Result<impl Iterator<Item = Result<Parsed, Fault>>
 }
 
 /// The prompt ids in what `extract` printed.
-pub fn batch(bytes: &[u8]) -> Result<Vec<String>, Fault> {
+pub fn batch(bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
     #[derive(serde::Deserialize)]
     struct Row {
         id: String,
@@ -96,10 +96,10 @@ pub fn batch(bytes: &[u8]) -> Result<Vec<String>, Fault> {
     Ok(rows.into_iter().map(|row| row.id).collect())
 }
 
-fn fault(lines_before: usize, error: &serde_json::Error) -> Fault {
+fn fault(lines_before: usize, error: &serde_json::Error) -> Diagnostic {
     let cause = error.to_string();
     let cause = cause.split(" at line ").next().unwrap_or(&cause);
-    Fault::new(
+    Diagnostic::new(
         lines_before + error.line(),
         match cause {
             _ if cause.starts_with("recursion limit") => {

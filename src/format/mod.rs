@@ -20,12 +20,12 @@ use serde::{Deserialize, Serialize};
 /// Why a file could not be read, and the line, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("line {line}: {message}")]
-pub struct Fault {
+pub struct Diagnostic {
     pub line: usize,
     pub message: String,
 }
 
-impl Fault {
+impl Diagnostic {
     pub fn new(line: usize, message: impl ToString) -> Self {
         let message = message.to_string();
         Self { line, message }

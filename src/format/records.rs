@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Fault, secret, text, yaml};
+use super::{Diagnostic, secret, text, yaml};
 use crate::record::Record;
 
 /// The text of a file of `records`, with secrets replaced in every field.
@@ -12,7 +12,7 @@ pub fn encode<R: Record>(records: &[R]) -> String {
     format!("# {}\n{}", R::HEADER, yaml::value_to_string(&value))
 }
 
-pub fn decode<R: Record>(bytes: &[u8]) -> Result<Vec<R>, Fault> {
+pub fn decode<R: Record>(bytes: &[u8]) -> Result<Vec<R>, Diagnostic> {
     let text = text::decode(bytes)?;
     let unedited =
         text.strip_prefix("# ").and_then(|text| text.strip_prefix(R::HEADER)?.strip_prefix('\n'));
@@ -26,9 +26,9 @@ pub fn decode<R: Record>(bytes: &[u8]) -> Result<Vec<R>, Fault> {
 }
 
 /// The first line that a merge left unresolved.
-pub fn conflict_marker(text: &str) -> Option<Fault> {
+pub fn conflict_marker(text: &str) -> Option<Diagnostic> {
     let at = text.lines().position(|line| line.starts_with("<<<<<<< "))?;
-    Some(Fault::new(at + 1, "a merge conflict is not resolved"))
+    Some(Diagnostic::new(at + 1, "a merge conflict is not resolved"))
 }
 
 fn redact(value: &mut Value) {

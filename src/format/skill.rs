@@ -5,7 +5,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
 use super::frontmatter::{Document, as_list};
-use super::{Fault, records, secret, text};
+use super::{Diagnostic, records, secret, text};
 use crate::record::text::{excerpt, number};
 use crate::record::{AppliesTo, Candidate, Skill, SkillName};
 
@@ -13,15 +13,15 @@ use crate::record::{AppliesTo, Candidate, Skill, SkillName};
 pub const LARGEST_CANDIDATE_FILE: u64 = 64 << 10;
 
 /// Reads `canon/STEM.md`. Absent fields get defaults, but what is there must be valid.
-pub fn decode(stem: &str, bytes: &[u8]) -> Result<(Skill, Document), Fault> {
-    let name: SkillName = stem.parse().map_err(|bad| Fault::new(1, bad))?;
+pub fn decode(stem: &str, bytes: &[u8]) -> Result<(Skill, Document), Diagnostic> {
+    let name: SkillName = stem.parse().map_err(|bad| Diagnostic::new(1, bad))?;
     let text = text::decode(bytes)?;
     let mut file = Document::parse(&text);
     if let Some(fault) = file.fault.take() {
         return Err(records::conflict_marker(&text).unwrap_or(fault));
     } else if file.fields().next().is_none() && text.starts_with("---") && text.contains("\nname:")
     {
-        return Err(Fault::new(1, "the frontmatter is not closed with ---"));
+        return Err(Diagnostic::new(1, "the frontmatter is not closed with ---"));
     }
     let applies_to = |key: &str| as_list(file.get("applies_to").and_then(|to| to.get(key)));
     let skill = Skill {
@@ -45,7 +45,7 @@ pub fn decode(stem: &str, bytes: &[u8]) -> Result<(Skill, Document), Fault> {
 }
 
 /// What is wrong with a skill's file, including what [`decode`] reads past.
-pub fn faults(stem: &str, bytes: &[u8]) -> Vec<Fault> {
+pub fn faults(stem: &str, bytes: &[u8]) -> Vec<Diagnostic> {
     let (skill, file) = match decode(stem, bytes) {
         Ok(read) => read,
         Err(fault) => return vec![fault],
@@ -54,7 +54,9 @@ pub fn faults(stem: &str, bytes: &[u8]) -> Vec<Fault> {
     let mut faults = Vec::new();
     let mut require = |holds: bool, key: &str, what: &str| {
         let line = text.lines().position(|line| line.starts_with(key));
-        faults.extend((!holds).then(|| Fault::new(line.unwrap_or(0) + 1, format!("{key} {what}"))));
+        faults.extend(
+            (!holds).then(|| Diagnostic::new(line.unwrap_or(0) + 1, format!("{key} {what}"))),
+        );
     };
     let named = file.text("name").is_some_and(|name| name == stem);
     require(named, "name", &format!("must be {stem}, like the file"));

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use super::Fault;
+use super::Diagnostic;
 use crate::error::{self, At, Error};
 
 /// The bytes of the file at `path`. One of over `limit` bytes is refused unread.
@@ -42,11 +42,11 @@ pub fn utf16_order(head: &[u8]) -> Option<bool> {
 }
 
 /// The text of a file, without its byte order mark. Line ends are left as they are.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     let Some(little_endian) = utf16_order(bytes) else {
         return match std::str::from_utf8(bytes) {
             Ok(text) => Ok(text.trim_start_matches('\u{feff}').into()),
-            Err(error) => Err(Fault::at(bytes, error.valid_up_to(), "the text is not UTF-8")),
+            Err(error) => Err(Diagnostic::at(bytes, error.valid_up_to(), "the text is not UTF-8")),
         };
     };
     let (pairs, odd_byte) = bytes.as_chunks::<2>();
@@ -54,7 +54,8 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
         true => u16::from_le_bytes(pair),
         false => u16::from_be_bytes(pair),
     });
-    let broken = |text: &str| Fault::at(text.as_bytes(), text.len(), "the text is broken UTF-16");
+    let broken =
+        |text: &str| Diagnostic::at(text.as_bytes(), text.len(), "the text is broken UTF-16");
     let mut text = String::with_capacity(pairs.len());
     for character in char::decode_utf16(units) {
         match character {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, ValueDeserializer};
 
-use super::{Fault, text};
+use super::{Diagnostic, text};
 use crate::error::{At, Error, Result};
 
 #[derive(Debug)]
@@ -38,7 +38,7 @@ impl UserConfig {
             let value = key.cloned().and_then(|key| table.remove(&key));
             value.map_or(Ok(T::default()), |v| Deserialize::deserialize(ValueDeserializer::from(v)))
         };
-        read().map_err(|error| Fault::from_toml(&self.text, &error)).at(&self.path)
+        read().map_err(|error| Diagnostic::from_toml(&self.text, &error)).at(&self.path)
     }
 
     /// The ledger that the config names, else the one in the platform's data folder.

@@ -9,7 +9,7 @@ use super::file::{self, Content};
 use super::open::{BUILDING_CACHE, READING_CACHE, set_cache};
 use super::{Index, derive};
 use crate::error::{At, Error, Result};
-use crate::format::{Fault, layout};
+use crate::format::{Diagnostic, layout};
 use crate::store::{Blobs, Difference, ObjectId, Snapshot, Store};
 
 /// Where the new content of a path is.
@@ -144,11 +144,11 @@ fn apply(db: &Connection, blobs: &Blobs, mut files: Vec<(String, Source)>) -> Re
     }
     files.retain(|(_, source)| !matches!(source, Source::Removed));
 
-    let parse = |(path, source): &(String, Source)| -> Result<Result<Content, Fault>> {
+    let parse = |(path, source): &(String, Source)| -> Result<Result<Content, Diagnostic>> {
         match source {
             Source::Blob(id) => file::parse(path, &blobs.read(*id)?),
             Source::Staged(staged) => file::parse(path, &std::fs::read(staged).at(staged)?),
-            _ => Ok(Err(Fault::new(1, "a symbolic link is never followed"))),
+            _ => Ok(Err(Diagnostic::new(1, "a symbolic link is never followed"))),
         }
     };
     if files.len() < 3 {

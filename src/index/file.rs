@@ -6,7 +6,7 @@ use super::derive::Work;
 use super::{fold, insert, skills};
 use crate::error::{Error, Result};
 use crate::format::config::{Config, FORMAT};
-use crate::format::{Fault, layout, records};
+use crate::format::{Diagnostic, layout, records};
 use crate::record::{Change, Judgement, Link, Prompt, Record, SkillEvent};
 
 pub enum Content {
@@ -27,7 +27,7 @@ pub fn is_indexed(path: &str) -> bool {
 }
 
 /// A fault costs only this file. An error stops everything: the ledger is of a newer format.
-pub fn parse(path: &str, bytes: &[u8]) -> Result<Result<Content, Fault>> {
+pub fn parse(path: &str, bytes: &[u8]) -> Result<Result<Content, Diagnostic>> {
     Ok(match layout::record_folder(path) {
         Some(Prompt::FOLDER) => records::decode(bytes).map(|prompts: Vec<Prompt>| {
             let words: Vec<i64> = prompts.iter().map(|p| fold::words(&p.text_raw)).collect();
@@ -47,12 +47,12 @@ pub fn parse(path: &str, bytes: &[u8]) -> Result<Result<Content, Fault>> {
 pub fn insert(
     db: &Connection,
     path: &str,
-    content: Result<Content, Fault>,
+    content: Result<Content, Diagnostic>,
     work: &mut Work,
 ) -> Result<()> {
     let file = db.prepare_cached("INSERT INTO _files (path) VALUES (?1)")?.insert([path])?;
     match content {
-        Err(Fault { line, message }) => {
+        Err(Diagnostic { line, message }) => {
             db.execute(
                 "INSERT INTO broken_files VALUES (?1, ?2, ?3)",
                 params![path, line as i64, message],

@@ -14,6 +14,7 @@ pub mod legacy;
 mod links;
 mod open;
 mod projects;
+pub mod query;
 mod row;
 pub mod search;
 mod seen;
@@ -31,7 +32,7 @@ pub use open::{discard, is_corruption};
 pub use user_sql::Answer;
 
 use crate::error::Result;
-use crate::format::Fault;
+use crate::format::Diagnostic;
 
 /// Lists the tables and views that scripts may rely on.
 pub const PUBLIC_SCHEMA: &str = "SELECT name, type, (SELECT group_concat(c.name, ', ') FROM pragma_table_info(s.name) c) AS columns
@@ -93,9 +94,12 @@ impl Index {
         reads()
     }
 
-    pub fn broken_files(&self) -> Result<Vec<(String, Fault)>> {
+    pub fn broken_files(&self) -> Result<Vec<(String, Diagnostic)>> {
         let rows = self.rows("SELECT path, line, message FROM broken_files ORDER BY path", ())?;
-        Ok(rows.into_iter().map(|(path, line, message)| (path, Fault { line, message })).collect())
+        Ok(rows
+            .into_iter()
+            .map(|(path, line, message)| (path, Diagnostic { line, message }))
+            .collect())
     }
 
     pub fn inert(&self) -> Result<Vec<Inert>> {

@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 
 use super::search::spaced;
 use crate::error::Result;
-use crate::format::{Fault, layout, records, skill, text};
+use crate::format::{Diagnostic, layout, records, skill, text};
 use crate::record::{Record, RunRecord, Skill, SkillEvent, SkillFolder};
 
 pub enum Content {
@@ -18,7 +18,7 @@ pub fn is_indexed(path: &str) -> bool {
         || matches!(layout::record_folder(path), Some(SkillEvent::FOLDER | RunRecord::FOLDER))
 }
 
-pub fn parse(path: &str, bytes: &[u8]) -> Result<Content, Fault> {
+pub fn parse(path: &str, bytes: &[u8]) -> Result<Content, Diagnostic> {
     match (SkillFolder::of(path), layout::record_folder(path)) {
         (Some((folder, stem)), _) => Ok(Content::Skill {
             skill: Box::new(skill::decode(stem, bytes)?.0),

@@ -43,7 +43,7 @@ impl Index {
         timeout: Duration,
         read: impl FnOnce(Answer<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
-        let guard = Guard::new(&mut self.db, timeout)?;
+        let guard = QueryLimits::new(&mut self.db, timeout)?;
         let mut statement = guard.db.prepare(sql).map_err(|error| explain(error, timeout))?;
         if !statement.readonly() {
             return Err(Error::SqlWrites.into());
@@ -62,12 +62,12 @@ impl Index {
 }
 
 /// Holds the restrictions for as long as it lives.
-struct Guard<'a> {
+struct QueryLimits<'a> {
     db: &'a mut Connection,
     value_limit: i32,
 }
 
-impl<'a> Guard<'a> {
+impl<'a> QueryLimits<'a> {
     fn new(db: &'a mut Connection, timeout: Duration) -> Result<Self> {
         db.pragma_update(None, "hard_heap_limit", HEAP_LIMIT)?;
         let guard =
@@ -79,7 +79,7 @@ impl<'a> Guard<'a> {
     }
 }
 
-impl Drop for Guard<'_> {
+impl Drop for QueryLimits<'_> {
     fn drop(&mut self) {
         _ = self.db.authorizer(None::<fn(AuthContext<'_>) -> Authorization>);
         _ = self.db.progress_handler(0, None::<fn() -> bool>);

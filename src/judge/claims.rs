@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::store::disk;
 
 /// The right to read the queue and take from it, which one run has at a time.
-pub(super) struct Gate {
+pub(super) struct QueueLock {
     folder: PathBuf,
     /// The prompts of the runs that were alive when the gate was entered. Any other run has
     /// committed or shelved all that it ever will, so a queue read from now on is up to date.
@@ -24,7 +24,7 @@ pub(super) struct Claim {
     _lock: File,
 }
 
-impl Gate {
+impl QueueLock {
     pub fn enter(folder: &Path) -> io::Result<Self> {
         disk::create_private_dir(folder)?;
         let lock = open(&folder.join("gate"))?;

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::kept::Origin;
-use crate::corpus::{Author, Decisions, Loader};
+use super::saved::Origin;
 use crate::error::Result;
 use crate::format::judged::{Entry, Parsed};
 use crate::index::{Index, Inert};
 use crate::ledger::{Ledger, Written};
+use crate::ops::corpus::{Author, Decisions, Loader};
 use crate::record::{Decision, PromptId, text};
 use crate::store::{Message, Transaction};
 

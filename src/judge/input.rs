@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::cut;
 use super::retry::Waiting;
 use super::vocabulary::Vocabulary;
-use crate::corpus::PromptRow;
 use crate::format::judged::Entry;
 use crate::model::{Request, Task};
+use crate::ops::corpus::PromptRow;
 use crate::record::digest;
 use crate::tokens::estimate_tokens;
 

@@ -7,13 +7,13 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use super::answer::{self, Answer};
 use super::commit::SetAside;
 use super::input::Writer;
-use super::kept::{Kept, Origin};
 use super::retry::{self, Batch, Verdict, Waiting};
+use super::saved::{Origin, SavedReply};
 use super::vocabulary::Vocabulary;
-use crate::corpus::PromptRow;
 use crate::format::judged::Entry;
 use crate::model::{self, Client};
-use crate::store::Shelf;
+use crate::ops::corpus::PromptRow;
+use crate::store::JsonDir;
 
 /// A model that fails this many prompts in a row is at fault itself, and more calls are money lost.
 const HOPELESS: usize = 50;
@@ -35,7 +35,7 @@ pub enum Pause {
 #[derive(Default)]
 pub(super) struct Done {
     /// The reply on the shelf, if there was one, and its name there.
-    pub kept: Option<(String, Kept)>,
+    pub kept: Option<(String, SavedReply)>,
     pub entries: Vec<Entry>,
     pub given_up: Vec<SetAside>,
 }
@@ -45,13 +45,13 @@ pub(super) struct Jobs<'a> {
     pub prompts: &'a [PromptRow],
     pub writer: Writer,
     pub origin: &'a Origin,
-    pub shelf: &'a Shelf<Kept>,
-    pub board: Mutex<Board>,
+    pub shelf: &'a JsonDir<SavedReply>,
+    pub board: Mutex<JobQueue>,
     pub changed: Condvar,
 }
 
 #[derive(Default)]
-pub(super) struct Board {
+pub(super) struct JobQueue {
     queue: VecDeque<Batch>,
     vocabulary: Vocabulary,
     in_flight: usize,
@@ -60,7 +60,7 @@ pub(super) struct Board {
     pub pause: Option<Pause>,
 }
 
-impl Board {
+impl JobQueue {
     pub fn new(batches: Vec<Batch>, vocabulary: Vocabulary) -> Mutex<Self> {
         Mutex::new(Self { queue: batches.into(), vocabulary, ..Self::default() })
     }
@@ -93,7 +93,7 @@ impl Jobs<'_> {
     }
 
     fn take(&self) -> Option<Batch> {
-        let may_get_more = |board: &mut Board| {
+        let may_get_more = |board: &mut JobQueue| {
             board.pause.is_none() && board.queue.is_empty() && board.in_flight > 0
         };
         let waited = self.changed.wait_while(self.board(), may_get_more);
@@ -108,7 +108,7 @@ impl Jobs<'_> {
         let (kept, answer) = match self.ask(&batch) {
             Ok(reply) => {
                 let ids = prompts.iter().map(|prompt| prompt.id.clone()).collect();
-                let kept = Kept { origin: self.origin.clone(), prompts: ids, reply };
+                let kept = SavedReply { origin: self.origin.clone(), prompts: ids, reply };
                 let name = kept.put_on(self.shelf).map_err(Pause::Disk)?;
                 let answer =
                     answer::read(&kept.reply, prompts.iter().map(|p| (&p.id, &*p.text_raw)));
@@ -166,7 +166,7 @@ impl Jobs<'_> {
         result
     }
 
-    pub fn board(&self) -> MutexGuard<'_, Board> {
+    pub fn board(&self) -> MutexGuard<'_, JobQueue> {
         self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -10,7 +10,6 @@ mod commit;
 mod cut;
 mod input;
 mod jobs;
-mod kept;
 mod pool;
 mod queue;
 mod quote;
@@ -18,6 +17,7 @@ pub mod repeats;
 mod retry;
 mod run;
 pub mod runs;
+mod saved;
 pub mod triage;
 mod vocabulary;
 
@@ -29,7 +29,7 @@ pub use pool::Pool;
 pub use queue::{Held, Queue};
 pub use run::{Plan, Ran, drop_noise};
 
-use crate::corpus::Selection;
+use crate::ops::corpus::Selection;
 
 pub struct Options {
     pub pool: Pool,

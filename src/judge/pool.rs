@@ -1,8 +1,8 @@
 //! Where a run's prompts come from.
 
-use crate::corpus::{self, PromptRow, Selection};
 use crate::error::Result;
 use crate::index::Index;
+use crate::ops::corpus::{self, PromptRow, Selection};
 
 pub enum Pool {
     Unjudged,

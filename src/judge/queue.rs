@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::claims::{Claim, Gate};
+use super::claims::{Claim, QueueLock};
 use super::commit::Tally;
-use super::kept::Kept;
+use super::saved::SavedReply;
 use super::{Options, answer, branches};
 use crate::clock;
-use crate::corpus::{self, PromptRow};
 use crate::error::{At, Result};
 use crate::format::records;
 use crate::index::Index;
 use crate::ledger::Ledger;
+use crate::ops::corpus::{self, PromptRow};
 use crate::record::{Judgement, PromptId};
 
 /// The prompts that a run will send. No other run takes them while this exists.
@@ -44,7 +44,7 @@ impl Queue {
             ledger.ensure_writable()?;
         }
         let folder = ledger.store().waiting_dir().join("claims");
-        let gate = Gate::enter(&folder).at(&folder)?;
+        let gate = QueueLock::enter(&folder).at(&folder)?;
         ledger.refresh()?;
         ledger.ensure_unbroken()?;
         let on_branches = branches::judged(ledger, options.pool.redoes())?;
@@ -92,13 +92,13 @@ impl Queue {
 /// Commits the replies of runs that are gone, and returns the prompts that they answer.
 fn recover(
     ledger: &mut Ledger,
-    gate: &Gate,
+    gate: &QueueLock,
     on_branches: &HashMap<PromptId, String>,
     tally: &mut Tally,
 ) -> Result<HashSet<PromptId>> {
     const PROMPTS: &str = "SELECT k.id, p.text_raw FROM json_each(?1) asked
         CROSS JOIN prompt_ids k ON k.id = asked.value CROSS JOIN prompts p ON p.id = k.prompt_id";
-    let shelf = Kept::shelf(ledger.store());
+    let shelf = SavedReply::shelf(ledger.store());
     let mut answered = HashSet::new();
     for (name, kept) in shelf.all() {
         if kept.prompts.iter().any(|id| gate.taken.contains(id.as_str())) {

@@ -5,17 +5,18 @@ use std::sync::{Condvar, mpsc};
 use super::batch::{self, Piece};
 use super::commit::Tally;
 use super::input::{Writer, prompt_version};
-use super::jobs::{Board, Done, Jobs, Pause};
-use super::kept::{Kept, Origin};
+use super::jobs::{Done, JobQueue, Jobs, Pause};
 use super::queue::Queue;
 use super::retry::{Batch, Waiting};
+use super::saved::{Origin, SavedReply};
 use super::vocabulary::Vocabulary;
+use crate::clock;
 use crate::error::Result;
 use crate::index::Index;
 use crate::ledger::Ledger;
 use crate::model::{Client, Usage};
-use crate::store::Shelf;
-use crate::{clock, corpus};
+use crate::ops::corpus;
+use crate::store::JsonDir;
 
 /// A queue divided into calls for one model.
 pub struct Plan<'a> {
@@ -92,14 +93,14 @@ impl<'a> Plan<'a> {
             redoes: self.queue.options.pool.redoes().map(str::to_owned),
             branch: ledger.branch().map(str::to_owned),
         };
-        let shelf = Kept::shelf(ledger.store());
+        let shelf = SavedReply::shelf(ledger.store());
         let jobs = Jobs {
             client: self.client,
             prompts: &self.queue.prompts,
             writer: self.writer,
             origin: &origin,
             shelf: &shelf,
-            board: Board::new(self.batches, self.vocabulary),
+            board: JobQueue::new(self.batches, self.vocabulary),
             changed: Condvar::new(),
         };
         std::thread::scope(|scope| {
@@ -123,7 +124,7 @@ fn write(
     ledger: &mut Ledger,
     tally: &mut Tally,
     origin: &Origin,
-    shelf: &Shelf<Kept>,
+    shelf: &JsonDir<SavedReply>,
     done: Done,
 ) -> Result<()> {
     match done.kept {

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::agenda::{Consultation, Exchange};
-use super::desk::{Desk, Fate};
+use super::draft::{CandidateOutcome, LibraryDraft};
+use super::pending::{Exchange, ModelReplies};
 use super::waiting;
 use crate::error::Result;
 use crate::format::layout::LIBRARIAN_LOG;
 use crate::ledger::{Ledger, Written};
+use crate::ops::skills::candidates::{self, DROPPED, PROCESSED, WAITING, dated};
+use crate::ops::skills::{log, runs, shelve};
 use crate::record::text::count;
 use crate::record::{Line, RecordId, Run, RunRecord, Verb};
-use crate::skills::candidates::{self, DROPPED, PROCESSED, WAITING, dated};
-use crate::skills::{log, runs, shelve};
 use crate::store::{Message, Transaction};
 
 /// How the caller names a run.
@@ -23,7 +23,7 @@ pub struct Label {
 /// When no call succeeded there is no run, and nothing moves.
 pub fn commit(
     ledger: &mut Ledger,
-    done: &Consultation,
+    done: &ModelReplies,
     label: &Label,
 ) -> Result<Written<Option<Run>>> {
     let written = ledger.write(|ledger, tx| {
@@ -49,7 +49,7 @@ pub fn commit(
     Ok(written)
 }
 
-fn stage(ledger: &Ledger, tx: &Transaction, done: &Consultation, label: &Label) -> Result<Run> {
+fn stage(ledger: &Ledger, tx: &Transaction, done: &ModelReplies, label: &Label) -> Result<Run> {
     let queue = candidates::queue(ledger)?;
     let is_queued =
         |file: &String| queue.is_committed(file) && queue.waiting.iter().any(|q| q.file == *file);
@@ -58,58 +58,58 @@ fn stage(ledger: &Ledger, tx: &Transaction, done: &Consultation, label: &Label) 
     let base = ledger.snapshot().tree.map(|tree| tree.to_string());
     let identity = serde_json::json!([base, tx.now(), label.run_id, label.wave, replies]);
     let id = RecordId::new("run", &[&identity.to_string()]);
-    let mut desk = Desk::open(ledger, id.to_string(), tx.now())?;
+    let mut library = LibraryDraft::open(ledger, id.to_string(), tx.now())?;
     let (mut reviewed, mut seen, mut failed) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     for exchange in &done.exchanges {
         match &exchange.reply {
             Ok(entries) if exchange.candidates.iter().all(is_queued) => {
-                desk.apply(&exchange.candidates, entries);
+                library.apply(&exchange.candidates, entries);
                 reviewed.extend(exchange.reviewed.iter().cloned());
                 seen.extend(exchange.seen.iter().cloned());
             }
-            Ok(_) => {
-                desk.lines.push(failed_call(exchange, "the queue changed while the model worked"))
-            }
-            Err(failure) => desk.lines.push(failed_call(exchange, &failure.reason)),
+            Ok(_) => library
+                .lines
+                .push(failed_call(exchange, "the queue changed while the model worked")),
+            Err(failure) => library.lines.push(failed_call(exchange, &failure.reason)),
         }
         failed.extend(blamed(exchange).iter().cloned());
     }
     for (name, why) in reviewed.clone() {
         let verbs: Vec<Verb> =
-            desk.lines.iter().filter(|l| l.subject == name.as_str()).map(|l| l.verb).collect();
+            library.lines.iter().filter(|l| l.subject == name.as_str()).map(|l| l.verb).collect();
         if verbs.is_empty() {
-            desk.lines.push(Line::new(Verb::Kept, name, format!("left in canon despite {why}")));
+            library.lines.push(Line::new(Verb::Kept, name, format!("left in canon despite {why}")));
         } else if verbs.iter().all(|&verb| verb == Verb::Refused) {
             reviewed.remove(&name);
         }
     }
-    desk.lines.extend(
+    library.lines.extend(
         done.skipped.iter().map(|skipped| Line::new(Verb::Skipped, &skipped.file, &skipped.reason)),
     );
 
-    for book in desk.books.values() {
+    for book in library.books.values() {
         shelve::save(ledger, tx, &book.entry, book.found_in, book.rewritten)?;
     }
     let mut waiting =
         queue.waiting.iter().filter(|q| done.skipped.iter().all(|s| s.file != q.file)).count();
-    for (file, fate) in &desk.fates {
+    for (file, fate) in &library.fates {
         match fate {
-            Fate::Processed => file_away(ledger, tx, file, PROCESSED)?,
-            Fate::Dropped => file_away(ledger, tx, file, DROPPED)?,
-            Fate::Queued => failed.push(file.clone()),
+            CandidateOutcome::Processed => file_away(ledger, tx, file, PROCESSED)?,
+            CandidateOutcome::Dropped => file_away(ledger, tx, file, DROPPED)?,
+            CandidateOutcome::Queued => failed.push(file.clone()),
         }
-        waiting -= usize::from(*fate != Fate::Queued);
+        waiting -= usize::from(*fate != CandidateOutcome::Queued);
     }
 
     let mut runs = runs(ledger.index())?;
     let run = Run {
-        run_id: label.run_id.clone().unwrap_or_else(|| desk.run.chars().take(10).collect()),
-        id: desk.run,
+        run_id: label.run_id.clone().unwrap_or_else(|| library.run.chars().take(10).collect()),
+        id: library.run,
         wave: label.wave,
         seq: runs.last().map_or(0, |run| run.seq).saturating_add(1),
         at: tx.now(),
         model: done.model.clone(),
-        lines: desk.lines,
+        lines: library.lines,
         waiting,
         calls: done.calls,
         input_tokens: done.usage.input_tokens,

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::ops::skills::Entry;
 use crate::record::{EventKind, Run, SkillEvent, SkillName};
-use crate::skills::Entry;
 
 const FEWEST_USES: u32 = 10;
 const DISUSE_DAYS: i64 = 90;

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use super::desk::{Book, Desk};
+use super::draft::{DraftSkill, LibraryDraft};
 use super::evidence::Evidence;
 use super::related;
 use crate::model::{Request, Task};
+use crate::ops::skills::candidates::Queued;
 use crate::record::SkillName;
 use crate::record::text::excerpt;
-use crate::skills::candidates::Queued;
 use crate::tokens::estimate_tokens;
 
 pub const LARGEST_CALL: u64 = 8000;
@@ -39,21 +39,22 @@ pub fn fits(queued: &Queued) -> bool {
 /// The next call, for as many of `queue` as fit. `unasked` are the skills with bad numbers that no
 /// call has carried yet.
 pub fn pack(
-    desk: &Desk,
+    library: &LibraryDraft,
     evidence: &Evidence,
     queue: &[Queued],
     unasked: &BTreeSet<SkillName>,
 ) -> Call {
-    let cost = |book: &Book| {
+    let cost = |book: &DraftSkill| {
         let name = &book.entry.skill.name;
         let concern = evidence.concerns.get(name).map_or(0, |c| estimate_tokens(&concern(name, c)));
         size(&metadata(book)) + evidence.outcomes.get(name).map_or(0, |o| size(&json!(o))) + concern
     };
-    let costs: BTreeMap<&SkillName, u64> = (desk.books.iter()).map(|(n, b)| (n, cost(b))).collect();
-    let mut room = LARGEST_CALL - MARGIN - request(desk, evidence, &[], &[]).input_tokens();
+    let costs: BTreeMap<&SkillName, u64> =
+        (library.books.iter()).map(|(n, b)| (n, cost(b))).collect();
+    let mut room = LARGEST_CALL - MARGIN - request(library, evidence, &[], &[]).input_tokens();
 
     let touched: Vec<&SkillName> =
-        (desk.books.iter().filter(|(_, b)| b.touched()).map(|(n, _)| n)).collect();
+        (library.books.iter().filter(|(_, b)| b.touched()).map(|(n, _)| n)).collect();
     let first = queue.first().map_or(0, |queued| size(&candidate(queued)));
     let whole: u64 = costs.values().sum();
     let reserved = if whole + first <= room {
@@ -73,9 +74,9 @@ pub fn pack(
     let batch = &queue[..taken];
 
     // The closest neighbours come before bad numbers, which can have a call of their own.
-    let related = related::ranked(desk, batch);
+    let related = related::ranked(library, batch);
     let (closest, further) = related.split_at(related.len().min(2 * taken));
-    let rest = (whole <= room).then_some(desk.books.keys()).into_iter().flatten();
+    let rest = (whole <= room).then_some(library.books.keys()).into_iter().flatten();
     let wanted = (touched.into_iter().chain(closest.iter().copied()).chain(unasked))
         .chain(further.iter().copied().chain(evidence.outcomes.keys()).chain(rest));
     let mut skills = BTreeSet::new();
@@ -88,16 +89,21 @@ pub fn pack(
     }
     let skills: Vec<SkillName> = skills.into_iter().collect();
     Call {
-        request: request(desk, evidence, batch, &skills),
+        request: request(library, evidence, batch, &skills),
         candidates: batch.iter().map(|queued| queued.file.clone()).collect(),
         skills,
     }
 }
 
-fn request(desk: &Desk, evidence: &Evidence, batch: &[Queued], skills: &[SkillName]) -> Request {
-    let today = desk.now.strftime("%Y-%m-%d");
+fn request(
+    library: &LibraryDraft,
+    evidence: &Evidence,
+    batch: &[Queued],
+    skills: &[SkillName],
+) -> Request {
+    let today = library.now.strftime("%Y-%m-%d");
     let mut system = format!("{}\nToday is {today}.\n", include_str!("prompt.md"));
-    for name in skills.iter().filter(|name| !desk.books[*name].entry.quarantined) {
+    for name in skills.iter().filter(|name| !library.books[*name].entry.quarantined) {
         system.extend(evidence.concerns.get(name).map(|why| concern(name, why)));
     }
     let candidates: Vec<Value> = batch.iter().map(candidate).collect();
@@ -106,7 +112,7 @@ fn request(desk: &Desk, evidence: &Evidence, batch: &[Queued], skills: &[SkillNa
         system,
         expected_output_tokens: 200 + candidates.iter().map(size).sum::<u64>() / 2,
         input: json!({
-            "canon": skills.iter().map(|name| metadata(&desk.books[name])).collect::<Vec<_>>(),
+            "canon": skills.iter().map(|name| metadata(&library.books[name])).collect::<Vec<_>>(),
             "candidates": candidates,
             "ab_outcomes": skills.iter().filter_map(|n| evidence.outcomes.get(n)).collect::<Vec<_>>(),
         }),
@@ -115,7 +121,7 @@ fn request(desk: &Desk, evidence: &Evidence, batch: &[Queued], skills: &[SkillNa
 }
 
 /// All that the model ever learns of a skill.
-fn metadata(book: &Book) -> Value {
+fn metadata(book: &DraftSkill) -> Value {
     let entry = &book.entry;
     json!({
         "name": entry.skill.name,

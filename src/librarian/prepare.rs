@@ -3,9 +3,9 @@
 use crate::error::{Error, Result};
 use crate::format::layout::LIBRARIAN_LOG;
 use crate::ledger::{Ledger, Written};
+use crate::ops::skills::candidates::{self, DROPPED, PROCESSED, dated};
+use crate::ops::skills::{log, runs, uses};
 use crate::record::text::count;
-use crate::skills::candidates::{self, DROPPED, PROCESSED, dated};
-use crate::skills::{log, runs, uses};
 use crate::store::Message;
 
 /// Commits saved candidates and waiting uses, if there are any.

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::desk::Desk;
+use super::draft::LibraryDraft;
+use crate::ops::skills::candidates::Queued;
 use crate::record::SkillName;
-use crate::skills::candidates::Queued;
 
 const EACH: usize = 8;
 
 /// Every candidate's closest skill, then every candidate's second closest, and so on. Closeness is
 /// the words that they share, a rare one counting for more.
-pub fn ranked<'a>(desk: &'a Desk, batch: &[Queued]) -> Vec<&'a SkillName> {
+pub fn ranked<'a>(library: &'a LibraryDraft, batch: &[Queued]) -> Vec<&'a SkillName> {
     let mut holders: HashMap<String, Vec<(&SkillName, f64)>> = HashMap::new();
-    for (name, book) in &desk.books {
+    for (name, book) in &library.books {
         let skill = &book.entry.skill;
         let terms = terms(&format!("{name} {} {}", skill.description, skill.triggers.join(" ")));
         // A long description shares words with everything.
@@ -26,7 +26,7 @@ pub fn ranked<'a>(desk: &'a Desk, batch: &[Queued]) -> Vec<&'a SkillName> {
         let mut scores: HashMap<&SkillName, f64> = HashMap::new();
         let said = terms(&candidate.trigger).into_iter().chain(terms(&candidate.body));
         for holders in said.filter_map(|term| holders.get(&term)) {
-            let rarity = (desk.books.len() as f64 / holders.len() as f64).ln().powi(2);
+            let rarity = (library.books.len() as f64 / holders.len() as f64).ln().powi(2);
             for &(name, weight) in holders {
                 *scores.entry(name).or_default() += rarity * weight;
             }

@@ -7,15 +7,15 @@ use crate::error::{At, Error, Result};
 use crate::ledger::Ledger;
 use crate::model::Reply;
 use crate::record::Run;
-use crate::store::{Shelf, disk};
+use crate::store::{JsonDir, disk};
 
 /// The right to run. Two librarians at once would pay twice for the same candidates.
 #[must_use]
-pub struct Turn {
+pub struct LibrarianLock {
     _held: File,
 }
 
-impl Turn {
+impl LibrarianLock {
     pub fn take(ledger: &Ledger) -> Result<Self> {
         let folder = ledger.store().waiting_dir();
         disk::create_private_dir(&folder).at(&folder)?;
@@ -32,8 +32,8 @@ impl Turn {
 }
 
 /// Replies that are paid for, each under the fingerprint of its request.
-pub fn replies(ledger: &Ledger) -> Shelf<Reply> {
-    Shelf::at(ledger.store().waiting_dir().join("librarian-replies"))
+pub fn replies(ledger: &Ledger) -> JsonDir<Reply> {
+    JsonDir::at(ledger.store().waiting_dir().join("librarian-replies"))
 }
 
 /// How often each candidate failed in runs that made no commit to say so.
@@ -57,6 +57,6 @@ pub fn set_strikes(ledger: &Ledger, strikes: &BTreeMap<String, usize>) -> Result
     notes(ledger).put("strikes", strikes)
 }
 
-fn notes(ledger: &Ledger) -> Shelf<BTreeMap<String, usize>> {
-    Shelf::at(ledger.store().waiting_dir().join("librarian"))
+fn notes(ledger: &Ledger) -> JsonDir<BTreeMap<String, usize>> {
+    JsonDir::at(ledger.store().waiting_dir().join("librarian"))
 }

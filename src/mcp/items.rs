@@ -10,11 +10,11 @@ use serde_json::{Map, Value, json};
 use super::Tool;
 use super::page::{Page, bounded};
 use crate::clock;
-use crate::corpus::views::View;
-use crate::corpus::{self, Filter, ItemRow, projects, resolve};
 use crate::error::Result;
 use crate::index::{Index, search};
 use crate::ledger::Ledger;
+use crate::ops::corpus::views::View;
+use crate::ops::corpus::{self, Filter, ItemRow, projects, resolve};
 use crate::record::Weight;
 use crate::record::text::excerpt;
 

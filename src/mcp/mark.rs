@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Tool;
-use crate::corpus::{Decisions, ItemRow, resolve, views};
 use crate::error::{Error, Result};
 use crate::ledger::Ledger;
+use crate::ops::corpus::{Decisions, ItemRow, resolve, views};
 use crate::record::{Kind, Status, Weight, words};
 
 const LONGEST_EVIDENCE: usize = 2000;

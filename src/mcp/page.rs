@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::corpus::Filter;
+use crate::ops::corpus::Filter;
 
 const DEFAULT_ROWS: usize = 20;
 const MOST_ROWS: usize = 100;

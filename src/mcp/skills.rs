@@ -8,8 +8,8 @@ use super::Tool;
 use super::page::{MOST_BYTES, Page, bounded};
 use crate::error::Result;
 use crate::ledger::Ledger;
+use crate::ops::skills::{self, Entry, candidates};
 use crate::record::{Candidate, CandidateKind};
-use crate::skills::{self, Entry, candidates};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {

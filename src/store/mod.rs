@@ -5,12 +5,14 @@
 
 mod checkout;
 mod commit;
+mod concurrent_git;
 pub mod disk;
 mod file_history;
 pub mod git;
 mod history;
 mod identity;
 mod init;
+mod json_dir;
 mod locate;
 mod lock;
 mod maintain;
@@ -20,8 +22,6 @@ mod publish;
 mod recovery;
 mod remote;
 mod rewrite;
-mod rivals;
-mod shelf;
 mod snapshot;
 mod transaction;
 mod unmerged;
@@ -30,12 +30,12 @@ use std::path::{Path, PathBuf};
 
 pub use gix::ObjectId;
 pub use history::{Commit, History, abbreviated};
+pub use json_dir::JsonDir;
 pub use locate::{locate, remote_name};
 pub use lock::Lock;
 pub use merge::{Choice, Clash};
 pub use remote::{Upstream, clone};
 pub use rewrite::Replacements;
-pub use shelf::Shelf;
 pub use snapshot::{Blobs, Difference, Snapshot};
 pub use transaction::{Message, Transaction};
 

@@ -14,7 +14,7 @@ use gix::refs::transaction::{PreviousValue, RefEdit};
 use super::commit::File;
 use super::disk::Flush;
 use super::snapshot::branch_ref;
-use super::{Lock, ObjectId, Store, Transaction, disk, rivals};
+use super::{Lock, ObjectId, Store, Transaction, concurrent_git, disk};
 use crate::error::{At, Error, Result};
 
 /// How long a lock of git's own may be held before it counts as left behind.
@@ -116,7 +116,7 @@ impl Store {
         let mut is_contested = false;
         if is_checked_out {
             let index = self.git_index()?;
-            is_contested = self.is_git_committing(&index, name, rivals::MOMENT);
+            is_contested = self.is_git_committing(&index, name, concurrent_git::MOMENT);
             let entries = self.plan_checkout(&index, files)?;
             self.write_journal(name, commit, &entries)?;
             self.check_out(index, files, &entries)?;
@@ -124,12 +124,12 @@ impl Store {
             self.write_journal(name, commit, &[])?;
         }
         flush.wait().at(self.git_dir())?;
-        if gives_way && self.is_git_merging(rivals::MOMENT) {
+        if gives_way && self.is_git_merging(concurrent_git::MOMENT) {
             return Ok(false);
         }
         self.move_ref(tx, &target, tip, commit)?;
         if is_contested {
-            std::thread::sleep(rivals::LINGER);
+            std::thread::sleep(concurrent_git::LINGER);
         }
         Ok(true)
     }

@@ -2,13 +2,13 @@
 
 use serde::Deserialize;
 
+use super::error::{HttpError, Result};
 use super::paging::given;
-use super::problem::{Problem, Result};
 use super::show::{spaced, url};
 use super::site::Notice;
-use crate::corpus::{self, Decisions, Restored, Rule, resolve, views};
 use crate::error::{self, Error};
 use crate::ledger::{Ledger, View, Written};
+use crate::ops::corpus::{self, Decisions, Restored, Rule, resolve, views};
 use crate::record::{ItemId, Kind, Place, Relation, Scope, Status, Weight};
 
 /// Gives one field of an item the value `to`.
@@ -103,7 +103,7 @@ pub fn replace(ledger: &mut Ledger, form: &Set<String>) -> Result<Notice> {
     let old = views::item(ledger.index(), &resolve::item(ledger.index(), &form.id)?)?;
     let text = typed(&form.to);
     if text == old.body {
-        return Err(Problem::refused("the new rule says the same as the old one"));
+        return Err(HttpError::refused("the new rule says the same as the old one"));
     }
     let rule = Rule {
         text,

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::show;
-use crate::corpus::trend::Point;
+use crate::ops::corpus::trend::Point;
 
 const WIDTH: f64 = 300.0;
 const HEIGHT: f64 = 100.0;

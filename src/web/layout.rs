@@ -4,10 +4,10 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
-use super::problem::{Problem, Result};
+use super::error::{HttpError, Result};
 use super::show::{self, url};
 use super::site::{Notice, Site};
-use crate::format::Fault;
+use crate::format::Diagnostic;
 use crate::ledger::Ledger;
 use crate::record::text::printable;
 
@@ -39,14 +39,14 @@ pub struct Page {
 struct Layout<'a> {
     page: &'a Page,
     notice: Option<Notice>,
-    broken: Vec<(String, Fault)>,
+    broken: Vec<(String, Diagnostic)>,
     is_read_only: bool,
 }
 
 #[derive(Template)]
 #[template(path = "problem.html")]
 struct Trouble<'a> {
-    problem: &'a Problem,
+    problem: &'a HttpError,
 }
 
 impl Page {
@@ -86,7 +86,7 @@ impl Layout<'_> {
     }
 }
 
-pub fn problem(problem: &Problem) -> Response {
+pub fn problem(problem: &HttpError) -> Response {
     let framed = Page::new("", "Not done", &Trouble { problem }).and_then(|page| {
         let page = &Page { status: problem.status, ..page };
         Layout { page, notice: None, broken: Vec::new(), is_read_only: false }.respond()

@@ -6,11 +6,11 @@
 mod actions;
 mod chart;
 mod diff;
-mod guard;
+mod error;
 mod layout;
 mod pages;
 mod paging;
-mod problem;
+mod request_check;
 mod routes;
 mod show;
 mod site;
@@ -23,12 +23,12 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use guard::Guard;
+use request_check::RequestCheck;
 use site::Site;
 
 pub struct Server {
     listener: TcpListener,
-    guard: Guard,
+    guard: RequestCheck,
     site: Site,
 }
 
@@ -37,7 +37,7 @@ impl Server {
     pub fn bind(ledger: PathBuf, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
-        let guard = Guard::new(listener.local_addr()?.port())?;
+        let guard = RequestCheck::new(listener.local_addr()?.port())?;
         Ok(Self { listener, guard, site: Site::new(ledger) })
     }
 

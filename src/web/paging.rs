@@ -3,16 +3,16 @@
 use askama::Template;
 use serde::Deserialize;
 
-use super::problem::{Problem, Result};
+use super::error::{HttpError, Result};
 use super::show::{self, url};
-use crate::corpus::{Filter, projects};
 use crate::index::{Index, search};
+use crate::ops::corpus::{Filter, projects};
 
 pub const PAGE: usize = 50;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Narrowing {
+pub struct ListFilter {
     pub q: String,
     pub project: String,
     pub weight: String,
@@ -23,7 +23,7 @@ pub struct Narrowing {
     pub page: u32,
 }
 
-impl Narrowing {
+impl ListFilter {
     /// A filter for every page at once.
     pub fn filter(&self, index: &Index) -> Result<Filter> {
         let project = given(&self.project).map(|name| projects::resolve(index, name));
@@ -31,7 +31,7 @@ impl Narrowing {
         let words = |q| search::all_of(q).unwrap_or("\"\"".to_owned());
         Ok(Filter {
             project: project.transpose()?,
-            weight: given(&self.weight).map(str::parse).transpose().map_err(Problem::refused)?,
+            weight: given(&self.weight).map(str::parse).transpose().map_err(HttpError::refused)?,
             words: given(&self.q).map(words),
             ..Filter::default()
         })

@@ -11,16 +11,16 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, get, post};
 use serde::de::DeserializeOwned;
 
-use super::guard::{self, Guard};
+use super::error::{HttpError, Result};
 use super::layout::{self, Page};
-use super::problem::{Problem, Result};
+use super::request_check::{self, RequestCheck};
 use super::site::{Notice, Site};
 use super::{actions, pages};
 use crate::ledger::Ledger;
 
 type Route = MethodRouter<Arc<Site>>;
 
-pub fn router(guard: Guard, site: Arc<Site>) -> Router {
+pub fn router(guard: RequestCheck, site: Arc<Site>) -> Router {
     const STYLE: &str = concat!(
         include_str!("assets/frame.css"),
         include_str!("assets/controls.css"),
@@ -76,8 +76,8 @@ pub fn router(guard: Guard, site: Arc<Site>) -> Router {
         .into_iter()
         .fold(router, |router, (name, route)| router.route(&format!("{root}/{name}"), route));
     router
-        .fallback(async || layout::problem(&Problem::missing("there is no such page")))
-        .layer(from_fn_with_state(Arc::new(guard), guard::check))
+        .fallback(async || layout::problem(&HttpError::missing("there is no such page")))
+        .layer(from_fn_with_state(Arc::new(guard), request_check::check))
         .with_state(site)
 }
 
@@ -94,7 +94,7 @@ fn read<P: Params>(
 ) -> Route {
     get(move |State(site): State<Arc<Site>>, query: Result<Query<P>, QueryRejection>| {
         blocking(move || {
-            let query = query.map_err(|fault| Problem::new(fault.status(), fault.body_text()))?;
+            let query = query.map_err(|fault| HttpError::new(fault.status(), fault.body_text()))?;
             site.with_ledger(|ledger| answer(&site, ledger, &query))
         })
     })
@@ -107,7 +107,8 @@ fn action<P: Params>(act: fn(&mut Ledger, &P) -> Result<Notice>) -> Route {
               headers: HeaderMap,
               form: Result<Form<P>, FormRejection>| {
             blocking(move || {
-                let form = form.map_err(|fault| Problem::new(fault.status(), fault.body_text()))?;
+                let form =
+                    form.map_err(|fault| HttpError::new(fault.status(), fault.body_text()))?;
                 let mut notice = site.with_ledger(|ledger| act(ledger, &form))?;
                 let next = notice.next.take().or_else(|| referring_page(&headers));
                 site.leave(notice);
@@ -130,7 +131,7 @@ fn asset(kind: &'static str, text: &'static str) -> Route {
 
 async fn blocking(work: impl FnOnce() -> Result<Response> + Send + 'static) -> Response {
     let outcome = tokio::task::spawn_blocking(work).await;
-    let outcome = outcome.unwrap_or_else(|panic| Err(Problem::failed(panic)));
+    let outcome = outcome.unwrap_or_else(|panic| Err(HttpError::failed(panic)));
     outcome.unwrap_or_else(|problem| layout::problem(&problem))
 }
 

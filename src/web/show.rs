@@ -7,9 +7,9 @@ use askama::Template;
 use jiff::tz::TimeZone;
 
 use crate::clock;
-use crate::corpus::projects;
 use crate::error::Result;
 use crate::index::Index;
+use crate::ops::corpus::projects;
 use crate::record::text;
 
 /// `route` with those of `params` that have a value.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::problem::Result;
+use super::error::Result;
 use crate::format::layout;
 use crate::index;
 use crate::ledger::{Ledger, Written};

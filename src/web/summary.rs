@@ -3,14 +3,14 @@
 use askama::Template;
 
 use super::diff::Diff;
+use super::error::Result;
 use super::paging::{PAGE, Pager};
-use super::problem::Result;
 use super::show::{self, Projects, url};
-use crate::corpus::resolve;
 use crate::index::{Index, Inert};
+use crate::ops::corpus::resolve;
+use crate::ops::review::{Decided, Exclusion, Review, Rule, Said, Shift};
 use crate::record::Scope;
 use crate::record::text::excerpt;
-use crate::review::{Decided, Exclusion, Review, Rule, Said, Shift};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth<'a> {

@@ -1,4 +1,4 @@
-use crate::agent::capture;
+use crate::capture;
 use crate::cli::{Context, Result, ui};
 use crate::record::text::count;
 

@@ -1,7 +1,8 @@
 use std::io::{self, IsTerminal, Write};
 
-use crate::agent::{Agent, hook};
+use crate::agents::Agent;
 use crate::cli::{Context, Result, ui};
+use crate::hook;
 
 /// Handle one of an agent's events, given as JSON on standard input. It always exits 0
 #[derive(clap::Args)]

@@ -1,10 +1,11 @@
 use serde_json::json;
 
-use crate::agent::capture::Settings;
-use crate::agent::install::{Installed, Launcher, Plan};
-use crate::agent::{Agent, Edit};
+use crate::agents::Agent;
+use crate::capture::Settings;
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
+use crate::install::Edit;
+use crate::install::{Installed, Launcher, Plan};
 use crate::record::text::count;
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ mod install;
 mod recall;
 
 use super::{Context, Result, ui};
-use crate::agent::health;
+use crate::ops::health;
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]

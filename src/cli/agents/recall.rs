@@ -1,9 +1,9 @@
 use std::path::Path;
 
-use crate::agent::recall;
 use crate::cli::args::ReadArgs;
 use crate::cli::{Context, Result, ui};
-use crate::corpus::projects;
+use crate::ops::corpus::projects;
+use crate::ops::recall;
 
 /// Print what an agent is told when a conversation starts: rules, open items and skills
 #[derive(clap::Args)]

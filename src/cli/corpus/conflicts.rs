@@ -2,9 +2,9 @@ use super::views::{Args, Labels};
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock;
-use crate::corpus::resolve::short;
-use crate::corpus::views::{self, Conflict};
 use crate::index::Index;
+use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::views::{self, Conflict};
 use crate::record::text::one_line;
 
 pub fn run(context: &Context, args: &Args) -> Result {

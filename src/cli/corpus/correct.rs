@@ -2,9 +2,9 @@
 
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result};
-use crate::corpus::Decisions;
-use crate::corpus::resolve::{self, short};
 use crate::error::{self, Error};
+use crate::ops::corpus::Decisions;
+use crate::ops::corpus::resolve::{self, short};
 use crate::record::{ItemId, Scope, Weight};
 
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
-use crate::corpus;
+use crate::ops::corpus;
 use crate::record::text::{count, number};
 
 /// Drop unjudged text that a machine wrote, each with its reason. `restore` undoes a drop

@@ -1,7 +1,7 @@
 use crate::cli::args::{ReadArgs, SelectionArgs};
 use crate::cli::ui::{self, JsonRows};
 use crate::cli::{Context, Result};
-use crate::corpus;
+use crate::ops::corpus;
 
 /// Print unjudged prompts as JSON, oldest first, for a judge of your own
 #[derive(clap::Args)]

@@ -1,8 +1,8 @@
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result};
-use crate::corpus::Decisions;
-use crate::corpus::resolve::{self, short};
 use crate::error::Error;
+use crate::ops::corpus::Decisions;
+use crate::ops::corpus::resolve::{self, short};
 use crate::record::{ItemId, Relation};
 
 #[derive(clap::Args)]

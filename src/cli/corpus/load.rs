@@ -4,9 +4,9 @@ use serde_json::json;
 
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
-use crate::corpus::{self, Author, Load, Loaded};
 use crate::error::{At, Error};
 use crate::format::{judged, text};
+use crate::ops::corpus::{self, Author, Load, Loaded};
 use crate::record::text::count;
 
 /// Check judgements and commit them. On any fault nothing is written, and every fault is named

@@ -1,8 +1,8 @@
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
-use crate::corpus::resolve::{self, short};
-use crate::corpus::{Decisions, views};
 use crate::error::Error;
+use crate::ops::corpus::resolve::{self, short};
+use crate::ops::corpus::{Decisions, views};
 use crate::record::text::count;
 use crate::record::{ItemId, Kind, Status, Weight};
 

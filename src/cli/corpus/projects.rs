@@ -3,7 +3,7 @@ use crate::cli::args::WriteArgs;
 use crate::cli::table::{Table, cell, dim, number};
 use crate::cli::{Context, Result, ui};
 use crate::clock::{self, Period};
-use crate::corpus::projects;
+use crate::ops::corpus::projects;
 
 /// List the projects, keep one out of the ledger, or give several places one name
 #[derive(clap::Args)]

@@ -2,9 +2,9 @@ use std::path::Path;
 
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result};
-use crate::corpus::resolve::short;
-use crate::corpus::{self, Rule, projects};
 use crate::error::Error;
+use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::{self, Rule, projects};
 use crate::record::{ItemId, Place, Scope, Weight};
 
 /// State a rule directly, with no model. It binds the current folder's project

@@ -1,8 +1,8 @@
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result};
-use crate::corpus::resolve::{self, short};
-use crate::corpus::{Decisions, Restored};
 use crate::error::Error;
+use crate::ops::corpus::resolve::{self, short};
+use crate::ops::corpus::{Decisions, Restored};
 
 /// Undo a drop: a prompt returns to the queue and is never noise again; an item gets its earlier status
 #[derive(clap::Args)]

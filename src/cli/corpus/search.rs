@@ -2,9 +2,9 @@ use super::views::{self, Labels};
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock;
-use crate::corpus::resolve::short;
-use crate::corpus::{self, Filter, Hit};
 use crate::index::search;
+use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::{self, Filter, Hit};
 use crate::record::Status;
 use crate::record::text::{excerpt, one_line};
 

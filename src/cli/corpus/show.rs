@@ -2,11 +2,11 @@ use crate::cli::args::ReadArgs;
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock;
-use crate::corpus::resolve::{self, short};
-use crate::corpus::{self, ItemDetail, PromptDetail, PromptRow, Shown, Step};
+use crate::ops::corpus::resolve::{self, short};
+use crate::ops::corpus::{self, ItemDetail, PromptDetail, PromptRow, Shown, Step};
+use crate::ops::review;
 use crate::record::text::{excerpt, one_line};
 use crate::record::{Kind, Relation};
-use crate::review;
 
 /// Show one item or prompt: your words, what they answered, the reply, links and history
 #[derive(clap::Args)]

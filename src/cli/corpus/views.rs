@@ -3,10 +3,10 @@ use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::ui::{self, JsonRows};
 use crate::cli::{Context, Result};
 use crate::clock;
-use crate::corpus::resolve::short;
-use crate::corpus::views::View;
-use crate::corpus::{self, Filter, ItemRow, projects};
 use crate::index::Index;
+use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::views::View;
+use crate::ops::corpus::{self, Filter, ItemRow, projects};
 use crate::record::text::{count, excerpt, number, one_line};
 use crate::record::{Kind, Scope, Weight};
 

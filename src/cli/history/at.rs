@@ -1,8 +1,8 @@
 //! What `--at` names.
 
-use crate::cli::{Failure, Result, ui};
+use crate::cli::{CliError, Result, ui};
 use crate::clock::{self, Period};
-use crate::review::{Recorded, recorded_by};
+use crate::ops::review::{Recorded, recorded_by};
 use crate::store::{Snapshot, Store};
 
 /// A revision is tried first, since the start of a commit's id can read as an age, such as `1234d`.
@@ -14,7 +14,7 @@ pub fn at(store: &Store, given: &str) -> Result<Snapshot> {
         return Ok(snapshot);
     }
     let period: Period = given.parse().map_err(|_| {
-        Failure::new(format!("{given:?} is neither a commit nor a date")).hint(
+        CliError::new(format!("{given:?} is neither a commit nor a date")).hint(
             "Give a commit from `heeded log`, a date such as 2026-03-01, or an age such as 2w.",
         )
     })?;

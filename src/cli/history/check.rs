@@ -1,9 +1,9 @@
 use anstyle::{AnsiColor, Style};
 
 use crate::cli::args::ReadArgs;
-use crate::cli::{Context, Failure, Result, ui};
+use crate::cli::{CliError, Context, Result, ui};
+use crate::ops::review::check::{Finding, Severity, check};
 use crate::record::text::{count, one_line};
-use crate::review::check::{Finding, Severity, check};
 
 /// Validate the ledger, and exit with 1 if it has errors
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
         let (errors, warnings) = (count(report.errors, "error"), count(report.warnings, "warning"));
         ui::note(format!("Checked {}: {errors}, {warnings}.", count(report.files, "file")));
     }
-    if report.errors > 0 { Err(Failure::Reported) } else { Ok(()) }
+    if report.errors > 0 { Err(CliError::Reported) } else { Ok(()) }
 }
 
 fn print(Finding { severity, file, line, rule, message }: &Finding) -> Result {

@@ -2,7 +2,7 @@ use crate::cli::args::ReadArgs;
 use crate::cli::table::{Table, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock;
-use crate::review::{self, Entry};
+use crate::ops::review::{self, Entry};
 use crate::store::abbreviated;
 
 /// List the operations that made the ledger, newest first

@@ -2,7 +2,7 @@
 
 mod at;
 mod check;
-mod failure;
+mod error;
 mod log;
 mod purge;
 mod review;

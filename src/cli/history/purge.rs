@@ -1,8 +1,8 @@
 use crate::cli::args::WriteArgs;
-use crate::cli::{Context, Failure, Result, ui};
-use crate::corpus::resolve::short;
+use crate::cli::{CliError, Context, Result, ui};
+use crate::ops::corpus::resolve::short;
+use crate::ops::review::purge::{Plan, Purged};
 use crate::record::text::{count, excerpt};
-use crate::review::purge::{Plan, Purged};
 
 /// Remove a prompt's words from the files, the index and all of history, for good
 #[derive(clap::Args)]
@@ -38,13 +38,13 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     if !args.yes && !args.dry_run {
         if !ui::is_interactive() {
-            return Err(Failure::new("a purge cannot be undone, so it needs confirmation")
+            return Err(CliError::new("a purge cannot be undone, so it needs confirmation")
                 .hint("Add --yes, or --dry-run to see what it would do."));
         }
         // Only at a terminal: a log of this run must not become another copy.
         plan.words().iter().for_each(|words| ui::note(format!("“{}”", excerpt(words, 200))));
         if !ui::confirm("It cannot be undone. Purge?")? {
-            return Err(Failure::new("nothing was purged"));
+            return Err(CliError::new("nothing was purged"));
         }
     }
     let written = plan.carry_out(ledger)?;

@@ -3,9 +3,9 @@ use anstyle::{AnsiColor, Style};
 use crate::cli::args::ReadArgs;
 use crate::cli::table::{Table, cell, dim};
 use crate::cli::{Context, Result, ui};
-use crate::corpus::resolve::short;
+use crate::ops::corpus::resolve::short;
+use crate::ops::review::{self, Decided, FileDiff, Review, Rule};
 use crate::record::text::{count, excerpt, number, one_line};
-use crate::review::{self, Decided, FileDiff, Review, Rule};
 
 /// Say what a branch or a commit means: exclusions, rules that enter and leave, skills
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 use crate::cli::args::WriteArgs;
-use crate::cli::{Context, Failure, Result, ui};
+use crate::cli::{CliError, Context, Result, ui};
+use crate::ops::review::sync::sync;
 use crate::record::text::count;
-use crate::review::sync::sync;
 
 /// Fetch from a git remote, merge, and push
 #[derive(clap::Args)]
@@ -35,5 +35,5 @@ pub fn run(context: &Context, args: &Args) -> Result {
         (_, false) => format!("Pulled {pulled} from {upstream}, and pushed {pushed}."),
     };
     context.written(&written, summary)?;
-    if synced.held_back { Err(Failure::new("nothing was pushed")) } else { Ok(()) }
+    if synced.held_back { Err(CliError::new("nothing was pushed")) } else { Ok(()) }
 }

@@ -1,7 +1,7 @@
 use crate::cli::args::WriteArgs;
-use crate::cli::{Context, Failure, Result, ui};
+use crate::cli::{CliError, Context, Result, ui};
+use crate::ops::review::{self, Review, Target, Undone};
 use crate::record::text::count;
-use crate::review::{self, Review, Target, Undone};
 use crate::store::abbreviated;
 
 /// Take an operation back, after saying what will change. It stays undone, on every clone
@@ -52,7 +52,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     let asks = !args.yes && !args.write.dry_run && !context.json && ui::is_interactive();
     if asks && !preview.commits.is_empty() && !ui::confirm("Undo this?")? {
-        return Err(Failure::new("nothing was undone"));
+        return Err(CliError::new("nothing was undone"));
     }
     let mut written = review::undo(&mut ledger, &target)?;
     let Undone { undone } = std::mem::take(&mut written.report);

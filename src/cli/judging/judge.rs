@@ -4,7 +4,7 @@ use super::outcome::Outcome;
 use crate::cli::args::{SelectionArgs, WriteArgs};
 use crate::cli::model_args::ModelArgs;
 use crate::cli::table::{Table, cell, number};
-use crate::cli::{Context, Failure, Result, ui};
+use crate::cli::{CliError, Context, Result, ui};
 use crate::clock;
 use crate::error::Error;
 use crate::judge::{self, Limits, Options, Plan, Pool, Queue, runs};
@@ -68,7 +68,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
         Some(run) => {
             Pool::Run(runs::resolve(ledger.index(), run).map_err(|error| match error {
                 Error::UnknownId { .. } => {
-                    Failure::new(error).hint("`heeded judge --runs` lists them.")
+                    CliError::new(error).hint("`heeded judge --runs` lists them.")
                 }
                 _ => error.into(),
             })?)

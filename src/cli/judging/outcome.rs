@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use crate::cli::{Context, Failure, Result, model_args, ui};
-use crate::corpus::resolve::short;
-use crate::import;
+use crate::cli::{CliError, Context, Result, model_args, ui};
 use crate::judge::{self, Held, Pause, Queue, Ran, Tally};
 use crate::ledger::Written;
 use crate::model::{self, Usage};
+use crate::ops::corpus::resolve::short;
+use crate::ops::import;
 use crate::record::text::{count, excerpt};
 
 const SET_ASIDE_SHOWN: usize = 10;
@@ -99,7 +99,7 @@ impl Outcome {
                 return Err(match pause {
                     Pause::Model(error) => error.into(),
                     Pause::Disk(error) => error.into(),
-                    other => Failure::new(other).hint("Choose a better model with --model."),
+                    other => CliError::new(other).hint("Choose a better model with --model."),
                 });
             }
             None if outcome.tally.judged > 0 && !outcome.dry_run && !context.json => {

@@ -5,9 +5,9 @@ use crate::cli::corpus::views::Labels;
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock::{self, Period};
-use crate::corpus::projects;
-use crate::corpus::resolve::short;
 use crate::judge::repeats::{self, Filter, Repeat};
+use crate::ops::corpus::projects;
+use crate::ops::corpus::resolve::short;
 use crate::record::text::{count, one_line, printable};
 use crate::record::{Kind, Scope, Weight};
 

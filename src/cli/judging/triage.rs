@@ -4,10 +4,10 @@ use super::walk;
 use crate::cli::args::WriteArgs;
 use crate::cli::corpus::views::Labels;
 use crate::cli::{Context, Result, ui};
-use crate::corpus::{projects, resolve};
 use crate::error::Error;
 use crate::index::Index;
 use crate::judge::triage::{self, Choice, Triage};
+use crate::ops::corpus::{projects, resolve};
 use crate::record::text::count;
 
 /// Walk through rules that disagree and items that were flagged, and settle each with one key

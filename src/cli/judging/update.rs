@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use super::judge::{Judging, judge};
-use crate::cli::{Context, Failure, Result, import, ui};
-use crate::import::Report;
+use crate::cli::{CliError, Context, Result, import, ui};
 use crate::judge::Pool;
+use crate::ops::import::Report;
 use crate::record::text::count;
 
 /// Import what is new, then judge it: the daily command
@@ -31,5 +31,5 @@ pub fn run(context: &Context, args: &Args) -> Result {
     outcome.note_import(imported);
     outcome.report(context)?;
     // What could be read is judged first, and a script still learns that something could not.
-    if is_incomplete { Err(Failure::Reported) } else { Ok(()) }
+    if is_incomplete { Err(CliError::Reported) } else { Ok(()) }
 }

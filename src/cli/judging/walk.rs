@@ -7,11 +7,11 @@ use crossterm::terminal;
 
 use crate::cli::corpus::views::Labels;
 use crate::cli::table::{Table, bold, cell, dim};
-use crate::cli::{Failure, Result, ui};
+use crate::cli::{CliError, Result, ui};
 use crate::clock;
-use crate::corpus::ItemRow;
-use crate::corpus::resolve::short;
 use crate::judge::triage::{Choice, Flagged, Offer, Pair, Triage};
+use crate::ops::corpus::ItemRow;
+use crate::ops::corpus::resolve::short;
 use crate::record::text::{excerpt, one_line, tail};
 use crate::record::{ItemId, Scope};
 
@@ -166,7 +166,7 @@ fn key() -> Result<char> {
     let pressed = pressed?;
     Ok(match (pressed.code, pressed.modifiers.contains(KeyModifiers::CONTROL)) {
         (KeyCode::Char('c'), true) => {
-            return Err(Failure::new("triage was left, and nothing was saved"));
+            return Err(CliError::new("triage was left, and nothing was saved"));
         }
         (KeyCode::Char('d'), true) | (KeyCode::Esc, _) => 'q',
         (KeyCode::Char(key), false) => key.to_ascii_lowercase(),

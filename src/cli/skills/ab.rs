@@ -7,11 +7,11 @@ use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
 use crate::format::user_config;
 use crate::ledger::Written;
+use crate::ops::skills::ab::{self, Experiment, Setup, Trial};
+use crate::ops::skills::exchange::AGENT_FOLDERS;
+use crate::ops::skills::{self, uses};
 use crate::record::text::count;
 use crate::record::{SkillName, Tally, Verdict, WinRate};
-use crate::skills::ab::{self, Experiment, Setup, Trial};
-use crate::skills::exchange::AGENT_FOLDERS;
-use crate::skills::{self, uses};
 
 /// Try a task with a skill and without it, in throwaway copies of a repository
 #[derive(clap::Args)]

@@ -3,15 +3,15 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::args::{ReadArgs, WriteArgs};
 use crate::cli::table::{Table, cell, dim};
-use crate::cli::{Context, Failure, Result, ui};
+use crate::cli::{CliError, Context, Result, ui};
 use crate::clock;
-use crate::corpus::resolve;
 use crate::error::At;
 use crate::format::skill;
-use crate::import;
+use crate::ops::corpus::resolve;
+use crate::ops::import;
+use crate::ops::skills::candidates::{self, Added, Queued, Skipped};
 use crate::record::text::{count, excerpt};
 use crate::record::{Candidate, CandidateKind};
-use crate::skills::candidates::{self, Added, Queued, Skipped};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -129,7 +129,7 @@ fn read(file: &Path) -> Result<Candidate> {
     let mut bytes = Vec::new();
     source.take(skill::LARGEST_CANDIDATE_FILE + 1).read_to_end(&mut bytes).at(name)?;
     let refusal = |why| {
-        Failure::new(format!("{}: {why}", name.display()))
+        CliError::new(format!("{}: {why}", name.display()))
             .hint("A candidate is up to 5 KB of markdown.")
     };
     skill::decode_candidate(&bytes, clock::now()).map_err(refusal)

@@ -3,7 +3,7 @@ use serde::Serialize;
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
 use crate::ledger::Ledger;
-use crate::skills::shelve;
+use crate::ops::skills::shelve;
 use crate::store::Transaction;
 
 const EXPORT_AGAIN: &str = "`heeded skill export` brings the agents' folders up to date.";

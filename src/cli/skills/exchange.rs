@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::cli::args::{ReadArgs, WriteArgs};
-use crate::cli::{Context, Failure, Result, ui};
+use crate::cli::{CliError, Context, Result, ui};
 use crate::error::At;
 use crate::format::user_config;
+use crate::ops::skills::exchange::{self, AGENT_FOLDERS, Imported, Outcome};
 use crate::record::text::count;
-use crate::skills::exchange::{self, AGENT_FOLDERS, Imported, Outcome};
 
 /// Bring in SKILL.md folders, with the files beside them
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ pub fn import(context: &Context, args: &ImportArgs) -> Result {
     let others: String =
         others.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!(", {n} {what}")).collect();
     context.written(&written, format!("Imported {}{others}.", count(imported.len(), "skill")))?;
-    if refused.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    if refused.is_empty() { Ok(()) } else { Err(CliError::Reported) }
 }
 
 pub fn export(context: &Context, args: &ExportArgs) -> Result {

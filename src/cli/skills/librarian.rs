@@ -5,14 +5,14 @@ use serde::Serialize;
 use super::candidate::warn_of;
 use crate::cli::args::{ReadArgs, WriteArgs};
 use crate::cli::model_args::ModelArgs;
-use crate::cli::{Context, Failure, Result, ui};
+use crate::cli::{CliError, Context, Result, ui};
 use crate::ledger::{Ledger, Written};
-use crate::librarian::{self, Agenda, Label, MOST_CANDIDATES, Turn};
+use crate::librarian::{self, Label, LibrarianLock, MOST_CANDIDATES, PendingWork};
 use crate::model::{Client, Usage};
+use crate::ops::skills::candidates::Skipped;
+use crate::ops::skills::{self, log};
 use crate::record::text::count;
 use crate::record::{Run, Verb};
-use crate::skills::candidates::Skipped;
-use crate::skills::{self, log};
 
 /// Have a model turn candidates into skills, and quarantine the skills that do harm
 #[derive(clap::Args)]
@@ -80,7 +80,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
         true => agree(&ledger, args).map(|_| None)?,
         false => work(context, &mut ledger, args, &mut total)?,
     };
-    let agenda = Agenda::read(&ledger, &BTreeSet::new(), usize::MAX)?;
+    let agenda = PendingWork::read(&ledger, &BTreeSet::new(), usize::MAX)?;
     let Report { runs, waiting, skipped, failures, .. } = &mut total.report;
     (*waiting, *skipped) = (agenda.candidates(), agenda.skipped);
     warn_of(skipped, "candidates/");
@@ -102,7 +102,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     match (stopped, failed) {
         (Some(stopped), _) => Err(stopped),
-        (None, Some(why)) => Err(Failure::new(format!("a call failed: {why}"))
+        (None, Some(why)) => Err(CliError::new(format!("a call failed: {why}"))
             .hint("Its candidates stay queued. Run the command again.")),
         (None, None) => Ok(()),
     }
@@ -114,9 +114,9 @@ fn work(
     ledger: &mut Ledger,
     args: &Args,
     total: &mut Written<Report>,
-) -> Result<Option<Failure>> {
+) -> Result<Option<CliError>> {
     ledger.ensure_writable()?;
-    let _turn = Turn::take(ledger)?;
+    let _turn = LibrarianLock::take(ledger)?;
     let client = agree(ledger, args)?;
     let collected = librarian::prepare(ledger)?;
     (total.written, total.commit) = (collected.written, collected.commit);
@@ -124,7 +124,7 @@ fn work(
     let client = client.map_or_else(|| agree(ledger, args), |client| Ok(Some(client)))?;
     let label = Label { run_id: args.run_id.clone(), wave: args.wave };
     let mut tried = BTreeSet::new();
-    let mut agenda = Agenda::read(ledger, &tried, MOST_CANDIDATES)?;
+    let mut agenda = PendingWork::read(ledger, &tried, MOST_CANDIDATES)?;
     loop {
         let spinner = ui::spinner("Asking the model");
         let done = client
@@ -139,21 +139,21 @@ fn work(
         total.report.usage = total.report.usage + done.usage;
         total.report.failures.extend(done.failures().map(str::to_owned));
         tried.extend(done.candidates().cloned());
-        let Some(run) = written.report else { return Ok(done.stopped.map(Failure::from)) };
+        let Some(run) = written.report else { return Ok(done.stopped.map(CliError::from)) };
         if !context.json {
             ui::out(log::block(&run))?;
         }
         total.report.runs.push(run);
-        agenda = Agenda::read(ledger, &tried, MOST_CANDIDATES)?;
+        agenda = PendingWork::read(ledger, &tried, MOST_CANDIDATES)?;
         if !args.drain || done.stopped.is_some() || agenda.candidates() == 0 {
-            return Ok(done.stopped.map(Failure::from));
+            return Ok(done.stopped.map(CliError::from));
         }
     }
 }
 
 /// The model, once the person has agreed to what it will be sent. None if there is nothing to ask.
 fn agree(ledger: &Ledger, args: &Args) -> Result<Option<Client>> {
-    let agenda = Agenda::read(
+    let agenda = PendingWork::read(
         ledger,
         &BTreeSet::new(),
         if args.drain { usize::MAX } else { MOST_CANDIDATES },

@@ -3,10 +3,10 @@ use similar::TextDiff;
 use crate::cli::args::{ReadArgs, WriteArgs};
 use crate::cli::{Context, Result, ui};
 use crate::clock;
+use crate::ops::skills::proposals::{self, Pending, Ruled};
+use crate::ops::skills::{self, patch};
 use crate::record::text::count;
 use crate::record::{Edit, Proposal};
-use crate::skills::proposals::{self, Pending, Ruled};
-use crate::skills::{self, patch};
 
 /// Show the changes that the librarian held for you, as diffs
 #[derive(clap::Args)]

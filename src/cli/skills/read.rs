@@ -3,8 +3,8 @@ use serde::Serialize;
 use crate::cli::args::ReadArgs;
 use crate::cli::table::{Table, bold, cell, dim, number};
 use crate::cli::{Context, Result, ui};
+use crate::ops::skills::{self, Entry, STUB_TOKENS, proposals, uses};
 use crate::record::text::{count, excerpt};
-use crate::skills::{self, Entry, STUB_TOKENS, proposals, uses};
 
 /// List the skills, best record first
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 use crate::cli::args::WriteArgs;
-use crate::cli::{Context, Failure, Result};
+use crate::cli::{CliError, Context, Result};
+use crate::ops::skills::{self, uses};
 use crate::record::{EventKind, SkillEvent, SkillName};
-use crate::skills::{self, uses};
 
 /// Record something that happened to a skill
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ fn amount(text: &str) -> Result<f64, &'static str> {
 pub fn run(context: &Context, args: &Args) -> Result {
     if matches!(args.event, EventKind::CostSaved | EventKind::CostBurned) && args.value.is_none() {
         return Err(
-            Failure::new(format!("{} needs an amount", args.event)).hint("Add --value USD.")
+            CliError::new(format!("{} needs an amount", args.event)).hint("Add --value USD.")
         );
     }
     let mut ledger = context.write(&args.write)?;

@@ -2,24 +2,24 @@
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::format::Fault;
+use crate::format::Diagnostic;
 
-pub fn from_str<T: DeserializeOwned>(yaml: &str) -> Result<T, Fault> {
+pub fn from_str<T: DeserializeOwned>(yaml: &str) -> Result<T, Diagnostic> {
     refuse_deep_nesting(yaml)?;
     refuse_aliases_and_tags(yaml)?;
     serde_yaml::from_str(yaml).map_err(|error| fault(&error))
 }
 
-fn fault(error: &serde_yaml::Error) -> Fault {
+fn fault(error: &serde_yaml::Error) -> Diagnostic {
     let Some(place) = error.location() else {
-        return Fault::new(1, error);
+        return Diagnostic::new(1, error);
     };
     let position = format!(" at line {} column {}", place.line(), place.column());
-    Fault::new(place.line(), error.to_string().replacen(&position, "", 1))
+    Diagnostic::new(place.line(), error.to_string().replacen(&position, "", 1))
 }
 
 /// The scanner takes quadratic time over nested brackets, so a file of them is refused first.
-fn refuse_deep_nesting(yaml: &str) -> Result<(), Fault> {
+fn refuse_deep_nesting(yaml: &str) -> Result<(), Diagnostic> {
     const RUN: usize = 2000;
     let mut depth = 0_usize;
     let too_deep = yaml.bytes().position(|byte| {
@@ -34,7 +34,7 @@ fn refuse_deep_nesting(yaml: &str) -> Result<(), Fault> {
     let start = too_deep.map(|at| serde_yaml::from_str::<serde_yaml::Value>(&yaml[..at]));
     match (too_deep, start) {
         (Some(at), Some(Err(error))) if error.to_string().contains("recursion limit") => {
-            Err(Fault::at(yaml.as_bytes(), at, "nesting is limited to 128 levels"))
+            Err(Diagnostic::at(yaml.as_bytes(), at, "nesting is limited to 128 levels"))
         }
         _ => Ok(()),
     }
@@ -42,7 +42,7 @@ fn refuse_deep_nesting(yaml: &str) -> Result<(), Fault> {
 
 /// `serde_yaml` expands aliases without telling. But `@` is as harmless as `*`, `&` and `!` inside a
 /// scalar, and is an error wherever they would have a meaning: so swap them, and let it scan that.
-fn refuse_aliases_and_tags(yaml: &str) -> Result<(), Fault> {
+fn refuse_aliases_and_tags(yaml: &str) -> Result<(), Diagnostic> {
     let bytes = yaml.as_bytes();
     let suspects: Vec<usize> = memchr::memchr3_iter(b'*', b'&', b'!', bytes)
         .filter(|&at| could_start_a_node(&yaml[..at]))
@@ -62,7 +62,7 @@ fn refuse_aliases_and_tags(yaml: &str) -> Result<(), Fault> {
                 return Err(fault);
             }
             let message = "anchors, aliases and tags are not allowed: quote the text";
-            Err(Fault::new(fault.line, message))
+            Err(Diagnostic::new(fault.line, message))
         }
         _ => Ok(()),
     }

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Flagged, Pair, Side, pairs};
-use crate::corpus::resolve::short;
-use crate::corpus::{Decisions, views};
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::ledger::Ledger;
+use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::{Decisions, views};
 use crate::record::{Decision, ItemId, Relation, Scope, Status, Weight, text};
 use crate::store::Transaction;
 

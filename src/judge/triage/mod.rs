@@ -10,9 +10,9 @@ use serde::Serialize;
 pub use choice::{Choice, Offer, settle};
 pub use pairs::{Pair, Side};
 
-use crate::corpus::{ItemRow, views};
 use crate::error::Result;
 use crate::index::Index;
+use crate::ops::corpus::{ItemRow, views};
 
 /// Each list is newest first.
 #[derive(Debug, Default, Serialize)]

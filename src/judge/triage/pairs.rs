@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::corpus::ItemRow;
 use crate::error::Result;
 use crate::index::Index;
+use crate::ops::corpus::ItemRow;
 use crate::record::{ItemId, Scope};
 
 /// A value is paired with at most this many later ones at a time, so that a key which a poor model

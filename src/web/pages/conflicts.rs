@@ -1,11 +1,11 @@
 use askama::Template;
 
-use crate::corpus::views::{self, ItemRow};
 use crate::ledger::Ledger;
+use crate::ops::corpus::views::{self, ItemRow};
 use crate::record::Scope;
+use crate::web::error::Result;
 use crate::web::layout::Page;
-use crate::web::paging::{Narrowing, Pager};
-use crate::web::problem::Result;
+use crate::web::paging::{ListFilter, Pager};
 use crate::web::show::{self, Projects};
 use crate::web::site::Site;
 use crate::web::words::Words;
@@ -13,7 +13,7 @@ use crate::web::words::Words;
 #[derive(Template)]
 #[template(path = "conflicts.html")]
 struct Conflicts<'a> {
-    narrowing: &'a Narrowing,
+    narrowing: &'a ListFilter,
     projects: Projects,
     pairs: Vec<Pair>,
     pager: Pager,
@@ -25,7 +25,7 @@ struct Pair {
     is_settled: bool,
 }
 
-pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let index = ledger.index();
     let all = views::conflicts(index, &narrowing.filter(index)?)?;
     let pager = narrowing.pager("conflicts", all.len());

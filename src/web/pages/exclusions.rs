@@ -1,10 +1,10 @@
 use askama::Template;
 
-use crate::corpus::exclusions::{self, Exclusion, Group};
 use crate::ledger::Ledger;
+use crate::ops::corpus::exclusions::{self, Exclusion, Group};
+use crate::web::error::Result;
 use crate::web::layout::Page;
-use crate::web::paging::{Narrowing, Pager, given};
-use crate::web::problem::Result;
+use crate::web::paging::{ListFilter, Pager, given};
 use crate::web::show::{self, Projects};
 use crate::web::site::Site;
 
@@ -14,14 +14,14 @@ const SAMPLE: usize = 3;
 #[derive(Template)]
 #[template(path = "exclusions.html")]
 struct Exclusions<'a> {
-    narrowing: &'a Narrowing,
+    narrowing: &'a ListFilter,
     projects: Projects,
     total: usize,
     groups: Vec<(&'a Group, Vec<Exclusion>)>,
     pager: Pager,
 }
 
-pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let index = ledger.index();
     let filter = narrowing.filter(index)?;
     let question = format!("exclusions in {:?} with {:?}", filter.project, filter.words);
@@ -44,7 +44,7 @@ pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<P
 
 impl Exclusions<'_> {
     fn link(&self, group: &Group) -> String {
-        let Narrowing { q, project, .. } = self.narrowing;
+        let ListFilter { q, project, .. } = self.narrowing;
         show::url("exclusions", &[("q", q), ("project", project), ("reason", &group.reason)])
     }
 }

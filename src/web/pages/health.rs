@@ -2,11 +2,11 @@
 
 use askama::Template;
 
-use crate::agent::health::{self, Health};
 use crate::ledger::Ledger;
+use crate::ops::health::{self, Health};
+use crate::web::error::Result;
 use crate::web::layout::Page;
-use crate::web::paging::Narrowing;
-use crate::web::problem::Result;
+use crate::web::paging::ListFilter;
 use crate::web::show;
 use crate::web::site::Site;
 
@@ -16,7 +16,7 @@ struct Capture {
     health: Health,
 }
 
-pub fn show(_: &Site, ledger: &mut Ledger, _: &Narrowing) -> Result<Page> {
+pub fn show(_: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
     let health = health::examine(ledger.store().dir(), Some(ledger))?;
     Page::new("./", "Capture", &Capture { health })
 }

@@ -4,10 +4,10 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::ledger::Ledger;
-use crate::review::{self, Branch, Entry, Target};
+use crate::ops::review::{self, Branch, Entry, Target};
+use crate::web::error::Result;
 use crate::web::layout::Page;
-use crate::web::paging::{Narrowing, Pager};
-use crate::web::problem::Result;
+use crate::web::paging::{ListFilter, Pager};
 use crate::web::show;
 use crate::web::site::{Notice, Site};
 
@@ -24,7 +24,7 @@ pub struct Undo {
     commit: String,
 }
 
-pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let (pager, entries) = Pager::open_ended("history".into(), narrowing.page, |skip, limit| {
         review::log(ledger, limit, skip)
     })?;

@@ -3,16 +3,16 @@
 use askama::Template;
 use serde::Deserialize;
 
-use crate::corpus::lineage::{is_superseded, lineage};
-use crate::corpus::views::{self, View};
-use crate::corpus::{self, Filter, ItemDetail, ItemRow, PromptRow, Shown, Step, resolve};
 use crate::index::{Index, search};
 use crate::ledger::Ledger;
+use crate::ops::corpus::lineage::{is_superseded, lineage};
+use crate::ops::corpus::views::{self, View};
+use crate::ops::corpus::{self, Filter, ItemDetail, ItemRow, PromptRow, Shown, Step, resolve};
+use crate::ops::review;
 use crate::record::{ItemId, Kind, Relation, Scope, Status, Weight, text};
-use crate::review;
+use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::given;
-use crate::web::problem::Result;
 use crate::web::show::{self, Projects};
 use crate::web::site::Site;
 use crate::web::words::{AROUND, Words};

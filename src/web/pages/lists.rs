@@ -2,13 +2,13 @@
 
 use askama::Template;
 
-use crate::corpus::ItemRow;
-use crate::corpus::views::View;
 use crate::ledger::Ledger;
+use crate::ops::corpus::ItemRow;
+use crate::ops::corpus::views::View;
 use crate::record::{Kind, Scope, Status, Weight};
+use crate::web::error::Result;
 use crate::web::layout::Page;
-use crate::web::paging::{Narrowing, Pager};
-use crate::web::problem::Result;
+use crate::web::paging::{ListFilter, Pager};
 use crate::web::show::{self, Projects};
 use crate::web::site::Site;
 use crate::web::words::Words;
@@ -26,13 +26,13 @@ struct Wording {
 #[template(path = "list.html")]
 struct List<'a> {
     wording: Wording,
-    narrowing: &'a Narrowing,
+    narrowing: &'a ListFilter,
     projects: Projects,
     items: Vec<ItemRow>,
     pager: Pager,
 }
 
-pub fn rules(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn rules(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let wording = Wording {
         route: "rules",
         title: "Rules",
@@ -43,7 +43,7 @@ pub fn rules(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<
     list(site, ledger, narrowing, wording, [View::Rules, View::AllRules])
 }
 
-pub fn todo(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn todo(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let wording = Wording {
         route: "todo",
         title: "To do",
@@ -54,7 +54,7 @@ pub fn todo(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<P
     list(site, ledger, narrowing, wording, [View::Todo, View::Unacknowledged])
 }
 
-pub fn questions(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn questions(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let wording = Wording {
         route: "questions",
         title: "Questions",
@@ -68,7 +68,7 @@ pub fn questions(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Res
 fn list(
     site: &Site,
     ledger: &Ledger,
-    narrowing: &Narrowing,
+    narrowing: &ListFilter,
     wording: Wording,
     [usual, wider]: [View; 2],
 ) -> Result<Page> {

@@ -3,18 +3,18 @@
 use askama::Template;
 use serde::Deserialize;
 
-use crate::agent::health::{self, Finding};
-use crate::corpus::{self, Counts, trend};
 use crate::ledger::Ledger;
+use crate::ops::corpus::{self, Counts, trend};
+use crate::ops::health::{self, Finding};
+use crate::ops::review::{self, Branch, Entry};
+use crate::ops::skills::versions::{Touched, changes_of};
+use crate::ops::skills::{self, proposals};
 use crate::record::{Line, Run, Verb};
-use crate::review::{self, Branch, Entry};
-use crate::skills::versions::{Touched, changes_of};
-use crate::skills::{self, proposals};
 use crate::web::chart::Chart;
 use crate::web::diff::Diff;
+use crate::web::error::Result;
 use crate::web::layout::Page;
-use crate::web::paging::Narrowing;
-use crate::web::problem::Result;
+use crate::web::paging::ListFilter;
 use crate::web::show;
 use crate::web::site::{Notice, Site};
 use crate::web::visit::{self, Look};
@@ -49,7 +49,7 @@ pub struct Seen {
     commit: String,
 }
 
-pub fn show(site: &Site, ledger: &mut Ledger, _: &Narrowing) -> Result<Page> {
+pub fn show(site: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
     let index = ledger.index();
     let last_visit = visit::arrive(ledger);
     let morning = Morning {

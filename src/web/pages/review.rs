@@ -10,10 +10,10 @@ use serde::Deserialize;
 
 use super::history::can_undo;
 use crate::ledger::Ledger;
-use crate::review::{self, Review, Target};
+use crate::ops::review::{self, Review, Target};
+use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::given;
-use crate::web::problem::Result;
 use crate::web::show::{self, url};
 use crate::web::site::Site;
 use crate::web::summary::{Depth, Summary};

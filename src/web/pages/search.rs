@@ -1,10 +1,10 @@
 use askama::Template;
 
-use crate::corpus::{self, Filter, Hit};
 use crate::ledger::Ledger;
+use crate::ops::corpus::{self, Filter, Hit};
+use crate::web::error::Result;
 use crate::web::layout::Page;
-use crate::web::paging::{Narrowing, Pager};
-use crate::web::problem::Result;
+use crate::web::paging::{ListFilter, Pager};
 use crate::web::show::{self, Projects};
 use crate::web::site::Site;
 use crate::web::words::Words;
@@ -12,13 +12,13 @@ use crate::web::words::Words;
 #[derive(Template)]
 #[template(path = "search.html")]
 struct Search<'a> {
-    narrowing: &'a Narrowing,
+    narrowing: &'a ListFilter,
     projects: Projects,
     hits: Vec<Hit>,
     pager: Pager,
 }
 
-pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let index = ledger.index();
     let filter = narrowing.filter(index)?;
     let (pager, hits) = Pager::open_ended(narrowing.url("search"), narrowing.page, |offset, n| {

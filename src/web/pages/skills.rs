@@ -4,14 +4,14 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::ledger::Ledger;
+use crate::ops::skills::proposals::{self, Pending};
+use crate::ops::skills::versions::{Version, versions};
+use crate::ops::skills::{self, Entry, patch, shelve};
 use crate::record::{Edit, Verdict, WinRate};
-use crate::skills::proposals::{self, Pending};
-use crate::skills::versions::{Version, versions};
-use crate::skills::{self, Entry, patch, shelve};
 use crate::web::diff::Diff;
+use crate::web::error::Result;
 use crate::web::layout::Page;
-use crate::web::paging::{Narrowing, PAGE, Pager, given};
-use crate::web::problem::Result;
+use crate::web::paging::{ListFilter, PAGE, Pager, given};
 use crate::web::show;
 use crate::web::site::{Notice, Site};
 
@@ -32,7 +32,7 @@ pub struct Switch {
 #[derive(Template)]
 #[template(path = "skills.html")]
 struct Library<'a> {
-    narrowing: &'a Narrowing,
+    narrowing: &'a ListFilter,
     entries: Vec<Entry>,
     pending: Vec<Pending>,
     pager: Pager,
@@ -55,7 +55,7 @@ struct Rate<'a> {
     entry: &'a Entry,
 }
 
-pub fn list(_: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn list(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let mut all = skills::entries(ledger)?;
     if let Some(words) = given(&narrowing.q).map(str::to_lowercase) {
         // Quarantined skills are wanted here, and the library's own search hides them from agents.

@@ -13,9 +13,9 @@ use crate::format::csv;
 use crate::index::{Answer, PUBLIC_SCHEMA};
 use crate::ledger::Ledger;
 use crate::record::text;
+use crate::web::error::{HttpError, Result};
 use crate::web::layout::Page;
 use crate::web::paging::given;
-use crate::web::problem::{Problem, Result};
 use crate::web::show;
 use crate::web::site::Site;
 
@@ -103,7 +103,7 @@ pub fn csv(ledger: &mut Ledger, Params { q }: &Params) -> Result<Response> {
             }
             writer.row(&row)?;
         }
-        Ok::<_, Problem>(writer.finish()?)
+        Ok::<_, HttpError>(writer.finish()?)
     })?;
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8"),

@@ -8,9 +8,9 @@ use crate::judge::triage::{self, Choice, Flagged, Offer, Pair, Triage};
 use crate::ledger::Ledger;
 use crate::record::text::count;
 use crate::record::{ItemId, Scope};
+use crate::web::error::{HttpError, Result};
 use crate::web::layout::Page;
-use crate::web::paging::{Narrowing, PAGE, Pager, given};
-use crate::web::problem::{Problem, Result};
+use crate::web::paging::{ListFilter, PAGE, Pager, given};
 use crate::web::show::{self, Projects};
 use crate::web::site::{Notice, Site};
 use crate::web::words::Words;
@@ -21,7 +21,7 @@ const REWORD: &str = "reword:";
 #[derive(Template)]
 #[template(path = "triage.html")]
 struct Walk<'a> {
-    narrowing: &'a Narrowing,
+    narrowing: &'a ListFilter,
     projects: Projects,
     cards: Vec<Card<'a>>,
     pager: Pager,
@@ -56,7 +56,7 @@ impl Card<'_> {
     }
 }
 
-pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let index = ledger.index();
     let found = found(site, ledger, narrowing)?;
     let pager = narrowing.pager("triage", found.pairs.len() + found.flagged.len());
@@ -67,11 +67,11 @@ pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<P
 }
 
 /// A line of the morning page, which does not wait for it.
-pub fn count_only(site: &Site, ledger: &mut Ledger, narrowing: &Narrowing) -> Result<Page> {
+pub fn count_only(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     Page::new("triage", "Triage", &Waiting { found: &*found(site, ledger, narrowing)? })
 }
 
-fn found(site: &Site, ledger: &Ledger, narrowing: &Narrowing) -> Result<Arc<Triage>> {
+fn found(site: &Site, ledger: &Ledger, narrowing: &ListFilter) -> Result<Arc<Triage>> {
     let (index, question) = (ledger.index(), narrowing.url("triage"));
     let project = narrowing.filter(index)?.project;
     Ok(site.cached(ledger, &question, || triage::list(index, project.as_deref()))?)
@@ -84,15 +84,15 @@ pub struct Fields(Vec<(String, String)>);
 pub fn settle(ledger: &mut Ledger, Fields(fields): &Fields) -> Result<Notice> {
     let choice = |(name, value): &(String, String)| match name.strip_prefix(REWORD) {
         Some(id) => {
-            let item = ItemId::try_from(id.to_owned()).map_err(Problem::refused)?;
+            let item = ItemId::try_from(id.to_owned()).map_err(HttpError::refused)?;
             Ok(Choice::Reword { item, body: value.trim().to_owned() })
         }
-        None => serde_json::from_str(value).map_err(Problem::refused),
+        None => serde_json::from_str(value).map_err(HttpError::refused),
     };
     let filled = fields.iter().filter(|(_, value)| given(value).is_some());
     let choices: Vec<Choice> = filled.map(choice).collect::<Result<_>>()?;
     if choices.is_empty() {
-        return Err(Problem::refused("nothing is chosen yet"));
+        return Err(HttpError::refused("nothing is chosen yet"));
     }
     let written = ledger.write(|ledger, tx| triage::settle(ledger, tx, &choices))?;
     Ok(Notice::of(&written, format!("Recorded {}.", count(choices.len(), "choice"))))

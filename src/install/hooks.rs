@@ -1,0 +1,67 @@
+//! heeded's entries under `hooks`, which has one shape in all three agents.
+
+use serde_json::{Value, json};
+
+use super::Launcher;
+use super::jsonc::Document;
+use crate::agents::Agent;
+use crate::agents::Event;
+
+/// One of heeded's handlers, at `hooks.<event>[group].hooks[handler]`.
+struct Entry {
+    group: String,
+    handler: String,
+    alone: bool,
+    launcher: Launcher,
+}
+
+pub fn add(document: &mut Document, agent: Agent, launcher: &Launcher) -> Result<(), String> {
+    let command = json!(launcher.hook_command(agent));
+    for event in Event::ALL.map(|event| agent.event_name(event)) {
+        if let Some(entry) = find(document, agent, event) {
+            let path = ["hooks", event, &entry.group, "hooks", &entry.handler, "command"];
+            document.set(&path, command.clone())?;
+            continue;
+        }
+        let mut handler = json!({"type": "command", "command": command});
+        if agent == Agent::Gemini {
+            handler["name"] = json!("heeded");
+        }
+        document.push(&["hooks", event], json!({"hooks": [handler]}))?;
+    }
+    Ok(())
+}
+
+/// Whether there was anything to remove.
+pub fn remove(document: &mut Document, agent: Agent) -> bool {
+    let mut found = false;
+    for event in Event::ALL.map(|event| agent.event_name(event)) {
+        while let Some(entry) = find(document, agent, event) {
+            let path = ["hooks", event, &entry.group, "hooks", &entry.handler];
+            document.remove(if entry.alone { &path[..3] } else { &path });
+            found = true;
+        }
+    }
+    found
+}
+
+/// What runs at `event`, if heeded does.
+pub fn launcher(document: &Document, agent: Agent, event: Event) -> Option<Launcher> {
+    find(document, agent, agent.event_name(event)).map(|entry| entry.launcher)
+}
+
+fn find(document: &Document, agent: Agent, event: &str) -> Option<Entry> {
+    let groups = document.get(&["hooks", event])?;
+    (groups.as_array()?.iter().enumerate()).find_map(|(group, value)| {
+        let handlers = value["hooks"].as_array()?;
+        let read = |handler: &Value| Launcher::of_hook(handler["command"].as_str()?, agent);
+        (handlers.iter().enumerate()).find_map(|(handler, value)| {
+            Some(Entry {
+                launcher: read(value)?,
+                group: group.to_string(),
+                handler: handler.to_string(),
+                alone: handlers.len() == 1,
+            })
+        })
+    })
+}

@@ -1,0 +1,10 @@
+//! One typed function for each thing that a person does. An operation never prints, and every
+//! surface calls the same one.
+
+pub mod block;
+pub mod corpus;
+pub mod health;
+pub mod import;
+pub mod recall;
+pub mod review;
+pub mod skills;

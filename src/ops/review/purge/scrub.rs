@@ -1,0 +1,147 @@
+//! What a purge does to one file. Records about the prompt go. Elsewhere only its words do, and
+//! another conversation loses only the words that the person named.
+
+use serde_json::Value;
+
+use super::subject::{Subject, field};
+use crate::format::echo::{PURGED, PurgedPhrases};
+use crate::format::{layout, yaml};
+use crate::ops::review::files::{readable, records};
+use crate::record::text_hash;
+
+/// The fields that hold words. The others are ids, names and times, which must keep their meaning.
+const PROSE: [&str; 18] = [
+    "about",
+    "body",
+    "context",
+    "description",
+    "excerpt",
+    "note",
+    "notes",
+    "other_about",
+    "patch_body",
+    "quote",
+    "reason",
+    "replaced",
+    "reply",
+    "resolved_to",
+    "said",
+    "status_reason",
+    "topic",
+    "why",
+];
+
+pub struct Scrubber {
+    pub subject: Subject,
+    /// Exact text that goes wherever it is.
+    pub named: Vec<String>,
+}
+
+impl Scrubber {
+    /// None if the file stays as it is. Else its new content, unless nothing is left of it.
+    pub fn file(&self, path: &str, bytes: &[u8]) -> Option<Option<Vec<u8>>> {
+        let (text, folder) = (readable(bytes), layout::record_folder(path));
+        let Some(was) = folder.and_then(|_| records(bytes)) else {
+            let scrubbed = match folder {
+                Some(_) => self.broken(&text),
+                None if path == layout::CONFIG || path.starts_with('.') => {
+                    self.without_named(&text)
+                }
+                None => self.prose(&text),
+            };
+            return (scrubbed != text).then(|| Some(scrubbed.into_bytes()));
+        };
+        let mut kept = Vec::from_iter(was.iter().filter(|it| !self.is_about_it(it)).cloned());
+        kept.iter_mut().for_each(|record| self.record(folder.unwrap_or_default(), record));
+        if kept == was && self.without_named(&text) == text {
+            return None;
+        }
+        let header = text.lines().next().filter(|line| line.starts_with('#'));
+        let header = header.map(|line| self.without_named(line) + "\n").unwrap_or_default();
+        Some((!kept.is_empty()).then(|| (header + &yaml::to_string(&kept)).into_bytes()))
+    }
+
+    /// A document or a commit's message. A skill's name and a trailer stay, or they would break.
+    pub fn prose(&self, text: &str) -> String {
+        let is_fixed = |line: &str| {
+            ["name:", "Heeded-", "This reverts "].iter().any(|it| line.starts_with(it))
+        };
+        let lines: Vec<&str> = text.split_inclusive('\n').collect();
+        let parts = lines.chunk_by(|one, next| is_fixed(one) == is_fixed(next));
+        let parts = parts.map(|lines| match is_fixed(lines[0]) {
+            true => lines.concat(),
+            false => self.subject.unmistakable.remove(&lines.concat()).into_owned(),
+        });
+        self.without_named(&parts.collect::<String>())
+    }
+
+    pub fn without_named(&self, text: &str) -> String {
+        self.named.iter().fold(text.to_owned(), |text, named| text.replace(named, PURGED))
+    }
+
+    /// Whether a file that is no part of history is about the prompt, or repeats it.
+    pub fn is_tainted(&self, text: &str) -> bool {
+        let unescaped = text.replace("\\n", " ");
+        self.subject.unmistakable.are_in(&unescaped) || self.without_named(text) != text
+    }
+
+    fn is_about_it(&self, record: &Value) -> bool {
+        let is_ours = |key| {
+            let id = field(record, key);
+            self.subject.prompts.contains_key(&id) || self.subject.items.contains(&id)
+        };
+        record["change"] != "purged" && ["id", "prompt", "item", "other"].into_iter().any(is_ours)
+    }
+
+    fn record(&self, folder: &str, record: &mut Value) {
+        let (subject, session) = (&self.subject, field(record, "session"));
+        let is_neighbour = |key| subject.neighbours.contains(&field(record, key));
+        let (near, far) = (Some(&subject.echoes), Some(&subject.unmistakable));
+        let echoes = match folder {
+            "prompts" => near.filter(|_| subject.sessions.contains(&session)),
+            "changes" if record["change"] == "undone" => far,
+            "items" | "changes" | "links" => {
+                near.filter(|_| ["prompt", "item", "other"].into_iter().any(is_neighbour))
+            }
+            _ => far,
+        };
+        // It is the end of the agent's answer to the prompt, which may say the secret in any words.
+        if subject.next_turns.contains(&(session, record["turn"].as_u64().unwrap_or(0))) {
+            record["context"] = PURGED.into();
+        }
+        let said = field(record, "text_raw");
+        self.value("", record, echoes);
+        if field(record, "text_raw") != said {
+            record["text_hash"] = text_hash(&field(record, "text_raw")).into();
+        }
+    }
+
+    fn value(&self, key: &str, value: &mut Value, echoes: Option<&PurgedPhrases>) {
+        match value {
+            Value::String(text) if ["text_raw", "text_clean"].contains(&key) => {
+                *text = self.without_named(text)
+            }
+            Value::String(text) if PROSE.contains(&key) => {
+                *text = self.without_named(text);
+                // A person may give any words as the reason for a decision about anything.
+                if let Some(echoes) =
+                    echoes.or((key == "why").then_some(&self.subject.unmistakable))
+                {
+                    *text = echoes.remove(text).into_owned();
+                }
+            }
+            Value::Array(list) => list.iter_mut().for_each(|it| self.value(key, it, echoes)),
+            Value::Object(map) => map.iter_mut().for_each(|(key, it)| self.value(key, it, echoes)),
+            _ => {}
+        }
+    }
+
+    /// A file of records that does not parse. Each starts with a dash at the margin all the same.
+    fn broken(&self, text: &str) -> String {
+        let lines: Vec<&str> = text.split_inclusive('\n').collect();
+        let records = lines.chunk_by(|_, next| !next.starts_with("- ")).map(<[&str]>::concat);
+        let ids = || self.subject.prompts.keys().chain(&self.subject.items);
+        let kept: String = records.filter(|record| !ids().any(|id| record.contains(id))).collect();
+        self.prose(&kept)
+    }
+}

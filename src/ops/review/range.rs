@@ -1,0 +1,169 @@
+//! Reviews a branch or a commit.
+
+use serde::Serialize;
+
+use super::error::{Error, Result};
+use super::files::{FileDiff, diffs};
+use super::log::{self, Entry};
+use super::meaning::{LedgerDiff, Shift, State};
+use crate::index::Index;
+use crate::ledger::Ledger;
+use crate::record::text::number;
+use crate::store::{History, Snapshot, Store, abbreviated};
+
+#[derive(Debug, Default, Serialize)]
+pub struct Review {
+    /// The commit that the comparison starts from. None is the empty ledger.
+    pub base: Option<String>,
+    /// None in the preview of an undo.
+    pub head: Option<String>,
+    /// The operations between the two, newest first. For an undo, those that it takes back.
+    pub commits: Vec<Entry>,
+    #[serde(flatten)]
+    pub meaning: LedgerDiff,
+    pub skills: Vec<FileDiff>,
+    /// The edit of `heeded.toml`, whose markers and exclusions decide what is dropped later.
+    pub config: Option<FileDiff>,
+}
+
+impl Review {
+    /// What changes, in a line for each kind of thing. None holds a person's words.
+    pub fn summary(&self) -> Vec<String> {
+        let meaning = &self.meaning;
+        let (drops, noise) = (meaning.judges_drops().len(), meaning.exclusions.len());
+        let tallies: [(&str, &[(usize, &str)]); 5] = [
+            (
+                "Prompts",
+                &[
+                    (meaning.prompts_added, "added"),
+                    (meaning.prompts_removed, "removed"),
+                    (meaning.judged, "judged"),
+                    (meaning.requeued, "back in the queue"),
+                ],
+            ),
+            (
+                "Exclusions",
+                &[
+                    (drops, "by a judge"),
+                    (noise - drops, "as noise"),
+                    (meaning.restored.len(), "taken back"),
+                ],
+            ),
+            (
+                "Rules",
+                &[
+                    (meaning.rules_entering.len(), "entering"),
+                    (meaning.rules_leaving.len(), "leaving"),
+                ],
+            ),
+            (
+                "Decisions",
+                &[
+                    (meaning.decisions.len(), "made"),
+                    (meaning.decisions_removed.len(), "taken back"),
+                    (meaning.inert.len(), "left without effect"),
+                ],
+            ),
+            ("Skills", &[(self.skills.len(), "changed")]),
+        ];
+        let tallies = tallies.into_iter().filter_map(|(name, parts)| {
+            let parts = parts.iter().filter(|(n, _)| *n > 0);
+            let parts = Vec::from_iter(parts.map(|(n, what)| format!("{} {what}", number(*n))));
+            (!parts.is_empty()).then(|| format!("{name}: {}", parts.join(", ")))
+        });
+        let shift = |name, Shift { before, after }| match before == after {
+            true => format!("{name}: {}, unchanged", number(after)),
+            false => format!("{name}: {} → {}", number(before), number(after)),
+        };
+        let open =
+            [("Open items", meaning.unacknowledged), ("Open questions", meaning.open_questions)];
+        let open = open.into_iter().filter(|(_, shift)| shift.before != shift.after);
+        let shifts =
+            [("Hard rules (possibility_count)", meaning.possibility_count)].into_iter().chain(open);
+        tallies.chain(shifts.map(|(name, counts)| shift(name, counts))).collect()
+    }
+}
+
+/// Reviews `range`: `BASE..HEAD`, a branch that is not merged, or one commit. With none, that is the
+/// checked-out branch against the main one, or else the last commit.
+pub fn review(ledger: &Ledger, range: Option<&str>) -> Result<Review> {
+    let store = ledger.store();
+    let named = |name: &str| store.revision(if name.is_empty() { "HEAD" } else { name });
+    let both = range.and_then(|range| range.split_once("...").or(range.split_once("..")));
+    let (base, head) = match (both, range) {
+        (Some((base, head)), _) => (named(base)?, named(head)?),
+        (None, Some(name)) => (store.head()?, named(name)?),
+        (None, None) => (trunk(store)?, store.head()?),
+    };
+    let history = store.history(base.commit.into_iter().chain(head.commit))?;
+    let is_branch = |name: &str| store.is_branch(name);
+    let is_merged = head.commit.is_none_or(|head| history.reach(base.commit).contains(&head));
+    let base = match head.commit.map(|head| &history[head]) {
+        Some(commit) if both.is_none() && (is_merged || !range.is_none_or(is_branch)) => {
+            if commit.is_cut {
+                return Err(Error::Shallow("the commit before that one is not here"));
+            }
+            store.around(commit)?.0
+        }
+        _ => fork(store, &history, &base, &head)?,
+    };
+    compare(ledger, &history, &base, &head)
+}
+
+/// Where `head` left `base`. As in a pull request, what `base` has gained since is no part of it.
+pub(super) fn fork(
+    store: &Store,
+    history: &History,
+    base: &Snapshot,
+    head: &Snapshot,
+) -> Result<Snapshot> {
+    let Some((base, head)) = base.commit.zip(head.commit) else { return Ok(Snapshot::default()) };
+    match &history.bases(base, head)[..] {
+        [] if store.is_shallow() => Err(Error::Shallow("the commit where they parted is not here")),
+        [] => Err(Error::Unrelated(abbreviated(base), abbreviated(head))),
+        bases => Ok(store.union(history, bases)?),
+    }
+}
+
+fn trunk(store: &Store) -> Result<Snapshot> {
+    let names = ["refs/heads/main", "refs/heads/master", "refs/remotes/origin/HEAD"];
+    Ok(names.iter().find_map(|name| store.revision(name).ok()).map_or_else(|| store.head(), Ok)?)
+}
+
+fn compare(ledger: &Ledger, history: &History, base: &Snapshot, head: &Snapshot) -> Result<Review> {
+    let store = ledger.store();
+    let mut scratch = None;
+    let before = State::of(index_at(ledger, &mut scratch, base)?)?;
+    let meaning = before.until(index_at(ledger, &mut scratch, head)?)?;
+    let paths = log::changed_files(store, base, head)?.into_iter().map(|file| file.path);
+    let read =
+        |snapshot, path: &str| store.id_at(snapshot, path)?.map(|id| store.blob(id)).transpose();
+    let (skills, config) = diffs(paths, |path| Ok([read(base, path)?, read(head, path)?]))?;
+    let commits = log::entries(store, head, history.range(base.commit, head.commit));
+    Ok(Review {
+        base: base.commit.map(|id| id.to_string()),
+        head: head.commit.map(|id| id.to_string()),
+        commits: commits.collect::<Result<_, _>>()?,
+        meaning,
+        skills,
+        config,
+    })
+}
+
+/// The ledger's own index if that is at `snapshot`, since a copy of a large one takes a while.
+pub(super) fn index_at<'a>(
+    ledger: &'a Ledger,
+    scratch: &'a mut Option<Index>,
+    snapshot: &Snapshot,
+) -> crate::error::Result<&'a Index> {
+    if ledger.index().tree()? == snapshot.tree {
+        return Ok(ledger.index());
+    }
+    let index = match scratch {
+        Some(index) => index,
+        None if snapshot.tree.is_none() => scratch.insert(Index::scratch()?),
+        None => scratch.insert(ledger.index().scratch_copy()?),
+    };
+    index.catch_up(ledger.store(), || Ok(*snapshot))?;
+    Ok(index)
+}

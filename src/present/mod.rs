@@ -1,0 +1,1 @@
+//! Wording that the surfaces share. They only lay it out.

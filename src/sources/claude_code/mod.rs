@@ -1,0 +1,292 @@
+//! Claude Code's transcripts: JSON Lines, in which each record names its parent.
+
+mod queue;
+mod wire;
+mod words;
+
+use std::path::PathBuf;
+
+use serde_json::value::RawValue;
+
+use super::detect::FileHead;
+use super::places::Places;
+use super::thread::{Parent, Thread};
+use super::wire::is_uuid;
+use super::words::Words;
+use super::{Importer, Input, Reading, files, records};
+use crate::format::Diagnostic;
+use crate::record::PromptId;
+use queue::Queue;
+use wire::{Attachment, Block, Line, ToolInput};
+
+/// The types of record that hold nothing that a person said.
+const BOOKKEEPING: &[&str] = &[
+    "agent-color",
+    "agent-name",
+    "agent-setting",
+    "ai-title",
+    "api-request",
+    "api-request-blob",
+    "api-request-route",
+    "api-request-shape",
+    "atis-latch",
+    "attribution-snapshot",
+    "bridge-session",
+    "content-replacement",
+    "cost-state",
+    "custom-title",
+    "file-history-delta",
+    "file-history-snapshot",
+    "last-prompt",
+    "mode",
+    "permission-mode",
+    "pr-link",
+    "progress",
+    "result",
+    "summary",
+    "system",
+    "tag",
+    "tools-used",
+    "worktree-state",
+];
+
+pub struct ClaudeCode;
+
+pub fn config_dir() -> Option<PathBuf> {
+    files::agent_home("CLAUDE_CONFIG_DIR", ".claude")
+}
+
+impl Importer for ClaudeCode {
+    fn usual_folders(&self) -> Vec<PathBuf> {
+        config_dir().map(|dir| dir.join("projects")).into_iter().collect()
+    }
+
+    fn recognises(&self, file: &FileHead<'_>) -> bool {
+        const KEYS: [&str; 6] = [
+            "parentUuid",
+            "leafUuid",
+            "isSnapshotUpdate",
+            "queue-operation",
+            "permission-mode",
+            "isSidechain",
+        ];
+        KEYS.iter().any(|key| file.has_string(key))
+            || file.has_keys(&["uuid", "type", "message", "sessionId"])
+    }
+
+    fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Diagnostic> {
+        let mut transcript = Transcript {
+            thread: Thread::new("claude-code", input.path, input.settings),
+            session: input.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            places: Places::default(),
+            queue: Queue::default(),
+            unknown_types: Vec::new(),
+        };
+        let read = records::each(input, reading, |line, number, reading| {
+            transcript.record(&serde_json::from_str(line)?, number, reading)
+        });
+        transcript.thread.finish(reading);
+        read
+    }
+}
+
+struct Transcript<'a> {
+    thread: Thread<'a>,
+    session: String,
+    places: Places,
+    queue: Queue,
+    unknown_types: Vec<String>,
+}
+
+impl Transcript<'_> {
+    fn record(
+        &mut self,
+        line: &Line<'_>,
+        number: usize,
+        reading: &mut Reading,
+    ) -> serde_json::Result<()> {
+        let blocks = line.message.as_ref().map_or(&[][..], |message| &message.content.0);
+        if line.is_sidechain == Some(true) {
+            if line.r#type == "user" {
+                reading.leave_out("subagent");
+            }
+            for (block, tool) in
+                blocks.iter().filter_map(|block| Some((block, block.name.as_ref()?)))
+            {
+                let call = block.id.as_deref().unwrap_or_default();
+                self.thread.note_loads(tool, input(block).detail(), call, time(line));
+            }
+            return Ok(());
+        }
+        if let Some(cwd) = &line.cwd {
+            self.places.visit(
+                cwd,
+                line.git_branch.as_deref().is_some_and(|branch| !matches!(branch, "" | "HEAD")),
+            );
+        }
+        match &*line.r#type {
+            "user" => self.user(line, blocks, number, reading)?,
+            "assistant" => self.assistant(line, blocks),
+            "attachment" => self.attachment(line, number)?,
+            "queue-operation" => {
+                let text = wire::texts(line.content)?.join("\n");
+                self.queue.log(
+                    line.operation.as_deref().unwrap_or_default(),
+                    text,
+                    time(line),
+                    number,
+                );
+            }
+            other => {
+                if !BOOKKEEPING.contains(&other)
+                    && !self.unknown_types.iter().any(|known| known == other)
+                {
+                    reading.problem(
+                        number,
+                        format!("records of the unknown type {other:?} were skipped"),
+                    );
+                    self.unknown_types.push(other.to_owned());
+                }
+                if line.uuid.is_some() {
+                    self.begin(line);
+                }
+                if line.subtype == "turn_duration" {
+                    self.thread.end();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, line: &Line<'_>) {
+        self.thread.begin(line.uuid.as_deref(), parent(line), time(line));
+    }
+
+    fn user(
+        &mut self,
+        line: &Line<'_>,
+        blocks: &[Block<'_>],
+        number: usize,
+        reading: &mut Reading,
+    ) -> serde_json::Result<()> {
+        let results: Vec<&Block<'_>> =
+            blocks.iter().filter(|block| block.r#type == "tool_result").collect();
+        let mut found = words::answers(line)?;
+        for (position, result) in results.iter().enumerate() {
+            found.extend(words::rejection(result, position)?);
+        }
+        let texts: Vec<String> = blocks.iter().filter_map(|block| block.text.clone()).collect();
+        if !texts.is_empty() {
+            self.queue.delivered(&texts.join("\n"));
+            found.extend(words::message(&texts, words::flag(line)));
+        }
+        if found.is_empty() {
+            reading.leave_out(match (results.is_empty(), texts.is_empty()) {
+                (false, _) => "tool result",
+                (true, true) => "no text",
+                (true, false) => "heeded's own text",
+            });
+        }
+        self.begin(line);
+        found.into_iter().for_each(|words| self.add(line, line.uuid.as_deref(), words, number));
+        Ok(())
+    }
+
+    fn attachment(&mut self, line: &Line<'_>, number: usize) -> serde_json::Result<()> {
+        let json =
+            line.attachment.map(RawValue::get).filter(|json| json.contains("\"queued_command\""));
+        let queued: Attachment<'_> = serde_json::from_str(json.unwrap_or("{}"))?;
+        let texts = wire::texts(queued.prompt.filter(|_| queued.r#type == "queued_command"))?;
+        self.begin(line);
+        if !texts.is_empty() {
+            self.queue.delivered(&texts.join("\n"));
+            let mode = queued
+                .command_mode
+                .filter(|mode| mode != "prompt")
+                .map(|mode| format!("commandMode: {mode}"));
+            let flag = mode.or((queued.is_meta == Some(true)).then(|| "isMeta".to_owned()));
+            let flag = flag
+                .map(|flag| format!("the transcript's flag {flag}"))
+                .or(words::origin(&queued.origin));
+            if let Some(words) = words::message(&texts, flag) {
+                self.add(
+                    line,
+                    line.uuid.as_deref(),
+                    Words { channel: Some("queued"), ..words },
+                    number,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn assistant(&mut self, line: &Line<'_>, blocks: &[Block<'_>]) {
+        let mut above = parent(line);
+        for queued in self.queue.undelivered(time(line)) {
+            let Some(words) =
+                words::message(&[queued.text], None).filter(|words| words.machine.is_none())
+            else {
+                continue;
+            };
+            self.thread.begin(None, std::mem::replace(&mut above, Parent::Previous), queued.at);
+            let identity = queued.at.map(|at| at.to_string());
+            self.add(
+                line,
+                identity.as_deref(),
+                Words { channel: Some("queued"), ..words },
+                queued.line,
+            );
+        }
+        self.thread.begin(line.uuid.as_deref(), above, time(line));
+        for block in blocks.iter().filter(|_| !line.is_from_the_client()) {
+            self.thread.said(block.text.as_deref().unwrap_or_default());
+            if let Some(tool) = &block.name {
+                let input = input(block);
+                self.thread.said(input.plan.as_str().unwrap_or_default());
+                self.thread.did(tool, input.detail(), block.id.as_deref().unwrap_or_default());
+            }
+        }
+        let is_last = |message: &wire::Message<'_>| message.stop_reason == "end_turn";
+        // The thinking before an answer is a record of its own, with the same reason.
+        if line.message.as_ref().is_some_and(is_last)
+            && blocks.iter().any(|block| block.text.is_some())
+        {
+            self.thread.end();
+        }
+    }
+
+    fn add(&mut self, line: &Line<'_>, identity: Option<&str>, words: Words, number: usize) {
+        let session = line.session_id.as_ref().unwrap_or(&self.session);
+        // A uuid survives a fork or a resume. Anything less is not trusted to be unique by itself.
+        let id = match identity {
+            Some(uuid) if is_uuid(uuid) => PromptId::new("cc", &[uuid, &words.part]),
+            Some(other) => PromptId::new("cc", &[other, &words.part, &words.text]),
+            None => PromptId::new(
+                "cc",
+                &[
+                    session,
+                    line.timestamp.as_ref().unwrap_or(&number.to_string()),
+                    &words.part,
+                    &words.text,
+                ],
+            ),
+        };
+        self.thread.user(words.draft(id, number, session, self.places.current()));
+    }
+}
+
+fn parent<'a>(line: &'a Line<'_>) -> Parent<'a> {
+    match line.parent_uuid.as_ref().or(line.logical_parent_uuid.as_ref()) {
+        Some(uuid) => Parent::Key(uuid),
+        None if line.uuid.is_some() && line.r#type == "user" => Parent::None,
+        None => Parent::Previous,
+    }
+}
+
+fn input(block: &Block<'_>) -> ToolInput {
+    block.input.and_then(|input| serde_json::from_str(input.get()).ok()).unwrap_or_default()
+}
+
+fn time(line: &Line<'_>) -> Option<jiff::Timestamp> {
+    line.timestamp.as_ref()?.parse().ok()
+}

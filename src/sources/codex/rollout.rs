@@ -1,0 +1,256 @@
+//! Reads the records of one rollout into a thread.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde_json::{Value, from_str};
+
+use super::wire::{self, Call, Completed, Line, Message, Meta, Tag, Turn};
+use super::{fork, words};
+use crate::record::{PromptId, digest};
+use crate::sources::places::Places;
+use crate::sources::thread::{Parent, Thread, UNRECORDED};
+use crate::sources::wire::{Role, detail, is_uuid};
+use crate::sources::words::Words;
+use crate::sources::{Reading, Settings, files};
+use crate::store::remote_name;
+
+pub struct Rollout<'a> {
+    path: &'a Path,
+    thread: Thread<'a>,
+    places: Places,
+    /// This conversation's id, then those of the ones it was forked from.
+    lineage: Vec<String>,
+    started: Option<Timestamp>,
+    is_subagent: bool,
+    turn: Option<String>,
+    /// A hash of what was said so far in this turn, or in this conversation if turns have no ids.
+    said: String,
+    /// The latest messages that were seen in only one of their two forms.
+    single: Vec<(Form, String)>,
+    /// The arguments of questions to the person, by call.
+    asked: HashMap<String, Value>,
+    /// The keys of the points before each of the person's messages, to which they can go back.
+    marks: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Item,
+    Event,
+}
+
+impl<'a> Rollout<'a> {
+    pub fn new(path: &'a Path, settings: &'a Settings) -> Self {
+        Self {
+            path,
+            thread: Thread::new("codex", path, settings),
+            places: Places::default(),
+            lineage: Vec::new(),
+            started: None,
+            is_subagent: false,
+            turn: None,
+            said: String::new(),
+            single: Vec::new(),
+            asked: HashMap::new(),
+            marks: Vec::new(),
+        }
+    }
+
+    pub fn finish(self, reading: &mut Reading) {
+        self.thread.finish(reading);
+    }
+
+    pub fn record(
+        &mut self,
+        json: &str,
+        number: usize,
+        reading: &mut Reading,
+    ) -> serde_json::Result<()> {
+        let line: Line<'_> = from_str(json)?;
+        let payload = line.payload.map_or(json, |payload| payload.get());
+        let mut kind = match (&*line.r#type, line.payload) {
+            ("response_item" | "event_msg", _) => from_str::<Tag>(payload)?.r#type,
+            ("", None) if line.timestamp.is_some() => "session_meta".to_owned(),
+            (other, _) => other.to_owned(),
+        };
+        let mut payload = payload;
+        if kind == "item_completed" {
+            payload = from_str::<Completed<'_>>(payload)?.item.get();
+            kind = from_str::<Tag>(payload)?.r#type;
+        }
+        let form = if line.r#type == "event_msg" { Form::Event } else { Form::Item };
+        let at = self.copied_at().or_else(|| line.timestamp?.parse().ok());
+        match kind.as_str() {
+            "session_meta" => self.meta(from_str(payload)?, at),
+            "task_started" | "turn_started" | "turn_context" => self.turn(from_str(payload)?),
+            "task_complete" | "turn_complete" | "turn_aborted" => {
+                self.turn = None;
+                self.thread.end();
+            }
+            "thread_rolled_back" => self.roll_back(from_str::<Turn>(payload)?.num_turns),
+            "message" | "user_message" | "UserMessage" | "agent_message" | "AgentMessage" => {
+                let message: Message = from_str(payload)?;
+                let role = (kind == "message").then(|| reading.role(number, &message.role));
+                match (kind.as_str(), role.flatten(), form) {
+                    (_, Some(Role::Person), _) | ("user_message" | "UserMessage", ..) => {
+                        self.user(&message, form, at, number, reading)
+                    }
+                    (_, Some(Role::Agent), _)
+                    | ("agent_message" | "AgentMessage", _, Form::Event) => {
+                        self.agent(&message.text(), form, at)
+                    }
+                    _ => {}
+                }
+            }
+            kind if form == Form::Item && kind.ends_with("_call") => {
+                self.call(kind, from_str(payload)?, at)
+            }
+            "function_call_output" if !self.asked.is_empty() => {
+                self.result(from_str(payload)?, at, number)?
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn meta(&mut self, meta: Meta, at: Option<Timestamp>) {
+        if self.lineage.is_empty() {
+            self.is_subagent = meta.is_subagent();
+            self.started = meta.timestamp.and_then(|time| time.parse().ok()).or(at);
+            self.places.visit(meta.cwd.as_deref().unwrap_or_default(), meta.git.is_object());
+            self.places.recorded_remote = meta.git["repository_url"].as_str().and_then(remote_name);
+            self.thread.begin(None, Parent::None, self.started);
+            if let Some(base) = meta.history_base.filter(|_| !self.is_subagent) {
+                self.thread
+                    .said(fork::last_message(self.path, &base).as_deref().unwrap_or(UNRECORDED));
+            }
+        }
+        self.lineage.extend(meta.id.filter(|id| !self.lineage.contains(id)));
+    }
+
+    fn turn(&mut self, turn: Turn) {
+        self.places.visit(turn.cwd.as_deref().unwrap_or_default(), false);
+        // Early versions numbered their turns from 1 in every run.
+        let id = turn.turn_id.filter(|id| is_uuid(id));
+        if id.is_some() && id != self.turn {
+            self.said = id.clone().unwrap_or_default();
+            self.turn = id;
+        }
+    }
+
+    /// The real time of the current turn, if it was copied here from a parent.
+    fn copied_at(&self) -> Option<Timestamp> {
+        let began = fork::turn_time(self.turn.as_ref()?)?;
+        (self.lineage.len() > 1 && began < self.started?).then_some(began)
+    }
+
+    fn roll_back(&mut self, turns: usize) {
+        if let Some(mark) = self.marks.drain(self.marks.len().saturating_sub(turns)..).next() {
+            self.thread.begin(None, Parent::Key(&mark), None);
+        }
+    }
+
+    /// Whether this message was just seen in its other form.
+    fn is_repeat(&mut self, form: Form, role: &str, text: &str) -> bool {
+        let key: String = role.chars().chain(text.chars().filter(|c| !c.is_whitespace())).collect();
+        self.single.retain(|(_, other)| other.starts_with(role));
+        match self
+            .single
+            .iter()
+            .rposition(|(other_form, other)| *other_form != form && *other == key)
+        {
+            Some(twin) => drop(self.single.remove(twin)),
+            None => {
+                self.single.push((form, key));
+                return false;
+            }
+        }
+        true
+    }
+
+    fn user(
+        &mut self,
+        message: &Message,
+        form: Form,
+        at: Option<Timestamp>,
+        line: usize,
+        reading: &mut Reading,
+    ) {
+        let found = words::message(message);
+        if self.is_repeat(form, "user", found.as_ref().map_or("", |words| &words.text)) {
+            return;
+        }
+        let found = match found {
+            _ if self.is_subagent => return reading.leave_out("subagent"),
+            None => return reading.leave_out("no text"),
+            Some(found) => found,
+        };
+        if found.machine.is_none() {
+            self.marks.push(line.to_string());
+            self.thread.begin(Some(&line.to_string()), Parent::Previous, None);
+        } else if let Some(folder) = words::folder(&found.text) {
+            self.places.visit(folder, false);
+        }
+        self.add(words::late_answers(&found.text).unwrap_or_else(|| vec![found]), at, line);
+    }
+
+    fn agent(&mut self, text: &str, form: Form, at: Option<Timestamp>) {
+        if !self.is_repeat(form, "agent", text) && !self.is_subagent {
+            self.thread.begin(None, Parent::Previous, at);
+            self.thread.said(text);
+        }
+    }
+
+    fn call(&mut self, kind: &str, call: Call<'_>, at: Option<Timestamp>) {
+        let (tool, id) = (call.name.as_deref().unwrap_or(kind), call.call_id.unwrap_or_default());
+        let arguments = wire::embedded(call.arguments);
+        let detail = detail(&arguments);
+        if self.is_subagent {
+            return self.thread.note_loads(tool, &detail, &id, at);
+        }
+        self.thread.begin(None, Parent::Previous, at);
+        self.thread.did(
+            tool,
+            &if tool == "apply_patch" { words::patched(&detail) } else { detail },
+            &id,
+        );
+        if tool == "request_user_input" {
+            self.asked.insert(id, arguments);
+        }
+    }
+
+    fn result(
+        &mut self,
+        result: Call<'_>,
+        at: Option<Timestamp>,
+        line: usize,
+    ) -> serde_json::Result<()> {
+        let id = result.call_id.unwrap_or_default();
+        if let (Some(asked), Some(output)) = (self.asked.get(&id), result.output) {
+            self.add(words::answers(asked, &wire::embedded(from_str(output.get())?)), at, line);
+            self.asked.remove(&id);
+        }
+        Ok(())
+    }
+
+    /// A fork rewrites times and has an id of its own, so a message is known by its turn, or by
+    /// the conversation that began it all, and by everything that was said since.
+    fn add(&mut self, found: Vec<Words>, at: Option<Timestamp>, line: usize) {
+        let name = files::stem(self.path);
+        let session = self.lineage.get(usize::from(self.copied_at().is_some())).unwrap_or(&name);
+        if self.said.is_empty() {
+            self.said.clone_from(self.lineage.last().unwrap_or(&name));
+        }
+        self.thread.begin(None, Parent::Previous, at);
+        for words in found {
+            let said = digest(&[&self.said, &words.text]);
+            let id = PromptId::new("cx", &[&said]);
+            if words.machine.is_none() {
+                self.said = said;
+            }
+            self.thread.user(words.draft(id, line, session, self.places.current()));
+        }
+    }
+}

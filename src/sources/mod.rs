@@ -1,0 +1,122 @@
+//! Reads what people said from where their agents keep it. A new source is one new [`Importer`].
+
+mod aider;
+mod archive;
+mod chatgpt;
+mod claude_code;
+mod claude_history;
+mod claude_web;
+mod codex;
+mod date;
+mod detect;
+mod files;
+mod gate;
+mod gemini;
+mod legacy;
+mod lines;
+mod places;
+mod plain;
+mod records;
+mod report;
+mod run;
+mod thread;
+mod twins;
+mod unpack;
+mod values;
+mod wire;
+mod words;
+
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+pub use date::DateOrder;
+#[cfg(any(fuzzing, test))]
+pub use detect::fuzz;
+pub use files::usual_folders;
+pub use gate::is_excluded;
+pub use legacy::Carried;
+pub use report::{Problem, Report};
+pub use run::{Options, import, unread};
+
+use crate::format::Diagnostic;
+use crate::format::config::Limits;
+use crate::ops::corpus::Markers;
+use crate::record::Prompt;
+use detect::FileHead;
+use report::Tally;
+
+/// Tried in order. The first that recognises a file reads it, and the plain format is last.
+static IMPORTERS: [&dyn Importer; 7] = [
+    &claude_code::ClaudeCode,
+    &codex::Codex,
+    &claude_history::ClaudeHistory,
+    &gemini::Gemini,
+    &chatgpt::ChatGpt,
+    &claude_web::ClaudeWeb,
+    &aider::Aider,
+];
+
+trait Importer: Sync {
+    /// Where the program keeps its conversations on this machine.
+    fn usual_folders(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Whether the file is of this source.
+    fn recognises(&self, file: &FileHead<'_>) -> bool;
+
+    /// A fault costs the rest of this file. One that costs a single record goes into `reading`.
+    fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Diagnostic>;
+}
+
+struct Input<'a> {
+    path: &'a Path,
+    /// The start of `text`.
+    head: &'a str,
+    /// UTF-8 or close to it, with no byte order mark.
+    text: &'a mut dyn BufRead,
+    settings: &'a Settings,
+}
+
+/// What the ledger's config and the user say about reading.
+struct Settings {
+    limits: Limits,
+    markers: Markers,
+    date_order: Option<DateOrder>,
+}
+
+/// What one file holds.
+#[derive(Default)]
+struct Reading {
+    prompts: Vec<Prompt>,
+    /// The user-role records that are not prompts, by reason.
+    left_out: Tally,
+    problems: Vec<Diagnostic>,
+    /// Whether the last of `problems` ended the reading.
+    is_refused: bool,
+    skill_loads: Vec<crate::ops::skills::loads::Load>,
+    corpus: Option<legacy::Corpus>,
+}
+
+impl Reading {
+    fn leave_out(&mut self, reason: &str) {
+        self.left_out.add(reason, 1);
+    }
+
+    /// The role of that name. An unknown one is reported once, and its messages are skipped.
+    fn role(&mut self, line: usize, word: &str) -> Option<wire::Role> {
+        let skipped = |unknown| format!("{unknown}, so its messages were skipped");
+        let role = wire::Role::named(word).map_err(skipped);
+        match &role {
+            Err(message) if self.problems.iter().all(|known| known.message != *message) => {
+                self.problem(line, message)
+            }
+            _ => {}
+        }
+        role.ok()
+    }
+
+    fn problem(&mut self, line: usize, message: impl ToString) {
+        self.problems.push(Diagnostic::new(line, message));
+    }
+}

@@ -1,0 +1,322 @@
+//! One import: reads changed files in parallel, and commits the prompts that are new.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::detect::{self, Outcome};
+use super::files::{self, Found};
+use super::gate::{BY_AN_AGENT, ImportFilter, is_model_call};
+use super::legacy::Corpus;
+use super::report::Tally;
+use super::twins::HistoryDuplicates;
+use super::{DateOrder, Problem, Reading, Report, Settings};
+use crate::error::Result;
+use crate::format::secret;
+use crate::ledger::{Ledger, Written};
+use crate::ops::corpus::Markers;
+use crate::ops::skills::loads::{self, Load};
+use crate::ops::skills::uses;
+use crate::record::{Place, Prompt, PromptId, text};
+use crate::store::{Message, Transaction};
+
+/// Files are read in batches of about this many bytes, which bounds the memory of a long history.
+const BATCH: u64 = 48 << 20;
+
+#[derive(Default)]
+pub struct Options<'a> {
+    /// Files or folders.
+    pub paths: Vec<PathBuf>,
+    /// Another agent wrote the prompts of these conversations.
+    pub by_an_agent: bool,
+    /// How a plain file writes dates such as 01/02/2026.
+    pub date_order: Option<DateOrder>,
+    /// Told the bytes that are done, and all that there are.
+    pub progress: Option<&'a (dyn Fn(u64, u64) + Sync)>,
+}
+
+/// What a file gave when it was last read, so that an unchanged one is accounted for unread.
+#[derive(Default, Serialize, Deserialize)]
+struct Account {
+    is_recognised: bool,
+    maybe_plain: bool,
+    prompts: usize,
+    left_out: Tally,
+}
+
+pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Report>> {
+    const PROMPTS: &str = "SELECT count(*) FROM prompts";
+    let (mut seen, mut prompts_before) = (Vec::new(), 0);
+    let lock = ledger.store().lock()?;
+    let mut written = ledger.write_locked(&lock, |ledger, tx| {
+        let mut run = Run::new(ledger, Some(tx), options)?;
+        prompts_before = ledger.index().count(PROMPTS, ())?;
+        run.read_all()?;
+        if !run.corpora.is_empty() {
+            let after = ledger.preview(tx)?;
+            let carried =
+                run.corpora.into_iter().map(|(file, corpus)| corpus.report(&file, &after));
+            run.report.legacy = carried.collect::<Result<_>>()?;
+        }
+        run.report.skill_events =
+            loads::record(ledger, tx, &run.skill_loads)? + uses::gather(ledger, tx)?;
+        seen = run.seen;
+        let Report { imported, updated, skill_events, .. } = run.report;
+        let subject = match imported {
+            0 if skill_events == tx.written() => {
+                format!("Record {}", text::count(skill_events, "skill event"))
+            }
+            0 if updated == 0 => "Import judgements and links".to_owned(),
+            0 => format!("Update the replies to {}", text::count(updated, "prompt")),
+            _ => format!("Import {}", text::count(imported, "prompt")),
+        };
+        tx.describe(Message::new("import", subject));
+        Ok::<_, crate::error::Error>(run.report)
+    })?;
+    if !written.dry_run && ledger.refresh().is_ok() {
+        // Only a shortcut for the next import, so a failure here is no failure of this one.
+        _ = ledger.index().note_seen(&seen);
+        uses::settle(ledger);
+        if written.commit.is_some() {
+            // Most imports are captures, which nobody waits for.
+            _ = ledger.index().empty_log();
+        }
+        let expected = prompts_before + written.report.imported;
+        written.report.joined =
+            ledger.index().count(PROMPTS, ()).map_or(0, |now| expected.saturating_sub(now));
+    }
+    Ok(written)
+}
+
+/// Each file under `paths` with how many prompts an import would add. It takes no lock.
+pub fn unread(ledger: &Ledger, paths: &[PathBuf]) -> Result<Vec<(PathBuf, usize)>> {
+    let options = Options { paths: paths.to_vec(), ..Options::default() };
+    let mut run = Run::new(ledger, None, &options)?;
+    run.read_all()?;
+    Ok(run.unread)
+}
+
+struct Run<'a> {
+    ledger: &'a Ledger,
+    /// None when the run only counts.
+    tx: Option<&'a Transaction>,
+    options: &'a Options<'a>,
+    settings: Settings,
+    gate: ImportFilter<'a>,
+    /// Each file that has new prompts, with how many.
+    unread: Vec<(PathBuf, usize)>,
+    /// How far the prompts of this run were read.
+    taken: HashMap<PromptId, u32>,
+    twins: HistoryDuplicates,
+    corpora: Vec<(PathBuf, Corpus)>,
+    seen: Vec<(String, String, String)>,
+    skill_loads: Vec<Load>,
+    report: Report,
+}
+
+impl<'a> Run<'a> {
+    fn new(
+        ledger: &'a Ledger,
+        tx: Option<&'a Transaction>,
+        options: &'a Options<'a>,
+    ) -> Result<Self> {
+        let config = ledger.config()?;
+        let settings = Settings {
+            limits: config.limits,
+            markers: Markers::new(&config.noise),
+            date_order: options.date_order,
+        };
+        Ok(Self {
+            ledger,
+            tx,
+            options,
+            settings,
+            gate: ImportFilter::new(ledger, config)?,
+            unread: Vec::new(),
+            taken: HashMap::new(),
+            twins: HistoryDuplicates::default(),
+            corpora: Vec::new(),
+            seen: Vec::new(),
+            skill_loads: Vec::new(),
+            report: Report::default(),
+        })
+    }
+
+    fn read_all(&mut self) -> Result<()> {
+        let seen = self.ledger.index().seen()?;
+        let mut changed = Vec::new();
+        for file in files::find(&self.options.paths, &mut self.report.problems)? {
+            let known =
+                seen.get(&*file.path.to_string_lossy()).filter(|(stamp, _)| *stamp == file.stamp);
+            match known.and_then(|(_, account)| serde_json::from_str::<Account>(account).ok()) {
+                Some(account) if account.is_recognised || !file.is_named => {
+                    self.report.already_there += account.prompts;
+                    self.count(&account);
+                }
+                _ => changed.push(file),
+            }
+        }
+        let total = changed.iter().map(|file| file.size).sum();
+        let (mut rest, mut done) = (changed.as_slice(), 0);
+        while !rest.is_empty() {
+            let start = done;
+            let fits = |file: &&Found| {
+                done - start < BATCH && {
+                    done += file.size;
+                    true
+                }
+            };
+            let length = rest.iter().take_while(fits).count();
+            self.read_batch(rest.split_off(..length).unwrap_or_default())?;
+            self.options.progress.inspect(|progress| progress(done, total));
+        }
+        Ok(())
+    }
+
+    fn read_batch(&mut self, batch: &[Found]) -> Result<()> {
+        let settings = &self.settings;
+        let readings: Vec<_> =
+            batch.par_iter().with_max_len(1).map(|file| detect::read(file, settings)).collect();
+        let prompts = readings.iter().flat_map(|outcome| match outcome {
+            Ok(Outcome::Read(reading)) => &reading.prompts[..],
+            _ => &[],
+        });
+        let mut places: Vec<Place> = prompts
+            .map(|prompt| &prompt.place)
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .cloned()
+            .collect();
+        let projects = self.ledger.index().projects(&places)?;
+        let names: HashMap<Place, Option<String>> =
+            places.drain(..).map(|place| (place.clone(), projects.name(&place))).collect();
+
+        let mut conversations = BTreeMap::new();
+        self.ledger.index().consistently(|| {
+            for (file, reading) in batch.iter().zip(readings) {
+                match reading {
+                    Ok(Outcome::Read(reading)) => {
+                        self.take(file, *reading, &names, &mut conversations)?
+                    }
+                    Ok(Outcome::Unknown(why)) => self.pass_over(file, why),
+                    Err(error) => {
+                        self.report.refused += usize::from(file.is_named);
+                        self.report.problems.push(Problem::new(&file.path, None, error));
+                    }
+                }
+            }
+            Ok::<_, crate::error::Error>(())
+        })?;
+        let Some(tx) = self.tx else { return Ok(()) };
+        conversations
+            .into_par_iter()
+            .try_for_each(|(slug, prompts): (String, Vec<Prompt>)| tx.add(&slug, &prompts))
+    }
+
+    fn take(
+        &mut self,
+        file: &Found,
+        reading: Reading,
+        projects: &HashMap<Place, Option<String>>,
+        conversations: &mut BTreeMap<String, Vec<Prompt>>,
+    ) -> Result<()> {
+        let Reading { mut prompts, left_out, problems, is_refused, skill_loads, corpus } = reading;
+        self.gate.tombstones.silence_echoes(&mut prompts);
+        let mut account = Account { is_recognised: true, left_out, ..Account::default() };
+        let model_calls: HashSet<String> = prompts
+            .iter()
+            .filter(|prompt| is_model_call(prompt))
+            .map(|prompt| prompt.session.clone())
+            .collect();
+        let twins = self.twins.of(&prompts, self.ledger.index())?;
+        let (mut withheld, before) = (HashSet::new(), self.report.imported);
+        for mut prompt in prompts {
+            let project = projects[&prompt.place].as_deref();
+            let reason = match () {
+                _ if corpus.is_none() && model_calls.contains(&prompt.session) => {
+                    Some("heeded's own model call")
+                }
+                _ => self.gate.bars(&prompt, project),
+            };
+            if let Some(reason) = reason {
+                withheld.insert(prompt.id);
+                account.left_out.add(reason, 1);
+                continue;
+            }
+            account.prompts += 1;
+            let known = self.gate.steps_known(&prompt.id)?.max(self.taken.get(&prompt.id).copied());
+            match known.or(twins.contains(&prompt.id).then_some(0)) {
+                Some(steps) if steps >= prompt.steps => {
+                    self.report.already_there += 1;
+                    continue;
+                }
+                Some(_) if self.taken.contains_key(&prompt.id) => self.report.already_there += 1,
+                Some(_) => self.report.updated += 1,
+                None => {
+                    self.twins.add(&prompt);
+                    self.report.imported += 1;
+                    self.report.projects.add(project.unwrap_or("(no project)"), 1);
+                    self.report.secrets_replaced += [&prompt.text_raw]
+                        .into_iter()
+                        .chain(&prompt.reply)
+                        .map(|text| secret::replacements(text))
+                        .sum::<usize>();
+                }
+            }
+            self.taken.insert(prompt.id.clone(), prompt.steps);
+            let slug = format!("{}-{}", prompt.source, prompt.session);
+            let conversation: &mut Vec<Prompt> = conversations.entry(slug).or_default();
+            let by_an_agent = match conversation.last() {
+                Some(earlier) => earlier.machine.as_deref() == Some(BY_AN_AGENT),
+                None => self.options.by_an_agent || self.gate.was_by_an_agent(&prompt.session)?,
+            };
+            prompt.machine = by_an_agent.then(|| BY_AN_AGENT.to_owned()).or(prompt.machine);
+            conversation.push(prompt);
+        }
+        self.skill_loads.extend(skill_loads.into_iter().filter(|_| withheld.is_empty()));
+        self.count(&account);
+        self.report.refused += usize::from(is_refused);
+        let new = self.report.imported - before;
+        self.unread.extend((new > 0).then(|| (file.path.clone(), new)));
+        match corpus {
+            // Its write-ahead log changes without its stamp, so a database is always read.
+            Some(mut corpus) => {
+                self.tx.map(|tx| corpus.add(self.ledger.index(), tx, &withheld)).transpose()?;
+                self.corpora.push((file.path.clone(), corpus));
+            }
+            None if is_refused => {}
+            None => self.remember(file, &account),
+        }
+        let problems = problems
+            .into_iter()
+            .map(|fault| Problem::new(&file.path, Some(fault.line), fault.message));
+        self.report.problems.extend(problems);
+        Ok(())
+    }
+
+    fn pass_over(&mut self, file: &Found, why: &str) {
+        let account = Account { maybe_plain: why == detect::LOOKS_PLAIN, ..Account::default() };
+        self.count(&account);
+        self.remember(file, &account);
+        self.report.problems.extend(file.is_named.then(|| Problem::new(&file.path, None, why)));
+    }
+
+    fn remember(&mut self, file: &Found, account: &Account) {
+        if self.gate.is_settled {
+            let account = serde_json::to_string(account).expect("an account is plain data");
+            self.seen.push((file.path.to_string_lossy().into_owned(), file.stamp.clone(), account));
+        }
+    }
+
+    fn count(&mut self, account: &Account) {
+        self.report.left_out.merge(&account.left_out);
+        self.report.maybe_plain += usize::from(account.maybe_plain);
+        *if account.is_recognised {
+            &mut self.report.files
+        } else {
+            &mut self.report.unrecognised
+        } += 1;
+    }
+}
