@@ -5,6 +5,8 @@ pub mod block;
 pub mod corpus;
 pub mod health;
 pub mod import;
+pub mod judge;
+pub mod librarian;
 pub mod recall;
 pub mod review;
 pub mod skills;

@@ -1,1 +1,4 @@
 //! Wording that the surfaces share. They only lay it out.
+
+pub mod briefing;
+pub mod review;

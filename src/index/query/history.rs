@@ -1,0 +1,1 @@
+//! What review, check, undo and purge read.

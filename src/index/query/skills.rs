@@ -1,0 +1,1 @@
+//! Reads of skills and the librarian's runs.

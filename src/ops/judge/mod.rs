@@ -1,0 +1,1 @@
+//! Has a model judge the queue.

@@ -1,0 +1,1 @@
+//! How rules are put to an agent.
