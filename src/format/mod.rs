@@ -10,6 +10,7 @@ pub mod records;
 pub mod secret;
 mod secret_patterns;
 pub mod skill;
+pub mod terms;
 pub mod text;
 pub mod user_config;
 pub mod wrappers;

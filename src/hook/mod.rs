@@ -107,7 +107,7 @@ impl Hook {
             Err(_) => String::new(),
         };
         if !context.is_empty() {
-            let name = self.agent.event_name(self.event);
+            let name = &self.payload.hook_event_name;
             let specific = json!({"hookEventName": name, "additionalContext": context});
             output.insert("hookSpecificOutput".to_owned(), specific);
         }
@@ -143,7 +143,7 @@ impl Hook {
         let id = self.payload.session_id.as_deref().or_else(by_path).unwrap_or_default();
         let conversation = Conversation::new(&self.state, self.agent, id);
         let earlier = conversation.told();
-        let marked = transcript.as_deref().zip(self.agent.compaction_marker());
+        let marked = transcript.as_deref().zip(self.agent.facts().compaction_marker);
         let still_known = earlier.clone().filter(|told| {
             let is_compacted = |(transcript, marker)| {
                 conversation::gained(transcript, told.transcript_len, marker).unwrap_or(false)

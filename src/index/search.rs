@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use rusqlite::Connection;
 
 use crate::error::Result;
+use crate::format::terms::is_unspaced;
 
 /// An FTS5 query for text that has all of `words`. Those in double quotes must stand together.
 /// None if there is no word to look for.
@@ -41,11 +42,6 @@ pub fn spaced(text: &str) -> Cow<'_, str> {
         [space, Some(c), space]
     });
     padded.flatten().collect::<String>().into()
-}
-
-pub fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
-        | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
 }
 
 /// Adds the prompts that moved, and those whose records are newer than `old`.

@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use super::Launcher;
 use super::jsonc::Document;
 use crate::agents::Agent;
-use crate::agents::Event;
 
 /// One of heeded's handlers, at `hooks.<event>[group].hooks[handler]`.
 struct Entry {
@@ -17,7 +16,7 @@ struct Entry {
 
 pub fn add(document: &mut Document, agent: Agent, launcher: &Launcher) -> Result<(), String> {
     let command = json!(launcher.hook_command(agent));
-    for event in Event::ALL.map(|event| agent.event_name(event)) {
+    for &(_, event) in agent.facts().events {
         if let Some(entry) = find(document, agent, event) {
             let path = ["hooks", event, &entry.group, "hooks", &entry.handler, "command"];
             document.set(&path, command.clone())?;
@@ -35,7 +34,7 @@ pub fn add(document: &mut Document, agent: Agent, launcher: &Launcher) -> Result
 /// Whether there was anything to remove.
 pub fn remove(document: &mut Document, agent: Agent) -> bool {
     let mut found = false;
-    for event in Event::ALL.map(|event| agent.event_name(event)) {
+    for &(_, event) in agent.facts().events {
         while let Some(entry) = find(document, agent, event) {
             let path = ["hooks", event, &entry.group, "hooks", &entry.handler];
             document.remove(if entry.alone { &path[..3] } else { &path });
@@ -46,8 +45,8 @@ pub fn remove(document: &mut Document, agent: Agent) -> bool {
 }
 
 /// What runs at `event`, if heeded does.
-pub fn launcher(document: &Document, agent: Agent, event: Event) -> Option<Launcher> {
-    find(document, agent, agent.event_name(event)).map(|entry| entry.launcher)
+pub fn launcher(document: &Document, agent: Agent, event: &str) -> Option<Launcher> {
+    find(document, agent, event).map(|entry| entry.launcher)
 }
 
 fn find(document: &Document, agent: Agent, event: &str) -> Option<Entry> {

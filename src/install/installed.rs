@@ -27,16 +27,16 @@ impl Installed {
         let settings = Edit::of(&path)?;
         let document = Document::parse(settings.text()).map_err(|why| unreadable(&path, why))?;
         let is = |path: &[&str], value: bool| document.get(path) == Some(json!(value));
-        let obstacle = if document.has_comments() && !agent.reads_json_comments() {
+        let obstacle = if document.has_comments() && !agent.facts().reads_json_comments {
             Some("has comments, so the agent ignores all of it")
         } else if is(&["disableAllHooks"], true) || is(&["hooksConfig", "enabled"], false) {
             Some("turns all hooks off")
         } else {
             None
         };
-        let hook = |event| Some((event, hooks::launcher(&document, agent, event)?));
+        let hook = |&(event, name)| Some((event, hooks::launcher(&document, agent, name)?));
         Ok(Self {
-            hooks: Event::ALL.into_iter().filter_map(hook).collect(),
+            hooks: agent.facts().events.iter().filter_map(hook).collect(),
             obstacle: obstacle.map(|what| format!("{} {what}", path.display())),
             retention: retention(&document, agent),
         })
@@ -54,13 +54,12 @@ impl Installed {
 }
 
 fn retention(settings: &Document, agent: Agent) -> Option<SignedDuration> {
-    let gemini = |key| settings.get(&["general", "sessionRetention", key]);
-    let age = match agent {
-        Agent::Claude => settings.get(&["cleanupPeriodDays"]).map(|days| format!("{days}d")),
-        Agent::Codex => return None,
-        Agent::Gemini if gemini("enabled") == Some(json!(false)) => return None,
-        Agent::Gemini => gemini("maxAge").and_then(|age| age.as_str().map(String::from)),
-    };
+    let keys = agent.facts().retention.as_ref()?;
+    if keys.enabled.and_then(|key| settings.get(key)) == Some(json!(false)) {
+        return None;
+    }
+    let age = settings.get(keys.age);
+    let age = age.map(|age| age.as_str().map_or(format!("{age}d"), String::from));
     let age = age.and_then(|age| age.parse::<Span>().ok());
     let age = age.and_then(|age| age.to_duration(SpanRelativeTo::days_are_24_hours()).ok());
     Some(age.unwrap_or(SignedDuration::from_hours(30 * 24)))

@@ -35,7 +35,7 @@ pub fn install(context: &Context, args: &Args) -> Result {
         return Ok(());
     }
     ui::note(format!("Installed in {title}: changed {}.", count(plan.edits.len(), "file")));
-    ui::hint(agent.activation());
+    ui::hint(agent.facts().activation);
     ui::hint("`heeded import` brings in what you said before today.");
     if !Settings::load().is_ok_and(|settings| settings.judges()) {
         ui::hint(

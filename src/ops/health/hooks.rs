@@ -6,7 +6,6 @@ use jiff::SignedDuration;
 
 use super::{Finding, ago, fired, transcripts};
 use crate::agents::Agent;
-use crate::agents::Event;
 use crate::capture::state::{State, resolved};
 use crate::install::Installed;
 
@@ -37,7 +36,7 @@ pub fn examine(agent: Agent, dir: &Path, state: &State, findings: &mut Vec<Findi
     } else if let Some(ledger) = elsewhere {
         let message = format!("{title}'s hooks write to another ledger, {ledger}");
         Some(Finding::warning(message, format!("`heeded install {agent}` moves them to this one.")))
-    } else if installed.hooks.len() < Event::ALL.len() {
+    } else if installed.hooks.len() < agent.facts().events.len() {
         Some(Finding::alarm(
             format!("heeded's hooks are missing from {title}'s settings"),
             reinstall,
@@ -57,7 +56,10 @@ pub fn examine(agent: Agent, dir: &Path, state: &State, findings: &mut Vec<Findi
                 None => "have not fired since they were installed".to_owned(),
             };
             let message = format!("{title} was used {}, but its hooks {silence}", ago(used));
-            Finding::alarm(message, format!("{} Then run `heeded import`.", agent.activation()))
+            Finding::alarm(
+                message,
+                format!("{} Then run `heeded import`.", agent.facts().activation),
+            )
         })
     };
     findings.extend(finding);

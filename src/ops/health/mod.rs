@@ -84,7 +84,7 @@ pub fn examine(dir: &Path, ledger: Option<&Ledger>) -> Result<Health> {
         };
         let health = AgentHealth {
             agent,
-            installed: installed.hooks.len() == crate::agents::Event::ALL.len(),
+            installed: installed.hooks.len() == agent.facts().events.len(),
             mcp_server: Installed::has_server(agent).unwrap_or(false),
             skill: agent.files()?.skill.is_file(),
             last_fired_at: state.written_at(&fired(agent)).map(Timestamp::as_second),

@@ -34,10 +34,10 @@ pub fn unread(
     state: &State,
     findings: &mut Vec<Finding>,
 ) -> Result<Unread> {
-    let folder = agent.files()?.transcripts;
-    if !folder.is_dir() {
+    let Some(folder) = agent.transcripts().into_iter().next().filter(|folder| folder.is_dir())
+    else {
         return Ok(Unread::default());
-    }
+    };
     let on_their_way: HashSet<PathBuf> = (Spool(state).unfinished().into_iter())
         .filter(|&(_, asked)| !is_overdue(asked))
         .map(|(request, _)| resolved(&request.transcript))
@@ -81,7 +81,7 @@ pub fn unread(
 
 /// When the agent last wrote to a transcript.
 pub fn newest(agent: Agent) -> Option<Timestamp> {
-    let files = WalkDir::new(agent.files().ok()?.transcripts).into_iter().flatten();
+    let files = WalkDir::new(agent.transcripts().first()?).into_iter().flatten();
     let transcripts = files.filter(|file| file.path().extension().is_some_and(|e| e == "jsonl"));
     transcripts.filter_map(|file| modified(file.path())).max()
 }

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::rules::Rule;
-use crate::index::search::is_unspaced;
+use crate::format::terms::terms;
 
 /// A rule matches when the words that it shares with the prompt would be expected, by chance, in no
 /// more than this many rules. One rare word is enough, and so are several ordinary ones.
@@ -22,18 +22,18 @@ const COMMON: &str = "a about after again all also always an and any are as at b
 /// The rules that match, best first. Among equals, hard rules lead and then the order is kept.
 pub fn matching<'a>(rules: &'a [Rule], prompt: &str) -> Vec<&'a Rule> {
     let mut numbers = HashMap::new();
-    each_term(prompt, |term| {
+    for term in terms(prompt) {
         let next = numbers.len();
-        numbers.entry(term.to_owned()).or_insert(next);
-    });
+        numbers.entry(term).or_insert(next);
+    }
     let mut frequency = vec![0.0; numbers.len()];
-    each_term(COMMON, |term| _ = numbers.remove(term));
+    terms(COMMON).iter().for_each(|term| _ = numbers.remove(term));
 
     let mut candidates = Vec::new();
     for rule in rules {
         let mut shared: Vec<usize> = Vec::new();
         for text in [&rule.body].into_iter().chain(&rule.resolved_to).chain(&rule.topic) {
-            each_term(text, |term| shared.extend(numbers.get(term)));
+            shared.extend(terms(text).iter().filter_map(|term| numbers.get(term)));
         }
         shared.sort_unstable();
         shared.dedup();
@@ -50,67 +50,4 @@ pub fn matching<'a>(rules: &'a [Rule], prompt: &str) -> Vec<&'a Rule> {
         .collect();
     found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.weight.cmp(&b.1.weight)));
     found.into_iter().map(|(_, rule)| rule).collect()
-}
-
-/// Each word in lower case without its ending, and each pair of characters where words run together.
-fn each_term(text: &str, mut visit: impl FnMut(&str)) {
-    let (mut word, mut previous) = (String::new(), None);
-    for character in text.chars().chain([' ']) {
-        if character.is_ascii_alphanumeric() {
-            word.push(character.to_ascii_lowercase());
-        } else if character.is_alphanumeric() && !is_unspaced(character) {
-            word.extend(character.to_lowercase());
-        } else if !word.is_empty() {
-            visit(stem(&word));
-            word.clear();
-        }
-        let unspaced = is_unspaced(character).then_some(character);
-        if let Some((first, second)) = previous.zip(unspaced) {
-            visit(&String::from_iter([first, second]));
-        }
-        previous = unspaced;
-    }
-}
-
-fn stem(word: &str) -> &str {
-    let word = without(without(word, &["ies", "s"]), &["ing", "ion", "ied", "ed", "e", "y"]);
-    match word.as_bytes() {
-        [_, _, .., a, b] if a == b && a.is_ascii_alphabetic() => &word[..word.len() - 1],
-        _ => word,
-    }
-}
-
-fn without<'a>(word: &'a str, endings: &[&str]) -> &'a str {
-    let stem = |ending: &&str| word.strip_suffix(ending).filter(|stem| stem.len() >= 3);
-    endings.iter().find_map(stem).unwrap_or(word)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn terms(text: &str) -> Vec<String> {
-        let mut terms = Vec::new();
-        each_term(text, |term| terms.push(term.to_owned()));
-        terms
-    }
-
-    #[test]
-    fn forms_of_a_word_are_one_term() {
-        for forms in [
-            "commit Commits committed committing",
-            "migrate migration migrations",
-            "dependency dependencies",
-            "Größe größe",
-        ] {
-            let mut terms = terms(forms);
-            terms.dedup();
-            assert_eq!(terms.len(), 1, "{terms:?}");
-        }
-    }
-
-    #[test]
-    fn words_that_run_together_are_read_in_pairs() {
-        assert_eq!(terms("git提交前"), ["git", "提交", "交前"]);
-    }
 }
