@@ -30,6 +30,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use context::Context;
 use error::{CliError, Result};
 
+use crate::store::disk::FileLock;
+
 #[derive(Parser)]
 #[command(name = "heeded", version, max_term_width = 100)]
 #[command(
@@ -127,6 +129,9 @@ pub fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
+    FileLock::on_long_wait(|lock| {
+        ui::aside(format!("Waiting for another heeded, which holds {}.", lock.display()))
+    });
     let context =
         Context::new(cli.ledger.filter(|dir| !dir.is_empty()).map(PathBuf::from), cli.json);
     let outcome = cli.command.run(&context).or_else(|failure| match failure {

@@ -1,9 +1,12 @@
-//! Text as people really save it: UTF-8 or UTF-16, with or without a byte order mark.
+//! Text as people really save it: with a byte order mark, or in an older encoding.
 
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::Diagnostic;
 use crate::error::{self, At, Error};
@@ -41,32 +44,29 @@ pub fn utf16_order(head: &[u8]) -> Option<bool> {
     }
 }
 
-/// The text of a file, without its byte order mark. Line ends are left as they are.
+/// The text of a file that is UTF-8 or has a byte order mark, without that mark. Line ends stay.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
-    let Some(little_endian) = utf16_order(bytes) else {
-        return match std::str::from_utf8(bytes) {
-            Ok(text) => Ok(text.trim_start_matches('\u{feff}').into()),
-            Err(error) => Err(Diagnostic::at(bytes, error.valid_up_to(), "the text is not UTF-8")),
-        };
-    };
-    let (pairs, odd_byte) = bytes.as_chunks::<2>();
-    let units = pairs.iter().map(|&pair| match little_endian {
-        true => u16::from_le_bytes(pair),
-        false => u16::from_be_bytes(pair),
-    });
-    let broken =
-        |text: &str| Diagnostic::at(text.as_bytes(), text.len(), "the text is broken UTF-16");
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(units) {
-        match character {
-            Ok('\u{feff}') if text.is_empty() => {}
-            Ok(character) => text.push(character),
-            Err(_) => return Err(broken(&text)),
-        }
+    decode_as(UTF_8, bytes)
+}
+
+/// [`decode`] for a file that a spreadsheet or an editor may have saved in an older encoding.
+pub fn decode_saved(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A few accents fit several encodings. A western domain settles that for Windows-1252.
+    decode_as(detector.guess(Some(b"fr"), Utf8Detection::Allow), bytes)
+}
+
+fn decode_as<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
+    let (text, encoding, is_broken) = encoding.decode(bytes);
+    if text.bytes().take(2).any(|byte| byte == 0) {
+        return Err(Diagnostic::new(1, "this is no text, or UTF-16 without a byte order mark"));
     }
-    match odd_byte {
-        [] => Ok(text.into()),
-        _ => Err(broken(&text)),
+    match is_broken.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() {
+        Some(at) => {
+            Err(Diagnostic::at(text.as_bytes(), at, format!("the text is not {}", encoding.name())))
+        }
+        None => Ok(text),
     }
 }
 
@@ -77,12 +77,40 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text() {
         let text = "a: é🙂\n";
-        for marked in [text.to_owned(), format!("\u{feff}{text}")] {
-            let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [marked.as_bytes(), &little, &big] {
-                assert_eq!(decode(bytes).unwrap(), text);
-            }
+        let marked = format!("\u{feff}{text}");
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), marked.as_bytes(), &little, &big] {
+            assert_eq!(decode(bytes).unwrap(), text);
+            assert_eq!(decode_saved(bytes).unwrap(), text);
+        }
+        for unmarked in [&little[2..], &big[2..]] {
+            assert!(decode_saved(unmarked).unwrap_err().message.contains("UTF-16"));
+        }
+    }
+
+    #[test]
+    fn what_excel_saves_in_the_west_reads_as_it_was_typed() {
+        for text in [
+            "café",
+            "naïve",
+            "Größe",
+            "mañana ¿sí?",
+            "don’t",
+            "“live” – 5 €",
+            "£5",
+            "não",
+            "blåbær",
+            "20°C ± 2",
+            "è già così",
+            "½ µs",
+            "a\u{a0}b",
+            "wait…",
+            "© Zoë",
+            "À côté",
+        ] {
+            let row = format!("text;at\r\n{text};2026-01-02\r\n");
+            assert_eq!(decode_saved(&encoding_rs::WINDOWS_1252.encode(&row).0).unwrap(), row);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Opens the index file, and starts it afresh on any doubt.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::Index;
 use crate::error::{At, Error, Result};
-use crate::store::disk;
+use crate::store::disk::{self, FileLock};
 
 const FILE: &str = "index.sqlite";
 /// Another process may be rebuilding a large ledger, and then waiting is the quickest way.
@@ -149,7 +149,6 @@ fn is_current(db: &Connection) -> bool {
 }
 
 fn create(cache: &Path) -> Result<Connection> {
-    disk::create_private_dir(cache).at(cache)?;
     let _alone = lock(cache)?;
     let path = cache.join(FILE);
     if let Some(db) = current(&path) {
@@ -165,11 +164,8 @@ fn create(cache: &Path) -> Result<Connection> {
     Ok(db)
 }
 
-fn lock(cache: &Path) -> Result<File> {
-    let path = cache.join("lock");
-    let file = File::options().create(true).append(true).read(true).open(&path).at(&path)?;
-    file.lock().at(path)?;
-    Ok(file)
+fn lock(cache: &Path) -> Result<FileLock> {
+    FileLock::wait(&cache.join("lock")).at(cache)
 }
 
 fn configured(db: Connection) -> Result<Connection> {

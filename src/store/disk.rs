@@ -1,10 +1,14 @@
-//! The few things that differ between file systems.
+//! Files that are whole or absent, locks, and the few things that differ between file systems.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::{Duration, SystemTime};
+
+use tempfile::NamedTempFile;
 
 /// Creates `dir` and its parents. Where the system has modes, only the owner can enter it.
 pub fn create_private_dir(dir: &Path) -> io::Result<()> {
@@ -56,10 +60,92 @@ impl Flush {
 
 /// Replaces the file at `path` in one step, durably.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
+    let replacement = Replacement::of(path)?;
+    replacement.file().write_all(bytes)?;
+    replacement.commit()
+}
+
+/// The next content of a file, written beside it. Nobody sees half of it, and a drop discards it.
+pub struct Replacement {
+    draft: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Replacement {
+    /// A file that exists keeps its mode, and a new one is its owner's alone.
+    pub fn of(path: &Path) -> io::Result<Self> {
+        // Only the kind is kept: the draft's random name would mean nothing in a message.
+        let draft = NamedTempFile::new_in(path.with_file_name("")).map_err(|e| e.kind())?;
+        if let Some(old) = if_present(path.metadata())? {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self { draft, target: path.to_owned() })
+    }
+
+    pub fn file(&self) -> &File {
+        self.draft.as_file()
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        self.file().sync_all()?;
+        self.commit_unflushed().map(drop)
+    }
+
+    /// Survives a kill, but perhaps not a power cut. For what a hook cannot wait for.
+    pub fn commit_unflushed(self) -> io::Result<File> {
+        Ok(self.draft.persist(self.target)?)
+    }
+}
+
+/// An exclusive lock, which the system releases when it is dropped or its process dies.
+#[must_use]
+pub struct FileLock(File);
+
+static ON_LONG_WAIT: OnceLock<fn(&Path)> = OnceLock::new();
+
+impl FileLock {
+    const LONG_WAIT: Duration = Duration::from_secs(2);
+
+    /// Has `report` called with a lock's path whenever waiting for it takes long.
+    pub fn on_long_wait(report: fn(&Path)) {
+        _ = ON_LONG_WAIT.set(report);
+    }
+
+    pub fn wait(path: &Path) -> io::Result<Self> {
+        let lock = Self::open(path)?;
+        if lock.try_lock()? {
+            return Ok(lock);
+        }
+        let (taken, waiting) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                if waiting.recv_timeout(Self::LONG_WAIT) == Err(RecvTimeoutError::Timeout) {
+                    ON_LONG_WAIT.get().inspect(|report| report(path));
+                }
+            });
+            let _taken = taken;
+            lock.0.lock()
+        })?;
+        Ok(lock)
+    }
+
+    /// The lock, unless someone holds it.
+    pub fn try_take(path: &Path) -> io::Result<Option<Self>> {
+        let lock = Self::open(path)?;
+        Ok(lock.try_lock()?.then_some(lock))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        create_private_dir(&path.with_file_name(""))?;
+        File::options().create(true).append(true).read(true).open(path).map(Self)
+    }
+
+    fn try_lock(&self) -> io::Result<bool> {
+        match self.0.try_lock() {
+            Err(TryLockError::WouldBlock) => Ok(false),
+            taken => Ok(taken.map(|()| true)?),
+        }
+    }
 }
 
 /// When `path` was last changed, if that was less than `span` ago.

@@ -1,4 +1,4 @@
-//! What is paid for or observed and not yet committed, kept where a crash does not lose them.
+//! What is paid for or observed and not yet committed, kept where a crash does not lose it.
 
 use std::io::Write;
 use std::marker::PhantomData;
@@ -25,10 +25,10 @@ impl<T: Serialize + DeserializeOwned> JsonDir<T> {
     pub fn put(&self, name: &str, value: &T) -> Result<()> {
         let write = || {
             disk::create_private_dir(&self.folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            file.write_all(&serde_json::to_vec(value)?)?;
+            let next = disk::Replacement::of(&self.path(name))?;
+            next.file().write_all(&serde_json::to_vec(value)?)?;
             // In place first: being killed during the slow sync is likelier than losing power in it.
-            file.persist(self.path(name))?.sync_data()
+            next.commit_unflushed()?.sync_data()
         };
         write().at(&self.folder)
     }
@@ -38,7 +38,7 @@ impl<T: Serialize + DeserializeOwned> JsonDir<T> {
         serde_json::from_slice(&std::fs::read(self.path(name)).ok()?).ok()
     }
 
-    /// Everything on the shelf with its name, in the order of the names.
+    /// Every value with its name, in the order of the names.
     pub fn all(&self) -> Vec<(String, T)> {
         let files = std::fs::read_dir(&self.folder).into_iter().flatten();
         let mut names: Vec<String> = (files.flatten())

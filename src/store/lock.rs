@@ -1,43 +1,30 @@
-//! The lock that makes writers queue. The system releases it when its process dies.
+//! The lock that makes writers queue.
 
-use std::fs::{File, TryLockError};
-
-use super::{Store, disk};
+use super::Store;
+use super::disk::FileLock;
 use crate::error::{At, Result};
 
 #[must_use]
 pub struct Lock {
-    _held: File,
+    _held: FileLock,
 }
 
 impl Store {
     /// Waits for other writers, then finishes or takes back whatever a dead one left.
     pub fn lock(&self) -> Result<Lock> {
-        let file = self.lock_file()?;
-        file.lock().at(self.private_dir())?;
-        self.recovered(file)
+        let path = self.private_dir().join("lock");
+        self.recovered(FileLock::wait(&path).at(path)?)
     }
 
     /// The lock, unless someone holds it.
     pub fn try_lock(&self) -> Result<Option<Lock>> {
-        let file = self.lock_file()?;
-        match file.try_lock() {
-            Ok(()) => self.recovered(file).map(Some),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error).at(self.private_dir()),
-        }
+        let path = self.private_dir().join("lock");
+        FileLock::try_take(&path).at(path)?.map(|held| self.recovered(held)).transpose()
     }
 
-    fn recovered(&self, file: File) -> Result<Lock> {
-        let lock = Lock { _held: file };
+    fn recovered(&self, held: FileLock) -> Result<Lock> {
+        let lock = Lock { _held: held };
         self.recover(&lock)?;
         Ok(lock)
-    }
-
-    fn lock_file(&self) -> Result<File> {
-        let dir = self.private_dir();
-        disk::create_private_dir(&dir).at(&dir)?;
-        let path = dir.join("lock");
-        File::options().create(true).append(true).read(true).open(&path).at(path)
     }
 }
