@@ -1,5 +1,5 @@
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::args::ReadArgs;
 use super::table::{Table, bold, cell, dim};
@@ -7,7 +7,7 @@ use super::{CliError, Context, Result, ui};
 use crate::clock;
 use crate::format::layout;
 use crate::ledger::Ledger;
-use crate::ops::corpus::{self, Counts};
+use crate::ops::corpus::{self, Counts, SetAside};
 use crate::ops::health::{self, AgentHealth, Health};
 use crate::ops::review::{self, sync, sync::LastSync};
 use crate::record::text::{count, excerpt, number};
@@ -45,13 +45,6 @@ struct Status {
     capture: Health,
 }
 
-/// A prompt that the judge kept failing on.
-#[derive(Serialize, Deserialize)]
-struct SetAside {
-    id: String,
-    reason: String,
-}
-
 pub fn run(context: &Context, args: &Args) -> Result {
     let dir = context.dir()?;
     let ledger = context.read(&args.read).inspect_err(|failure| {
@@ -70,8 +63,6 @@ pub fn run(context: &Context, args: &Args) -> Result {
 }
 
 fn status(ledger: &Ledger, capture: Health) -> Result<Status> {
-    const SET_ASIDE: &str = "SELECT id, set_aside AS reason FROM unjudged
-        WHERE set_aside IS NOT NULL ORDER BY at DESC, id";
     let (store, index) = (ledger.store(), ledger.index());
     Ok(Status {
         ledger: store.dir().display().to_string(),
@@ -82,7 +73,7 @@ fn status(ledger: &Ledger, capture: Health) -> Result<Status> {
         uncommitted: store.uncommitted(&layout::TOP_LEVEL)?,
         broken_files: index.broken_files()?.into_iter().map(|(path, _)| path).collect(),
         inert: index.inert()?.len(),
-        set_aside_prompts: index.rows(SET_ASIDE, ())?,
+        set_aside_prompts: corpus::set_aside(index)?,
         last_sync: sync::last_sync(store),
         has_remote: !store.remotes().is_empty(),
         review_branches: review::branches(ledger)?.into_iter().map(|branch| branch.name).collect(),

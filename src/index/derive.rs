@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use super::{fold, links, projects, search, skills};
+use super::{fold, links, projects, rules, search, skills};
 use crate::error::Result;
 use crate::format::layout;
 use crate::record::{Judgement, Prompt, Record};
@@ -104,6 +104,7 @@ fn corpus(db: &Connection, work: &Work) -> Result<()> {
     run_for("judged", include_str!("sql/forget_items.sql"))?;
     db.execute_batch(include_str!("sql/derive_items.sql"))?;
     run_for("stale_items", include_str!("sql/derive_decisions.sql"))?;
+    rules::derive(db)?;
     db.execute_batch(include_str!("sql/derive_lists.sql"))?;
     search::add_items(db)?;
     links::derive(db)

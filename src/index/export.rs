@@ -47,11 +47,6 @@ impl Index {
         Ok(rows)
     }
 
-    /// The names of the columns of `sql`, which an empty answer does not show.
-    pub fn columns(&self, sql: &str) -> Result<Vec<String>> {
-        Ok(self.db.prepare(sql)?.column_names().map(String::from).collect())
-    }
-
     fn definition(&self, kind: &str, name: &str) -> Result<Option<String>> {
         self.row("SELECT sql FROM sqlite_schema WHERE type = ?1 AND name = ?2", [kind, name])
     }

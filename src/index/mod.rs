@@ -16,6 +16,7 @@ mod open;
 mod projects;
 pub mod query;
 mod row;
+mod rules;
 pub mod search;
 mod seen;
 mod skills;

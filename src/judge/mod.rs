@@ -13,12 +13,10 @@ mod jobs;
 mod pool;
 mod queue;
 mod quote;
-pub mod repeats;
 mod retry;
 mod run;
 pub mod runs;
 mod saved;
-pub mod triage;
 mod vocabulary;
 
 pub use batch::Limits;

@@ -54,7 +54,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     if shown == 0 {
         ui::note("Nothing has all of those words.");
         ui::hint(
-            "Try fewer, or look for part of a word: heeded query \"SELECT id, text_raw FROM prompts WHERE text_raw LIKE '%part%'\"",
+            "Try fewer. For part of a word, use `heeded query` with LIKE on prompts.text_raw.",
         );
     } else if Some(shown) == filter.limit {
         ui::hint(format!("These are the best {shown}. Raise --limit, or add a word."));

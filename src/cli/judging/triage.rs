@@ -6,7 +6,7 @@ use crate::cli::corpus::views::Labels;
 use crate::cli::{Context, Result, ui};
 use crate::error::Error;
 use crate::index::Index;
-use crate::judge::triage::{self, Choice, Triage};
+use crate::ops::corpus::triage::{self, Choice, Triage};
 use crate::ops::corpus::{projects, resolve};
 use crate::record::text::count;
 

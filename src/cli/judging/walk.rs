@@ -9,9 +9,9 @@ use crate::cli::corpus::views::Labels;
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{CliError, Result, ui};
 use crate::clock;
-use crate::judge::triage::{Choice, Flagged, Offer, Pair, Triage};
 use crate::ops::corpus::ItemRow;
 use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::triage::{Choice, Flagged, Offer, Pair, Triage};
 use crate::record::text::{excerpt, one_line, tail};
 use crate::record::{ItemId, Scope};
 

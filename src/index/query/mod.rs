@@ -1,8 +1,17 @@
 //! Every read of the index, as typed functions. No SQL is written outside `index/`.
 
+pub mod counts;
+pub mod exclusions;
+pub mod export;
 pub mod history;
 pub mod import;
 pub mod items;
 pub mod judging;
 pub mod recall;
+pub mod repeats;
+pub mod rules;
+pub mod search;
+pub mod show;
 pub mod skills;
+pub mod trend;
+pub mod views;

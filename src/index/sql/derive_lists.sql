@@ -1,10 +1,4 @@
--- Enters the touched prompts' rules, and queues those that have no judgement.
-
-INSERT INTO _rules (prompt_id, item, item_id, weight, scope, project, at)
-SELECT i.prompt_id, i.rowid, i.id, i.weight, i.scope, p.project, p.at
-FROM temp.counted c CROSS JOIN _items r ON r.judgement = c.n CROSS JOIN items i ON i.rowid = r.n
-CROSS JOIN prompts p ON p.id = c.prompt_id
-WHERE i.kind = 'parameter' AND i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review');
+-- Queues the touched prompts that have no judgement.
 
 DELETE FROM _queue WHERE prompt_id IN temp.rejudged;
 

@@ -115,8 +115,14 @@ CREATE TABLE _rules (
     scope      TEXT NOT NULL,
     project    TEXT,
     at         INTEGER NOT NULL,
+    said       TEXT NOT NULL,       -- sorts in the order of saying, also where times are equal
+    reach      TEXT NOT NULL,       -- where it binds: its project, or * for all
+    meaning    TEXT NOT NULL,       -- its RuleKey. Rows of one reach and meaning are one rule
+    key        TEXT,                -- what it settles
     superseded INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX _rules_same ON _rules (reach, meaning, superseded, said);
+CREATE INDEX _rules_by_key ON _rules (key, said) WHERE key IS NOT NULL;
 CREATE INDEX _rules_live ON _rules (superseded, weight, scope, project, at);
 
 CREATE TABLE _projects (place TEXT PRIMARY KEY, project TEXT) WITHOUT ROWID;

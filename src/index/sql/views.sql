@@ -27,6 +27,37 @@ SELECT l.other_item_id AS item_id, l.item_id AS by_item_id
 FROM links l CROSS JOIN items i ON i.id = l.item_id
 WHERE l.relation = 'supersedes' AND i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review');
 
+-- Items that ask for work, whatever became of them.
+CREATE VIEW _work AS
+SELECT rowid AS item, id, prompt_id, weight, scope, position, status FROM items
+WHERE kind IN ('directive', 'correction');
+
+-- What is to do.
+CREATE VIEW _todo AS
+SELECT * FROM _work WHERE status = 'open' AND weight != 'retracted' AND id NOT IN (SELECT item_id FROM superseded);
+
+-- Pairs of rules that the person lets both stand, each way round. Saying one again reopens nothing.
+CREATE VIEW _both_stand AS
+SELECT a.reach, a.meaning, b.reach AS other_reach, b.meaning AS other_meaning
+FROM (SELECT target, other FROM _decisions WHERE kind = 'both_stand' AND other > ''
+      UNION SELECT other, target FROM _decisions WHERE kind = 'both_stand' AND other > '') d
+CROSS JOIN items i ON i.id = d.target CROSS JOIN _rules a ON a.item = i.rowid
+CROSS JOIN items j ON j.id = d.other CROSS JOIN _rules b ON b.item = j.rowid;
+
+-- Each live rule with the sayings, since its own last one, that give its key another value anywhere.
+CREATE VIEW _differing AS
+SELECT a.item, a.item_id, a.reach, a.said,
+       b.item AS later_item, b.item_id AS later_item_id, b.reach AS later_reach, b.said AS later_said
+FROM _rules a JOIN _rules b ON b.key = a.key AND b.meaning != a.meaning
+ AND b.said > (SELECT max(said) FROM _rules WHERE reach = a.reach AND meaning = a.meaning AND superseded = 0)
+WHERE a.superseded = 0 AND b.superseded = 0
+  AND (a.reach, a.meaning, b.reach, b.meaning) NOT IN _both_stand;
+
+-- Live parameters of one project and key with different values. A pair is settled once one is
+-- retracted, dropped or superseded, or both are said to stand. It turns round if the earlier is said again.
+CREATE VIEW later_differs AS
+SELECT item_id, later_item_id FROM _differing WHERE reach = later_reach;
+
 -- Recorded conflicts. One is settled once an end is retracted, dropped or superseded.
 CREATE VIEW conflicts AS
 SELECT l.item_id, l.other_item_id,

@@ -7,6 +7,7 @@ use super::views::{self, ItemRow};
 use crate::error::{Error, Result};
 use crate::format::secret;
 use crate::index::Index;
+use crate::index::query::items;
 use crate::ledger::Ledger;
 use crate::record::text::{self, EXCERPT};
 use crate::record::{Change, Decision, ItemId, Link, RecordId, Relation, Scope, Status, Weight};
@@ -28,8 +29,7 @@ impl<'a> Decisions<'a> {
     /// Decisions by the person that git names.
     pub fn new(ledger: &'a Ledger, tx: &'a Transaction) -> Result<Self> {
         let index = ledger.index();
-        let seq =
-            index.row::<Option<u32>>("SELECT max(seq) FROM _changes", ())?.flatten().unwrap_or(0);
+        let seq = items::highest_seq(index)?;
         Ok(Self {
             index,
             tx,
@@ -216,17 +216,11 @@ impl<'a> Decisions<'a> {
         Ok(seen.contains(to))
     }
 
-    /// Inert links count too: one can be unlinked, and could come alive as part of a cycle.
     fn targets(&self, item: &ItemId, relation: Relation) -> Result<Vec<ItemId>> {
-        let sql = "SELECT other_item_id FROM links WHERE item_id = ?1 AND relation = ?2
-            UNION SELECT other_item_id FROM inert WHERE item_id = ?1 AND change = ?2";
         let pending =
             self.links.iter().filter(|link| link.item == *item && link.relation == relation);
-        Ok(self
-            .index
-            .rows(sql, (item, relation))?
-            .into_iter()
-            .chain(pending.map(|link| link.other.clone()))
-            .collect())
+        let mut targets = items::link_targets(self.index, item, relation)?;
+        targets.extend(pending.map(|link| link.other.clone()));
+        Ok(targets)
     }
 }

@@ -4,52 +4,15 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use serde_json::{Map, Value};
-
 use crate::error::{At, Error, Result};
 use crate::format::csv;
 use crate::index::Index;
+pub use crate::index::query::export::Table;
+use crate::index::query::export::{columns, each_row};
 use crate::record::words;
 use crate::store::disk;
 
 words!(Format { Json = "json", Csv = "csv", Sqlite = "sqlite" });
-
-words!(Table {
-    Prompts = "prompts",
-    PromptIds = "prompt_ids",
-    Judgements = "judgements",
-    Items = "items",
-    Links = "links",
-    Changes = "changes",
-    Skills = "skills",
-    SkillEvents = "skill_events",
-});
-
-/// One sheet has room for one table, so each prompt is there with each of its items.
-const SHEET: &str = "SELECT p.id AS prompt_id, p.at, p.project, p.session, p.source, p.text_raw, p.text_clean,
-        p.context, p.reply, i.id AS item_id, i.kind, i.body, i.weight, i.status, i.status_reason,
-        i.resolved_to, i.topic, i.quote, i.scope, i.acked_at, i.judged_by, i.run_id,
-        (SELECT group_concat(relation || ' ' || other_item_id, '; ') FROM links WHERE item_id = i.id) AS links
-    FROM prompts p LEFT JOIN items i ON i.prompt_id = p.id ORDER BY p.at, p.session, p.turn, p.id, i.position";
-
-impl Table {
-    fn all() -> impl Iterator<Item = Self> {
-        Self::WORDS.iter().filter_map(|word| word.parse().ok())
-    }
-
-    /// In an order that depends on the ledger alone, so that two exports can be compared.
-    fn query(self) -> String {
-        let order = match self {
-            Self::Prompts => "at, session, turn, id",
-            Self::Items => "prompt_id, position",
-            Self::Changes => "seq, made_at, id, target",
-            Self::SkillEvents => "ts, skill_name, event, run_id, value",
-            Self::Links => "1, 2, 3",
-            Self::PromptIds | Self::Judgements | Self::Skills => "1, 2",
-        };
-        format!("SELECT * FROM {self} ORDER BY {order}")
-    }
-}
 
 /// Writes everything, or one `table`, to `out`. Returns the number of rows.
 pub fn to_stream<E>(
@@ -70,7 +33,7 @@ where
             let rows = index.copy_to(copy.path(), Table::WORDS)?;
             Ok(io::copy(&mut copy, out).map(|_| rows)?)
         }
-        (Format::Csv, _) => sheet(index, &table.map_or(SHEET.to_owned(), Table::query), out),
+        (Format::Csv, _) => sheet(index, table, out),
         (Format::Json, Some(table)) => {
             let rows = array::<E>(index, table, out)?;
             Ok(out.write_all(b"\n").map(|()| rows)?)
@@ -131,7 +94,7 @@ fn array<E: From<Error> + From<io::Error>>(
 ) -> Result<usize, E> {
     let mut rows = 0;
     out.write_all(b"[")?;
-    index.each(&table.query(), (), |row: Map<String, Value>| {
+    each_row(index, Some(table), |row| {
         out.write_all(if rows == 0 { b"\n" } else { b",\n" })?;
         rows += 1;
         Ok::<_, E>(serde_json::to_writer(&mut *out, &row).map_err(io::Error::from)?)
@@ -142,11 +105,11 @@ fn array<E: From<Error> + From<io::Error>>(
 
 fn sheet<E: From<Error> + From<io::Error>>(
     index: &Index,
-    sql: &str,
+    table: Option<Table>,
     out: &mut dyn Write,
 ) -> Result<usize, E> {
-    let (mut sheet, mut rows) = (csv::Writer::new(out, &index.columns(sql)?)?, 0);
-    index.each(sql, (), |row: Map<String, Value>| {
+    let (mut sheet, mut rows) = (csv::Writer::new(out, &columns(index, table)?)?, 0);
+    each_row(index, table, |row| {
         rows += 1;
         Ok::<_, E>(sheet.row(row.values())?)
     })?;

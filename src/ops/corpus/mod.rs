@@ -1,10 +1,8 @@
 //! Operations on what was said and what it meant. Each reads the index, and adds to a transaction.
 
 mod decide;
-pub mod exclusions;
 pub mod export;
 mod extract;
-pub mod lineage;
 mod load;
 mod load_files;
 mod markers;
@@ -13,12 +11,8 @@ pub mod projects;
 mod remember;
 pub mod resolve;
 mod restore;
-mod search;
-mod show;
-mod status;
 pub mod tombstones;
-pub mod trend;
-pub mod views;
+pub mod triage;
 
 pub use decide::Decisions;
 pub use extract::{PromptRow, Selection, Shard, extract};
@@ -28,7 +22,12 @@ pub use markers::Markers;
 pub use noise::drop_noise;
 pub use remember::{Rule, remember};
 pub use restore::Restored;
-pub use search::{Hit, each_hit, search};
-pub use show::{ItemDetail, PromptDetail, Shown, Step, show};
-pub use status::{Counts, counts};
-pub use views::{Filter, ItemRow};
+
+// A read is one query, so there is nothing to put around it.
+pub use crate::index::query::counts::{Counts, SetAside, counts, set_aside};
+pub use crate::index::query::search::{Hit, each_hit, search};
+pub use crate::index::query::show::{
+    ItemDetail, PromptDetail, Shown, Step, is_superseded, lineage, show,
+};
+pub use crate::index::query::views::{self, Filter, ItemRow};
+pub use crate::index::query::{exclusions, repeats, trend};

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Markers, resolve};
 use crate::error::Result;
+use crate::index::query::items::{self, Droppable};
 use crate::ledger::Ledger;
 use crate::record::text::{self, EXCERPT};
-use crate::record::{Item, Judgement, JudgementId, Kind, PromptId, Status, Weight};
+use crate::record::{Item, Judgement, JudgementId, Kind, Status, Weight};
 use crate::store::{Message, Transaction};
 
 #[derive(Debug, Default, Serialize)]
@@ -17,43 +18,28 @@ pub struct Dropped {
     pub reasons: BTreeMap<String, usize>,
 }
 
-#[derive(Deserialize)]
-struct Candidate {
-    id: PromptId,
-    text_raw: String,
-    machine: Option<String>,
-}
-
 /// Drops unjudged machine text, or with `session` every prompt of that conversation.
 pub fn drop_noise(ledger: &Ledger, tx: &Transaction, session: Option<&str>) -> Result<Dropped> {
-    const UNJUDGED: &str = "SELECT id, text_raw, machine FROM unjudged WHERE NOT exempt ORDER BY at, session, turn, id";
-    const CONVERSATION: &str = "SELECT p.id, p.text_raw, p.machine FROM prompts p WHERE p.session = ?1
-        AND NOT EXISTS (SELECT 1 FROM judgements WHERE prompt_id = p.id AND excludes)
-        AND NOT EXISTS (SELECT 1 FROM prompt_ids k JOIN _decisions d ON d.target = k.id WHERE k.prompt_id = p.id AND d.kind = 'exempt')
-        ORDER BY p.at, p.turn, p.id";
     let index = ledger.index();
     let markers = Markers::new(&ledger.config()?.noise);
     let session = session.map(|given| resolve::session(index, given)).transpose()?;
     let mut report = Dropped::default();
     let mut drops = Vec::new();
-    let sql = if session.is_some() { CONVERSATION } else { UNJUDGED };
-    index.each(sql, [&session], |prompt: Candidate| -> Result<()> {
+    items::each_droppable(index, session.as_deref(), |prompt| {
         let reason = match (&session, markers.find(&prompt.text_raw), &prompt.machine) {
             (Some(session), ..) => format!("noise: the whole conversation {session} was dropped"),
             (_, Some(marker), _) => format!("noise: the marker {marker}"),
             (.., Some(flag)) => format!("noise: {flag}"),
             _ => return Ok(()),
         };
-        let replaces: Vec<JudgementId> = index.rows(
-            "SELECT DISTINCT id FROM _counted WHERE prompt_id = ?1 ORDER BY id",
-            [&prompt.id],
-        )?;
+        let (replaces, _): (Vec<_>, Vec<_>) =
+            items::counted_judgements(index, &prompt.id)?.into_iter().unzip();
         // The same on every clone, so that an undone drop stays undone and two passes merge as one.
         let mut identity =
             vec![prompt.id.as_str(), "noise", session.as_deref().unwrap_or_default()];
         identity.extend(replaces.iter().map(JudgementId::as_str));
         let id = JudgementId::new(&identity);
-        if index.count("SELECT count(*) FROM _gone WHERE id = ?1", [&id])? == 0 {
+        if !items::was_undone(index, &id)? {
             *report.reasons.entry(reason.clone()).or_default() += 1;
             drops.push(Judgement { replaces, ..exclusion(id, prompt, reason, tx) });
         }
@@ -68,7 +54,7 @@ pub fn drop_noise(ledger: &Ledger, tx: &Transaction, session: Option<&str>) -> R
     Ok(report)
 }
 
-fn exclusion(id: JudgementId, prompt: Candidate, reason: String, tx: &Transaction) -> Judgement {
+fn exclusion(id: JudgementId, prompt: Droppable, reason: String, tx: &Transaction) -> Judgement {
     let item = Item::new(
         &prompt.id,
         0,

@@ -2,46 +2,13 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use crate::error::{At, Error, Result};
 use crate::format::{config, layout};
 use crate::index::Index;
+pub use crate::index::query::counts::{project_names as names, projects as list};
 use crate::ledger::Ledger;
 use crate::record::Place;
 use crate::store::{Message, Transaction, disk, locate};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Project {
-    pub project: Option<String>,
-    pub prompts: usize,
-    pub unjudged: usize,
-    pub rules: usize,
-    pub todo: usize,
-    pub questions: usize,
-    /// When it was last spoken to, in Unix seconds.
-    pub last_at: i64,
-}
-
-/// Every project, the most recent first.
-pub fn list(index: &Index) -> Result<Vec<Project>> {
-    const SQL: &str = "SELECT project, sum(prompts) AS prompts, sum(unjudged) AS unjudged, sum(rules) AS rules,
-               sum(todo) AS todo, sum(questions) AS questions, max(at) AS last_at
-        FROM (SELECT project, count(*) AS prompts, 0 AS unjudged, 0 AS rules, 0 AS todo, 0 AS questions, max(at) AS at FROM prompts GROUP BY 1
-              UNION ALL SELECT project, 0, count(*), 0, 0, 0, NULL FROM unjudged GROUP BY 1
-              UNION ALL SELECT project, 0, 0, count(*), 0, 0, NULL FROM _rules WHERE superseded = 0 GROUP BY 1
-              UNION ALL SELECT p.project, 0, 0, 0,
-                     sum(i.kind != 'question' AND i.weight != 'retracted' AND i.id NOT IN (SELECT item_id FROM superseded)),
-                     sum(i.kind = 'question'), NULL
-              FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
-              WHERE i.status = 'open' AND i.kind IN ('directive', 'correction', 'question') GROUP BY 1)
-        GROUP BY project ORDER BY last_at DESC, project";
-    index.rows(SQL, ())
-}
-
-pub fn names(index: &Index) -> Result<Vec<String>> {
-    index.rows("SELECT DISTINCT project FROM _projects WHERE project IS NOT NULL ORDER BY 1", ())
-}
 
 /// The project that `given` means: its name, the end of its name, or a folder in it. One that the
 /// ledger does not know is returned as it is, and matches nothing.

@@ -3,6 +3,8 @@
 use super::resolve::short;
 use crate::error::{Error, Result};
 use crate::format::secret;
+use crate::index::query::views::Filter;
+use crate::index::query::{items, rules};
 use crate::ledger::Ledger;
 use crate::record::text::{self, EXCERPT};
 use crate::record::{
@@ -23,19 +25,20 @@ pub struct Rule {
 
 /// Returns the rule's id. If the very same rule is live already, nothing is written.
 pub fn remember(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<ItemId> {
-    const LIVE: &str = "SELECT i.id FROM prompts p CROSS JOIN items i ON i.prompt_id = p.id CROSS JOIN _rules r ON r.item = i.rowid
-        WHERE p.session = 'remember' AND NOT r.superseded AND i.body = ?1 AND i.weight = ?2 AND i.scope = ?3
-          AND (i.scope = 'global' OR p.project IS ?4) AND i.resolved_to IS ?5";
     let words = secret::redact(&rule.text).into_owned();
     if words.trim().is_empty() {
         return Err(Error::Invalid("the rule is blank".to_owned()));
     }
     let (index, by) = (ledger.index(), ledger.store().user());
     let project = index.project_of(&rule.place)?;
-    if let Some(id) =
-        index.row(LIVE, (words.trim(), rule.weight, rule.scope, &project, &rule.resolved_to))?
-    {
-        return Ok(id);
+    let live = rules::live_rules(index, &Filter { project: project.clone(), ..Filter::default() })?;
+    let is_same = |known: &rules::LiveRule| {
+        (known.body.as_str(), known.weight, known.scope, &known.resolved_to)
+            == (words.trim(), rule.weight, rule.scope, &rule.resolved_to)
+            && (known.scope == Scope::Global || known.project == project)
+    };
+    if let Some(known) = live.into_iter().find(is_same) {
+        return Ok(known.id);
     }
     let base = ledger.snapshot().commit.map(|commit| commit.to_string()).unwrap_or_default();
     let id = PromptId::new("rm", &[&words, &tx.now().to_string(), &by, &base]);
@@ -75,7 +78,7 @@ pub fn remember(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<ItemId>
         channel: None,
         place: rule.place,
         session: SOURCE.to_owned(),
-        turn: index.row("SELECT count(*) FROM prompts WHERE session = ?1", [SOURCE])?.unwrap_or(0),
+        turn: items::turns_in(index, SOURCE)?,
         source: SOURCE.to_owned(),
         source_file: String::new(),
     };

@@ -2,35 +2,29 @@
 
 use crate::error::{Error, Result};
 use crate::index::Index;
+use crate::index::query::items::{self, Ids};
+pub use crate::index::query::show::Id;
 use crate::record::{ItemId, PromptId};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Id {
-    Prompt(PromptId),
-    Item(ItemId),
-}
-
-// Each gives (the id as matched, what it stands for). No id holds the highest character.
-const ITEMS: &str = "SELECT DISTINCT id, id FROM items WHERE id >= ?1 AND id < ?1 || char(1114111) ORDER BY id LIMIT 6";
-const PROMPTS: &str = "SELECT id, prompt_id FROM prompt_ids WHERE id >= ?1 AND id < ?1 || char(1114111) ORDER BY id LIMIT 6";
-const SESSIONS: &str = "SELECT DISTINCT session, session FROM prompts WHERE session >= ?1 AND session < ?1 || char(1114111) ORDER BY session LIMIT 6";
 
 pub fn item(index: &Index, given: &str) -> Result<ItemId> {
     typed(one("item", given, items(index, given)?)?)
 }
 
 pub fn prompt(index: &Index, given: &str) -> Result<PromptId> {
-    typed(one("prompt", given, starting(index, PROMPTS, given)?)?)
+    typed(one("prompt", given, starting(index, Ids::Prompts, given)?)?)
 }
 
 pub fn session(index: &Index, given: &str) -> Result<String> {
-    one("conversation", given, starting(index, SESSIONS, given)?)
+    one("conversation", given, starting(index, Ids::Sessions, given)?)
 }
 
 pub fn any(index: &Index, given: &str) -> Result<Id> {
     let items = items(index, given)?;
-    let id =
-        one("item or prompt", given, [items.clone(), starting(index, PROMPTS, given)?].concat())?;
+    let id = one(
+        "item or prompt",
+        given,
+        [items.clone(), starting(index, Ids::Prompts, given)?].concat(),
+    )?;
     match items.iter().any(|(item, _)| *item == id) {
         true => typed(id).map(Id::Item),
         false => typed(id).map(Id::Prompt),
@@ -46,20 +40,20 @@ pub fn short(id: &str) -> &str {
 }
 
 fn items(index: &Index, given: &str) -> Result<Vec<(String, String)>> {
-    let found = starting(index, ITEMS, given)?;
+    let found = starting(index, Ids::Items, given)?;
     match found.is_empty() && !given.trim().is_empty() {
-        true => starting(index, ITEMS, &format!("it-{}", given.trim())),
+        true => starting(index, Ids::Items, &format!("it-{}", given.trim())),
         false => Ok(found),
     }
 }
 
-fn starting(index: &Index, sql: &str, given: &str) -> Result<Vec<(String, String)>> {
+fn starting(index: &Index, ids: Ids, given: &str) -> Result<Vec<(String, String)>> {
     let given = given.trim();
     if given.is_empty() {
         return Ok(Vec::new());
     }
-    let found = index.rows(sql, [given])?;
-    if found.is_empty() { index.rows(sql, [given.to_lowercase()]) } else { Ok(found) }
+    let found = items::starting(index, ids, given)?;
+    if found.is_empty() { items::starting(index, ids, &given.to_lowercase()) } else { Ok(found) }
 }
 
 fn one(what: &'static str, given: &str, mut found: Vec<(String, String)>) -> Result<String> {
@@ -79,5 +73,5 @@ fn one(what: &'static str, given: &str, mut found: Vec<(String, String)>) -> Res
 }
 
 fn typed<T: TryFrom<String, Error = &'static str>>(id: String) -> Result<T> {
-    T::try_from(id).map_err(|fault| Error::Invalid(fault.to_owned()))
+    T::try_from(id.clone()).map_err(|_| Error::UnknownId { what: "record", given: id })
 }

@@ -6,6 +6,7 @@ use super::Decisions;
 use super::resolve::{Id, short};
 use super::views::{self, ItemRow};
 use crate::error::Result;
+use crate::index::query::{items, show};
 use crate::record::{Decision, ItemId, PromptId, Status};
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -33,7 +34,7 @@ impl Decisions<'_> {
         };
         let mut restored = Vec::new();
         if let Id::Prompt(prompt) = id
-            && self.index.count(WAITS_AS_NOISE_OR_ASIDE, [prompt])? > 0
+            && items::is_at_risk(self.index, prompt)?
         {
             restored.push(self.requeue(prompt, why)?);
         }
@@ -48,16 +49,8 @@ impl Decisions<'_> {
     }
 
     fn restore_item(&mut self, item: &ItemRow, why: Option<&str>) -> Result<Restored> {
-        const STATUSES: &str = "SELECT status, reason FROM (
-                SELECT value AS status, why AS reason, seq, at, id FROM _decisions WHERE target = ?1 AND kind = 'status'
-                UNION ALL SELECT r.status, r.status_reason, -1, 0, '' FROM items i JOIN _items r ON r.n = i.rowid WHERE i.id = ?1)
-            WHERE status != 'dropped' ORDER BY seq DESC, at DESC, id DESC LIMIT 1";
-        let earlier: Option<(Status, Option<String>)> = self.index.row(STATUSES, [&item.id])?;
-        let is_excluded = self
-            .index
-            .count("SELECT excludes FROM judgements WHERE prompt_id = ?1", [&item.prompt_id])?
-            > 0;
-        if is_excluded && earlier.is_none() {
+        let earlier = items::undropped_status(self.index, &item.id)?;
+        if earlier.is_none() && items::is_excluded(self.index, &item.prompt_id)? {
             return self.requeue(&item.prompt_id, why);
         }
         let (status, reason) = earlier.unwrap_or_default();
@@ -72,19 +65,11 @@ impl Decisions<'_> {
     }
 
     fn requeue(&mut self, prompt: &PromptId, why: Option<&str>) -> Result<Restored> {
-        let vetoes = self.index.rows(
-            "SELECT DISTINCT id FROM _counted WHERE prompt_id = ?1 AND excludes ORDER BY id",
-            [prompt],
-        )?;
-        let said: String = self
-            .index
-            .row("SELECT text_raw FROM prompts WHERE id = ?1", [prompt])?
-            .unwrap_or_default();
+        let counted = items::counted_judgements(self.index, prompt)?.into_iter();
+        let vetoes = counted.filter_map(|(id, excludes)| excludes.then_some(id)).collect();
+        let said = show::prompt(self.index, prompt)?.text_raw;
         let line = format!("Restore {}", short(prompt.as_str()));
         self.record(Decision::Exempt { prompt: prompt.clone(), vetoes }, &said, why, line);
         Ok(Restored::Queued { id: prompt.clone() })
     }
 }
-
-const WAITS_AS_NOISE_OR_ASIDE: &str =
-    "SELECT count(*) FROM _queue WHERE prompt_id = ?1 AND (NOT exempt OR set_aside IS NOT NULL)";

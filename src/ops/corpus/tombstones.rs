@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::error::Result;
 use crate::format::echo::{PURGED, PurgedPhrases};
+use crate::index::query::items;
 use crate::index::{Index, fold};
 use crate::record::Prompt;
 
@@ -19,8 +20,7 @@ pub struct Tombstones {
 
 impl Tombstones {
     pub fn of(index: &Index) -> Result<Self> {
-        let rows: Vec<(String, Option<String>)> =
-            index.rows("SELECT target, value FROM _changes WHERE kind = 'purged'", ())?;
+        let rows = items::purged(index)?;
         let dated = |trace: &String| Some((trace.split_once('/')?.0.parse().ok()?, trace.clone()));
         let traces = rows.iter().filter_map(|(_, trace)| dated(trace.as_ref()?)).collect();
         Ok(Self { ids: rows.into_iter().map(|(id, _)| id).collect(), traces })

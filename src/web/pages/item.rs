@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use crate::index::{Index, search};
 use crate::ledger::Ledger;
-use crate::ops::corpus::lineage::{is_superseded, lineage};
 use crate::ops::corpus::views::{self, View};
 use crate::ops::corpus::{self, Filter, ItemDetail, ItemRow, PromptRow, Shown, Step, resolve};
+use crate::ops::corpus::{is_superseded, lineage};
 use crate::ops::review;
 use crate::record::{ItemId, Kind, Relation, Scope, Status, Weight, text};
 use crate::web::error::Result;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use askama::Template;
 
-use crate::judge::triage::{self, Choice, Flagged, Offer, Pair, Triage};
 use crate::ledger::Ledger;
+use crate::ops::corpus::triage::{self, Choice, Flagged, Offer, Pair, Triage};
 use crate::record::text::count;
 use crate::record::{ItemId, Scope};
 use crate::web::error::{HttpError, Result};

@@ -2,12 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PromptRow;
-use super::resolve::Id;
 use super::views::{self, ItemRow};
 use crate::error::{Error, Result};
 use crate::index::Index;
+use crate::ops::corpus::PromptRow;
 use crate::record::{ItemId, PromptId, Relation};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Id {
+    Prompt(PromptId),
+    Item(ItemId),
+}
 
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
@@ -84,7 +89,7 @@ pub fn show(index: &Index, id: &Id) -> Result<Shown> {
     })
 }
 
-fn prompt(index: &Index, id: &PromptId) -> Result<PromptRow> {
+pub fn prompt(index: &Index, id: &PromptId) -> Result<PromptRow> {
     let row = index.row("SELECT * FROM prompts WHERE id = ?1", [id])?;
     row.ok_or_else(|| Error::UnknownId { what: "prompt", given: id.to_string() })
 }
@@ -101,4 +106,22 @@ fn history(index: &Index, prompt: &PromptId, item: Option<&ItemId>) -> Result<Ve
             FROM _decisions d WHERE d.target IN ids OR d.target = ?2 OR d.other = ?2
         ) s JOIN _files f ON f.n = s.n ORDER BY s.seq, s.at, f.path";
     index.rows(SQL, (prompt, item))
+}
+
+/// `item` with all that it supersedes and all that supersedes it, at any remove, the last word first.
+pub fn lineage(index: &Index, item: &ItemId) -> Result<Vec<ItemRow>> {
+    // `links` holds no cycle, so both walks end.
+    const SQL: &str = "WITH RECURSIVE
+        later (id, rank) AS (SELECT ?1, 0 UNION SELECT l.item_id, rank + 1 FROM later
+                             CROSS JOIN links l ON l.other_item_id = later.id AND l.relation = 'supersedes'),
+        earlier (id, rank) AS (SELECT ?1, 0 UNION SELECT l.other_item_id, rank - 1 FROM earlier
+                               CROSS JOIN links l ON l.item_id = earlier.id AND l.relation = 'supersedes'),
+        chain AS (SELECT id, max(rank) AS rank FROM later GROUP BY id UNION SELECT id, min(rank) FROM earlier GROUP BY id)
+        SELECT i.* FROM chain CROSS JOIN items_said i ON i.id = chain.id ORDER BY chain.rank DESC, i.at DESC, i.id";
+    index.rows(SQL, [item])
+}
+
+/// Whether a standing item supersedes `item`.
+pub fn is_superseded(index: &Index, item: &ItemId) -> Result<bool> {
+    Ok(index.count("SELECT count(*) FROM superseded WHERE item_id = ?1", [item])? > 0)
 }

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Flagged, Pair, Side, pairs};
+use super::{Flagged, Pair};
 use crate::error::{Error, Result};
 use crate::index::Index;
+use crate::index::query::items;
 use crate::ledger::Ledger;
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::{Decisions, views};
@@ -121,16 +122,15 @@ impl Choice {
 /// Records all of `choices` in one commit.
 pub fn settle(ledger: &Ledger, tx: &Transaction, choices: &[Choice]) -> Result<()> {
     let index = ledger.index();
-    let sides: Vec<Side> = pairs::sides(index, None)?.into_values().flatten().collect();
-    let with_repeats = |id: &ItemId| match sides.iter().find(|side| side.item.id == *id) {
-        Some(side) => side.ids().cloned().collect(),
-        None => vec![id.clone()],
+    let with_repeats = |id: &ItemId| -> Result<Vec<ItemId>> {
+        let others = crate::index::query::rules::other_sayings(index, &views::item(index, id)?)?;
+        Ok([id.clone()].into_iter().chain(others.into_iter().map(|item| item.id)).collect())
     };
     let mut decisions = Decisions::new(ledger, tx)?;
     for choice in choices {
         match choice {
             Choice::Supersedes { item, other } => {
-                for other in with_repeats(other) {
+                for other in with_repeats(other)? {
                     decisions.link(item, Relation::Supersedes, &other, WHY)?;
                 }
             }
@@ -139,7 +139,7 @@ pub fn settle(ledger: &Ledger, tx: &Transaction, choices: &[Choice]) -> Result<(
             }
             Choice::BothStand { item, other } => both_stand(index, &mut decisions, item, other)?,
             Choice::Reweigh { item, weight, other } => {
-                for item in with_repeats(item) {
+                for item in with_repeats(item)? {
                     decisions.weigh(&item, *weight, WHY)?;
                 }
                 if *weight != Weight::Retracted {
@@ -165,12 +165,10 @@ pub fn settle(ledger: &Ledger, tx: &Transaction, choices: &[Choice]) -> Result<(
 }
 
 fn both_stand(index: &Index, decisions: &mut Decisions, a: &ItemId, b: &ItemId) -> Result<()> {
-    const RECORDED: &str = "SELECT count(*) FROM _decisions
-        WHERE kind = 'both_stand' AND target IN (?1, ?2) AND other IN (?1, ?2)";
     if a == b {
         return Err(Error::Invalid("a pair is two different items".to_owned()));
     }
-    if index.count(RECORDED, [a, b])? == 0 {
+    if !items::both_stand(index, a, b)? {
         let body = |id| views::item(index, id).map(|item| text::excerpt(&item.body, 110));
         let about = format!("{} (and) {}", body(a)?, body(b)?);
         let line = format!("Let {} and {} both stand", short(a.as_str()), short(b.as_str()));
@@ -181,12 +179,11 @@ fn both_stand(index: &Index, decisions: &mut Decisions, a: &ItemId, b: &ItemId) 
 }
 
 fn confirm(index: &Index, decisions: &mut Decisions, id: &ItemId) -> Result<()> {
-    const RECORDED: &str = "SELECT count(*) FROM _decisions WHERE target = ?1 AND kind = 'confirm'";
     let item = views::item(index, id)?;
     if item.status == Status::NeedsReview {
         decisions.mark(id, Status::Open, WHY)?;
     }
-    if index.count(RECORDED, [id])? == 0 {
+    if !items::is_confirmed(index, id)? {
         let line = format!("Confirm {}", short(id.as_str()));
         decisions.record(Decision::Confirm { item: item.id }, &item.body, WHY, line);
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Filter;
+use super::views::Filter;
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::record::{Kind, PromptId, Status, Weight};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::Filter;
+use super::views::Filter;
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::record::PromptId;

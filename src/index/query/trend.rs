@@ -34,6 +34,7 @@ struct Judged {
     weight: Weight,
     status: Status,
     at: i64,
+    is_work: bool,
     superseded_at: Option<i64>,
 }
 
@@ -63,9 +64,8 @@ fn undecided(index: &Index) -> Result<Moves> {
         "WITH decided AS MATERIALIZED ({DECIDED})
          SELECT at / 3600, sum(rule), sum(question), sum(todo) FROM (
             SELECT at, 1 AS rule, 0 AS question, 0 AS todo FROM _rules WHERE weight = 'hard' AND item_id NOT IN decided
-            UNION ALL SELECT p.at, 0, i.kind = 'question', i.kind != 'question' AND i.weight != 'retracted'
-            FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
-            WHERE i.status = 'open' AND i.kind IN ('question', 'directive', 'correction') AND i.id NOT IN decided)
+            UNION ALL SELECT at, 0, 1, 0 FROM open_questions WHERE id NOT IN decided
+            UNION ALL SELECT p.at, 0, 0, 1 FROM _todo t CROSS JOIN prompts p ON p.id = t.prompt_id WHERE t.id NOT IN decided)
          GROUP BY 1"
     );
     let rows: Vec<(i64, i64, i64, i64)> = index.rows(&sql, ())?;
@@ -79,7 +79,7 @@ fn replay_decided(index: &Index, moves: &mut Moves) -> Result<()> {
     const DECISIONS: &str = "SELECT target, at / 1000, kind, value FROM _decisions
         WHERE kind IN ('status', 'weight') ORDER BY seq, at, id, value DESC";
     let items = format!(
-        "SELECT i.id, i.kind, r.weight, r.status, p.at,
+        "SELECT i.id, i.kind, r.weight, r.status, p.at, EXISTS (SELECT 1 FROM _work WHERE item = i.rowid) AS is_work,
                 (SELECT min(b.at) FROM superseded s CROSS JOIN items_said b ON b.id = s.by_item_id WHERE s.item_id = i.id) AS superseded_at
          FROM items i CROSS JOIN _items r ON r.n = i.rowid CROSS JOIN prompts p ON p.id = i.prompt_id WHERE i.id IN ({DECIDED})"
     );
@@ -120,11 +120,10 @@ impl Judged {
             self.status == Status::Open,
             !matches!(self.status, Status::Dropped | Status::NeedsReview),
         );
-        let is_work = matches!(self.kind, Kind::Directive | Kind::Correction);
         [
             self.kind == Kind::Parameter && self.weight == Weight::Hard && stands,
             self.kind == Kind::Question && is_open,
-            is_work && is_open && self.weight != Weight::Retracted,
+            self.is_work && is_open && self.weight != Weight::Retracted,
         ]
         .map(i64::from)
     }

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::views::{self, ItemRow};
 use crate::error::Result;
 use crate::index::Index;
-use crate::ops::corpus::{ItemRow, views};
 use crate::record::{ItemId, PromptId};
 
 #[derive(Debug, Serialize)]

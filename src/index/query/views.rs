@@ -1,9 +1,10 @@
 //! The views, filtered and newest first, for people and for programs.
 
-mod order;
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::rules::{LiveRule, live_rules};
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::record::{ItemId, Kind, PromptId, Scope, Status, Weight};
@@ -38,7 +39,7 @@ pub struct ItemRow {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
-    /// Live parameters, with only the newest of those that say the same.
+    /// Live parameters, with one saying of each rule.
     Rules,
     /// Every live parameter.
     AllRules,
@@ -63,53 +64,94 @@ pub struct Filter {
     pub offset: usize,
 }
 
-const FILTER: &str = "(:project IS NULL OR p.project = :project OR i.scope = 'global')
+pub(super) const FILTER: &str = "(:project IS NULL OR p.project = :project OR i.scope = 'global')
     AND (:weight IS NULL OR i.weight = :weight)
     AND (:since IS NULL OR p.at >= :since) AND (:until IS NULL OR p.at <= :until)
     AND (:words IS NULL OR i.rowid IN (SELECT rowid FROM _item_words(coalesce(:words, 'x')))
                         OR p.rowid IN (SELECT rowid FROM _prompt_words(coalesce(:words, 'x'))))";
-const NEWEST_FIRST: &str = "at DESC, turn DESC, prompt_id, position";
+pub(super) const NEWEST_FIRST: &str = "p.at DESC, p.turn DESC, i.prompt_id, i.position";
+
+/// Names one row of a view. Unlike a rowid, it means the same after the index is rebuilt.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Key {
+    id: ItemId,
+    prompt_id: PromptId,
+    position: u32,
+    #[serde(skip)]
+    times: Option<usize>,
+}
+
+impl Key {
+    /// None if another process has just taken the item away.
+    pub fn row(&self, index: &Index) -> Result<Option<ItemRow>> {
+        const SQL: &str =
+            "SELECT *, ?3 AS times FROM items_said WHERE prompt_id = ?1 AND position = ?2";
+        index.row(SQL, (&self.prompt_id, self.position, self.times))
+    }
+}
 
 impl View {
-    /// The keys of the view's rows. Sorting those, and not whole rows, is what keeps a page quick.
-    fn keys(self) -> String {
-        const COLUMNS: &str = "i.rowid AS item, p.at, p.turn, i.prompt_id, i.position";
-        let open = |kinds: &str| {
-            format!("SELECT {COLUMNS}, NULL AS times FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
-                     WHERE i.status = 'open' {kinds} AND {FILTER}")
+    /// The view's items as `i`, with their prompts as `p`, that pass the filter.
+    fn source(self) -> String {
+        let (items, condition) = match self {
+            Self::Rules | Self::AllRules => {
+                ("_rules r CROSS JOIN items i ON i.rowid = r.item", "NOT r.superseded")
+            }
+            Self::Todo => ("(SELECT item AS rowid, * FROM _todo) i", "true"),
+            Self::Unacknowledged => ("items i", "i.status = 'open'"),
+            Self::Questions => ("items i", "i.status = 'open' AND i.kind = 'question'"),
         };
-        let rules = format!(
-            "SELECT *, max(occasion) OVER (same ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS times,
-                    row_number() OVER same AS nth
-             FROM (SELECT *, dense_rank() OVER (PARTITION BY reach, weight, meaning ORDER BY at, session) AS occasion
-             FROM (SELECT {COLUMNS}, p.session, i.weight, iif(i.scope = 'global', '', p.project) AS reach,
-                          lower(coalesce(i.resolved_to, trim(i.body, ' .!'))) AS meaning
-                   FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
-                   WHERE r.superseded = 0 AND {FILTER}))
-             WINDOW same AS (PARTITION BY reach, weight, meaning ORDER BY {NEWEST_FIRST})"
-        );
-        match self {
-            Self::Rules => format!("SELECT * FROM ({rules}) WHERE nth = 1"),
-            Self::AllRules => rules,
-            Self::Todo => open(
-                "AND i.kind IN ('directive', 'correction') AND i.weight != 'retracted' AND i.id NOT IN (SELECT item_id FROM superseded)",
-            ),
-            Self::Unacknowledged => open(""),
-            Self::Questions => open("AND i.kind = 'question'"),
+        format!(
+            "FROM {items} CROSS JOIN prompts p ON p.id = i.prompt_id WHERE {condition} AND {FILTER}"
+        )
+    }
+
+    /// The key of every row, newest first, whatever the limit. A reader who pages sorts only once.
+    pub fn order(self, index: &Index, filter: &Filter) -> Result<Vec<Key>> {
+        if self == Self::Rules {
+            let key = |rule: LiveRule| Key {
+                id: rule.id,
+                prompt_id: rule.prompt_id,
+                position: rule.position,
+                times: Some(rule.times),
+            };
+            return Ok(live_rules(index, filter)?.into_iter().map(key).collect());
         }
+        let sql = format!(
+            "SELECT i.id, i.prompt_id, i.position {} ORDER BY {NEWEST_FIRST}",
+            self.source()
+        );
+        let mut keys: Vec<Key> = index.rows(&sql, filter)?;
+        if self == Self::AllRules {
+            let rules = live_rules(index, filter)?;
+            let times: HashMap<_, _> = rules
+                .iter()
+                .flat_map(|rule| rule.sayings.iter().map(|id| (id, rule.times)))
+                .collect();
+            keys.iter_mut().for_each(|key| key.times = times.get(&key.id).copied());
+        }
+        Ok(keys)
     }
 
     pub fn each<E: From<Error>>(
         self,
         index: &Index,
         filter: &Filter,
-        visit: impl FnMut(ItemRow) -> Result<(), E>,
+        mut visit: impl FnMut(ItemRow) -> Result<(), E>,
     ) -> Result<(), E> {
+        if matches!(self, Self::Rules | Self::AllRules) {
+            return index.consistently(|| {
+                let keys = self.order(index, filter)?.into_iter().skip(filter.offset);
+                let mut page = keys.take(filter.limit.unwrap_or(usize::MAX));
+                page.try_for_each(|key| key.row(index)?.map_or(Ok(()), &mut visit))
+            });
+        }
+        // Sorting rowids, and not whole rows, is what keeps a page quick.
         let sql = format!(
-            "WITH page AS MATERIALIZED (SELECT item, times FROM ({}) ORDER BY {NEWEST_FIRST} LIMIT coalesce(:limit, -1) OFFSET :offset)
-             SELECT i.*, p.project, p.at, p.text_raw, p.context, page.times
+            "WITH page AS MATERIALIZED (SELECT i.rowid AS item {} ORDER BY {NEWEST_FIRST} LIMIT coalesce(:limit, -1) OFFSET :offset)
+             SELECT i.*, p.project, p.at, p.text_raw, p.context
              FROM page CROSS JOIN items i ON i.rowid = page.item CROSS JOIN prompts p ON p.id = i.prompt_id",
-            self.keys()
+            self.source()
         );
         index.each(&sql, filter, visit)
     }
@@ -125,7 +167,10 @@ impl View {
 
     /// How many rows there are, whatever the limit.
     pub fn count(self, index: &Index, filter: &Filter) -> Result<usize> {
-        index.count(&format!("SELECT count(*) FROM ({})", self.keys()), filter)
+        match self {
+            Self::Rules => Ok(live_rules(index, filter)?.len()),
+            _ => index.count(&format!("SELECT count(*) {}", self.source()), filter),
+        }
     }
 }
 

@@ -8,10 +8,11 @@ mod pairs;
 use serde::Serialize;
 
 pub use choice::{Choice, Offer, settle};
-pub use pairs::{Pair, Side};
+pub use pairs::Pair;
 
 use crate::error::Result;
 use crate::index::Index;
+use crate::index::query::items;
 use crate::ops::corpus::{ItemRow, views};
 
 /// Each list is newest first.
@@ -31,10 +32,8 @@ pub struct Flagged {
 
 /// What is global counts in every `project`.
 pub fn list(index: &Index, project: Option<&str>) -> Result<Triage> {
-    const FLAGGED: &str = "SELECT id, reasons FROM needs_review
-        WHERE ?1 IS NULL OR project = ?1 OR scope = 'global' ORDER BY at DESC, prompt_id, position";
     index.consistently(|| {
-        let flagged = (index.rows(FLAGGED, [project])?.into_iter())
+        let flagged = (items::flagged(index, project)?.into_iter())
             .map(|(id, reasons)| Ok(Flagged { item: views::item(index, &id)?, reasons }))
             .collect::<Result<_>>()?;
         Ok(Triage { pairs: pairs::unsettled(index, project)?, flagged })

@@ -1,0 +1,77 @@
+//! The ledger in numbers.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::index::Index;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Counts {
+    pub prompts: usize,
+    pub unjudged: usize,
+    pub set_aside: usize,
+    pub excluded: usize,
+    pub items: usize,
+    pub live_parameters: usize,
+    pub possibility_count: usize,
+    pub todo: usize,
+    pub open_questions: usize,
+    pub open_conflicts: usize,
+    /// When the newest prompt was said, in Unix seconds.
+    pub newest_at: Option<i64>,
+}
+
+pub fn counts(index: &Index) -> Result<Counts> {
+    const SQL: &str = "SELECT (SELECT count(*) FROM prompts) AS prompts,
+        (SELECT count(*) FROM _queue WHERE set_aside IS NULL) AS unjudged,
+        (SELECT count(*) FROM _queue WHERE set_aside IS NOT NULL) AS set_aside,
+        (SELECT count(*) FROM judgements WHERE excludes) AS excluded,
+        (SELECT count(*) FROM items) AS items,
+        (SELECT count(*) FROM _rules WHERE superseded = 0) AS live_parameters,
+        (SELECT count FROM possibility_count) AS possibility_count,
+        (SELECT count(*) FROM _todo) AS todo,
+        (SELECT count(*) FROM items WHERE status = 'open' AND kind = 'question') AS open_questions,
+        (SELECT count(*) FROM conflicts WHERE NOT settled) AS open_conflicts,
+        (SELECT max(at) FROM prompts) AS newest_at";
+    Ok(index.row(SQL, ())?.unwrap_or_default())
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Project {
+    pub project: Option<String>,
+    pub prompts: usize,
+    pub unjudged: usize,
+    pub rules: usize,
+    pub todo: usize,
+    pub questions: usize,
+    /// When it was last spoken to, in Unix seconds.
+    pub last_at: i64,
+}
+
+/// Every project, the most recent first.
+pub fn projects(index: &Index) -> Result<Vec<Project>> {
+    const SQL: &str = "SELECT project, sum(prompts) AS prompts, sum(unjudged) AS unjudged, sum(rules) AS rules,
+               sum(todo) AS todo, sum(questions) AS questions, max(at) AS last_at
+        FROM (SELECT project, count(*) AS prompts, 0 AS unjudged, 0 AS rules, 0 AS todo, 0 AS questions, max(at) AS at FROM prompts GROUP BY 1
+              UNION ALL SELECT project, 0, count(*), 0, 0, 0, NULL FROM unjudged GROUP BY 1
+              UNION ALL SELECT project, 0, 0, count(*), 0, 0, NULL FROM _rules WHERE superseded = 0 GROUP BY 1
+              UNION ALL SELECT p.project, 0, 0, 0, count(*), 0, NULL FROM _todo t CROSS JOIN prompts p ON p.id = t.prompt_id GROUP BY 1
+              UNION ALL SELECT project, 0, 0, 0, 0, count(*), NULL FROM open_questions GROUP BY 1)
+        GROUP BY project ORDER BY last_at DESC, project";
+    index.rows(SQL, ())
+}
+
+pub fn project_names(index: &Index) -> Result<Vec<String>> {
+    index.rows("SELECT DISTINCT project FROM _projects WHERE project IS NOT NULL ORDER BY 1", ())
+}
+
+/// A prompt that the judge kept failing on.
+#[derive(Serialize, Deserialize)]
+pub struct SetAside {
+    pub id: String,
+    pub reason: String,
+}
+
+pub fn set_aside(index: &Index) -> Result<Vec<SetAside>> {
+    index.rows("SELECT id, set_aside AS reason FROM unjudged WHERE set_aside IS NOT NULL ORDER BY at DESC, id", ())
+}

@@ -1,0 +1,129 @@
+//! The live rules, each once however often it was said, and the rules that differ from one.
+
+use std::collections::{HashMap, HashSet};
+use std::mem::take;
+
+use serde::{Deserialize, Serialize};
+
+use super::views::{FILTER, Filter, ItemRow, NEWEST_FIRST};
+use crate::error::{Error, Result};
+use crate::index::Index;
+use crate::record::{ItemId, PromptId, RuleKey, Scope, Weight};
+
+/// A rule, in the words of its newest saying. A hard saying stands for it before any preference,
+/// since that one still binds.
+#[derive(Clone, Debug, Deserialize)]
+pub struct LiveRule {
+    pub id: ItemId,
+    pub prompt_id: PromptId,
+    pub position: u32,
+    pub body: String,
+    pub quote: Option<String>,
+    pub weight: Weight,
+    pub scope: Scope,
+    pub project: Option<String>,
+    pub resolved_to: Option<String>,
+    pub topic: Option<String>,
+    pub at: i64,
+    /// Every live saying, newest first. `id` is among them.
+    #[serde(skip)]
+    pub sayings: Vec<ItemId>,
+    /// On how many occasions it was said. A transcript can hold one twice.
+    #[serde(skip)]
+    pub times: usize,
+    /// Where it binds. Only rules of one reach can be at odds.
+    pub reach: String,
+    /// Sorts rules by when each was last said.
+    pub last_said: String,
+    session: String,
+    meaning: String,
+}
+
+/// Each rule that has a saying which passes `filter`, newest first, whatever the limit.
+pub fn live_rules(index: &Index, filter: &Filter) -> Result<Vec<LiveRule>> {
+    // With a project, the work depends on how many rules it has, not on the size of the ledger.
+    let reach = if filter.project.is_some() { "r.reach IN (:project, '*')" } else { "true" };
+    let sql = format!(
+        "SELECT i.id, i.prompt_id, i.position, i.body, i.quote, i.weight, i.scope, r.project, i.resolved_to,
+                i.topic, p.session, r.reach, r.meaning, r.said AS last_said, p.at
+         FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
+         WHERE NOT r.superseded AND {reach} AND {FILTER} ORDER BY {NEWEST_FIRST}"
+    );
+    let mut rules: Vec<(usize, LiveRule)> = Vec::new();
+    let (mut places, mut occasions, mut nth) = (HashMap::new(), HashSet::new(), 0);
+    index.each(&sql, filter, |saying: LiveRule| {
+        let place =
+            *places.entry((saying.reach.clone(), saying.meaning.clone())).or_insert(rules.len());
+        let is_new_occasion = occasions.insert((place, saying.at, saying.session.clone()));
+        let id = saying.id.clone();
+        match rules.get_mut(place) {
+            None => rules.push((nth, saying)),
+            Some((n, rule)) if saying.weight == Weight::Hard && rule.weight != Weight::Hard => {
+                let (sayings, last_said) = (take(&mut rule.sayings), take(&mut rule.last_said));
+                (*n, *rule) = (nth, LiveRule { sayings, last_said, times: rule.times, ..saying });
+            }
+            Some(_) => {}
+        }
+        let rule = &mut rules[place].1;
+        rule.sayings.push(id);
+        rule.times += usize::from(is_new_occasion);
+        nth += 1;
+        Ok::<_, Error>(())
+    })?;
+    rules.sort_by_key(|(nth, _)| *nth);
+    Ok(rules.into_iter().map(|(_, rule)| rule).collect())
+}
+
+/// The other sayings of the rule `item`, oldest first: those that stand, and those that ended in one
+/// decision with it. One that ended on its own stays ended.
+pub fn other_sayings(index: &Index, item: &ItemRow) -> Result<Vec<ItemRow>> {
+    const CANDIDATES: &str = "SELECT * FROM items_said WHERE id != :id AND kind = 'parameter' AND scope = :scope
+          AND (scope = 'global' OR project IS :project) AND id IN (
+            SELECT item_id FROM _rules WHERE reach IN ('*', coalesce(:project, '')) AND meaning = :meaning
+            UNION SELECT d.target FROM _decisions own CROSS JOIN _decisions d ON d.file = own.file AND d.value = own.value
+            CROSS JOIN items i ON i.id = d.target AND own.value IN (i.weight, i.status)
+            WHERE own.target = :id AND own.value IN ('retracted', 'dropped', 'needs_review') AND own.value IN (:weight, :status))
+        ORDER BY at, prompt_id, position";
+    let Some(key) = item.rule_key() else { return Ok(Vec::new()) };
+    let params = serde_json::json!({
+        "id": item.id, "scope": item.scope, "project": item.project, "weight": item.weight,
+        "status": item.status, "meaning": key.to_string(),
+    });
+    let mut others: Vec<ItemRow> = index.rows(CANDIDATES, params)?;
+    others.retain(|other| other.rule_key().as_ref() == Some(&key));
+    Ok(others)
+}
+
+/// A live rule that gives another's key a different value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Differing {
+    pub id: ItemId,
+    pub body: String,
+    pub resolved_to: String,
+    pub at: i64,
+}
+
+/// The last word on the key of the rule `item`, if that differs from it. Seen from a `project`, that
+/// project's own rules count against a global one.
+pub fn later(index: &Index, item: &ItemId, project: Option<&str>) -> Result<Option<Differing>> {
+    const SQL: &str = "SELECT id, body, resolved_to, at FROM items_said WHERE id = (
+        SELECT later_item_id FROM _differing WHERE item = (SELECT rowid FROM items WHERE id = ?1)
+          AND later_reach IN (reach, '*', ?2) ORDER BY later_said DESC LIMIT 1)";
+    index.row(SQL, (item, project))
+}
+
+/// The newest rule that `item` came after and differs from.
+pub fn earlier(index: &Index, item: &ItemId, project: Option<&str>) -> Result<Option<Differing>> {
+    const SQL: &str = "SELECT id, body, resolved_to, at FROM items_said WHERE id = (
+        SELECT item_id FROM _differing WHERE later_item = (SELECT rowid FROM items WHERE id = ?1)
+          AND reach IN (later_reach, '*', ?2) ORDER BY said DESC LIMIT 1)";
+    index.row(SQL, (item, project))
+}
+
+impl ItemRow {
+    /// None unless it is a parameter.
+    pub fn rule_key(&self) -> Option<RuleKey> {
+        let is_rule = self.kind == crate::record::Kind::Parameter;
+        is_rule.then(|| RuleKey::new(&self.body, self.resolved_to.as_deref()))
+    }
+}
