@@ -2,8 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
+
+use sysinfo::{Pid, ProcessRefreshKind, RefreshKind, System};
 
 use crate::format::text;
 
@@ -95,45 +97,19 @@ fn read(mut file: File) -> io::Result<String> {
 /// The child stays in our process group, so that Ctrl-C reaches it. Its descendants therefore have
 /// to be found by parentage.
 fn kill_tree(mut child: Child) {
-    let mut killer = Command::new(if cfg!(windows) { "taskkill" } else { "/bin/sh" });
-    if cfg!(windows) {
-        killer.args(["/T", "/F", "/PID", &child.id().to_string()]);
-    } else {
-        let processes = parentage();
-        let mut tree = vec![child.id()];
-        let mut visited = 0;
-        while let Some(&parent) = tree.get(visited) {
-            tree.extend((processes.iter()).filter_map(|&(pid, of)| (of == parent).then_some(pid)));
-            visited += 1;
+    let processes = ProcessRefreshKind::nothing().without_tasks();
+    let system = System::new_with_specifics(RefreshKind::nothing().with_processes(processes));
+    let mut parents = vec![Pid::from_u32(child.id())];
+    // Each of these fails only when there is nothing left to stop.
+    _ = child.kill();
+    let mut others: Vec<_> = system.iter().flat_map(|all| all.processes().values()).collect();
+    while let Some(parent) = parents.pop() {
+        for process in others.extract_if(.., |process| process.parent() == Some(parent)) {
+            process.kill();
+            parents.push(process.pid());
         }
-        killer.args(["-c", r#"kill -KILL "$@""#, "kill"]);
-        killer.args(tree.iter().map(u32::to_string));
     }
-    // Each step fails only when there is nothing left to stop.
-    let _ = killer.stdout(Stdio::null()).stderr(Stdio::null()).status();
-    let _ = child.kill();
-    let _ = child.wait();
-}
-
-/// Every process with its parent: from `/proc` on Linux, where `ps` may be missing.
-fn parentage() -> Vec<(u32, u32)> {
-    let pair = |pid: &str, parent: &str| pid.trim().parse().ok().zip(parent.trim().parse().ok());
-    if cfg!(target_os = "linux") {
-        let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-        return entries
-            .filter_map(|entry| {
-                let status = std::fs::read_to_string(entry.path().join("status")).ok()?;
-                let parent = status.lines().find_map(|line| line.strip_prefix("PPid:"))?;
-                pair(entry.file_name().to_str()?, parent)
-            })
-            .collect();
-    }
-    let listing = Command::new("ps").args(["-A", "-o", "pid=", "-o", "ppid="]).output();
-    String::from_utf8_lossy(&listing.map(|ps| ps.stdout).unwrap_or_default())
-        .lines()
-        .filter_map(|line| line.trim().split_once(' '))
-        .filter_map(|(pid, parent)| pair(pid, parent))
-        .collect()
+    _ = child.wait();
 }
 
 #[cfg(all(test, unix))]

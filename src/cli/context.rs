@@ -59,10 +59,11 @@ impl Context {
     /// made into a ledger unasked, since the name may be a typing mistake.
     pub fn write_or_start(&self, args: &WriteArgs) -> Result<Ledger> {
         let dir = self.dir()?;
-        if !self.is_named()
-            && !args.dry_run
-            && matches!(Ledger::open_store(&dir), Err(Error::NoLedger(_)))
-        {
+        if let Err(error @ Error::NoLedger(_)) = Ledger::open_store(&dir) {
+            if self.is_named() || args.dry_run {
+                let hint = format!("`heeded init --ledger {}` starts one there.", dir.display());
+                return Err(super::CliError::new(error).hint(hint));
+            }
             Ledger::create(&dir, true, false)?;
             ui::note(format!("Started a ledger at {}.", dir.display()));
         }

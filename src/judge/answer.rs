@@ -3,8 +3,9 @@
 use super::quote::locate;
 use super::retry::Verdict;
 use crate::format::judged::{self, Entry, EntryItem, Parsed};
+use crate::index::query::judging::PromptRow;
 use crate::model::Reply;
-use crate::record::{Kind, PromptId, Scope, text};
+use crate::record::{Kind, Scope, text};
 
 pub(super) struct Answer {
     pub entries: Vec<Entry>,
@@ -13,19 +14,16 @@ pub(super) struct Answer {
     pub why_missing: String,
 }
 
-/// `prompts` gives the id and the words of each that was asked about.
-/// An entry for any other is ignored: one prompt's text must not get to judge another.
-pub(super) fn read<'a>(
-    reply: &Reply,
-    prompts: impl Iterator<Item = (&'a PromptId, &'a str)>,
-) -> Answer {
+/// An entry for any but the `prompts` that were asked about is ignored: one prompt's text
+/// must not get to judge another.
+pub(super) fn read<'a>(reply: &Reply, prompts: impl Iterator<Item = &'a PromptRow>) -> Answer {
     let (values, unreadable) = reply.salvage();
     let mut given: Vec<Parsed> = (values.into_iter().enumerate())
         .map(|(position, value)| judged::entry(value, position))
         .collect();
     let mut entries = Vec::new();
     let verdicts = prompts
-        .map(|(id, said)| {
+        .map(|PromptRow { id, text_raw: said, .. }| {
             let is_its_own = |parsed: &mut Parsed| parsed.entry.prompt_id == id.as_str();
             let mut own: Vec<Parsed> = given.extract_if(.., is_its_own).collect();
             own.dedup_by(|a, b| a.entry == b.entry);

@@ -10,6 +10,10 @@ pub struct Limits {
     pub tokens: u64,
 }
 
+impl Limits {
+    pub const DEFAULT: Self = Self { prompts: 20, tokens: 16_000 };
+}
+
 pub(super) struct Piece<'a> {
     pub conversation: &'a str,
     /// Its time, and its turn in the conversation.

@@ -8,8 +8,8 @@ use super::cut;
 use super::retry::Waiting;
 use super::vocabulary::Vocabulary;
 use crate::format::judged::Entry;
+use crate::index::query::judging::PromptRow;
 use crate::model::{Request, Task};
-use crate::ops::corpus::PromptRow;
 use crate::record::digest;
 use crate::tokens::estimate_tokens;
 

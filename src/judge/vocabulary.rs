@@ -4,8 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::quote::words;
-use crate::error::Result;
-use crate::index::Index;
 use crate::tokens::estimate_tokens;
 
 /// For each of the two lists. A year's ledger has more names than are worth paying for in each call.
@@ -13,7 +11,7 @@ const LIST_TOKENS: u64 = 600;
 const LONGEST_NAME: usize = 80;
 
 #[derive(Default)]
-pub(super) struct Vocabulary {
+pub struct Vocabulary {
     keys: HashMap<String, Name>,
     topics: HashMap<String, Name>,
     learnt: usize,
@@ -29,22 +27,6 @@ struct Name {
 }
 
 impl Vocabulary {
-    /// The names in the ledger, but for those of a run that is being redone. A run that is kept
-    /// to one `project` tells its model nothing of the others.
-    pub fn of(index: &Index, project: Option<&str>, without_run: Option<&str>) -> Result<Self> {
-        const NAMES: &str = "SELECT coalesce(project, ''), resolved_to, topic FROM items_said
-            WHERE coalesce(resolved_to, topic) IS NOT NULL AND status != 'dropped' AND (?1 IS NULL OR run_id IS NOT ?1)
-              AND (?2 IS NULL OR project = ?2 OR scope = 'global')
-            GROUP BY 1, 2, 3 ORDER BY max(at)";
-        let mut vocabulary = Self::default();
-        for (project, key, topic) in
-            index.rows::<(String, Option<String>, Option<String>)>(NAMES, [without_run, project])?
-        {
-            vocabulary.learn(&project, key.as_deref(), topic.as_deref());
-        }
-        Ok(vocabulary)
-    }
-
     /// Call this for items from the oldest to the newest.
     pub fn learn(&mut self, project: &str, resolved_to: Option<&str>, topic: Option<&str>) {
         self.learnt += 1;

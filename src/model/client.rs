@@ -73,8 +73,8 @@ impl Client {
         });
         let used = match &result {
             Ok(reply) => Some(reply.usage),
-            // The provider may have finished, and billed, a reply that nobody waited for.
-            Err(Error::Timeout(_)) => Some(estimate),
+            // The provider may have billed a reply that nobody waited for, or that a program lost.
+            Err(Error::Timeout(_) | Error::Program(_)) => Some(estimate),
             Err(_) => None,
         };
         self.budget.settle(estimate, used);

@@ -73,6 +73,17 @@ impl Reply {
         };
         (found.unwrap_or_default().0, fault)
     }
+
+    /// Whether it holds an array with something in it, and not only JSON such as an error's.
+    pub(super) fn is_a_whole_list(&self) -> bool {
+        list_start(&self.text).is_some() && self.entries().is_ok_and(|entries| !entries.is_empty())
+    }
+
+    /// What a program may report when it wraps its array in an object.
+    pub(super) fn reported_usage(&self) -> Option<Usage> {
+        let (values, _) = leading_values(&self.text[json_start(&self.text)?..]);
+        Usage::deserialize(values.first()?.get("usage")?).ok()
+    }
 }
 
 /// Local reasoning models think aloud first, and their drafts are not the answer.
@@ -88,16 +99,29 @@ fn json_start(text: &str) -> Option<usize> {
     // An empty array counts only at the start of a line: prose has brackets too.
     static START: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(?m)\[\s*\{|\{\s*"|^\[\s*\]\s*$"#).expect("a valid regex"));
-    START.find(text).map(|found| found.start())
+    list_start(text).or_else(|| START.find(text).map(|found| found.start()))
+}
+
+/// The first line that opens an array of objects, bare or wrapped. Log lines may be JSON too.
+fn list_start(text: &str) -> Option<usize> {
+    static LINE: LazyLock<Regex> = LazyLock::new(|| {
+        let list = r#"(\{\s*"\w+"\s*:\s*)?\[\s*(\{\s*"|\]\s*\}?\s*$)"#;
+        Regex::new(&format!(r#"(?m)^({list}|\{{.*"{WRAPPER}"\s*:\s*\[)"#)).expect("a valid regex")
+    });
+    LINE.find(text).map(|found| found.start())
 }
 
 /// The entries at the start of `text`, and whether nothing was lost after them.
 fn read(text: &str) -> (Vec<Value>, bool) {
     static OPENING: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"^(\{\s*"\w+"\s*:\s*)?\["#).expect("a valid regex"));
-    let (values, rest) = leading_values(text);
-    if !values.is_empty() {
-        let whole = !rest.starts_with(['{', '[']);
+    let (mut values, rest) = leading_values(text);
+    if let Some(first) = values.first() {
+        // What follows a list is a log line, unless it is another list.
+        let is_list = |value: &Value| value.is_array() || value.get(WRAPPER).is_some();
+        let is_closed = is_list(first);
+        values.retain(|value| !is_closed || is_list(value));
+        let whole = !(rest.starts_with("[{") || !is_closed && rest.starts_with(['{', '[']));
         return (values.into_iter().flat_map(unwrap).collect(), whole);
     }
     match OPENING.find(text) {
@@ -157,6 +181,8 @@ mod tests {
             format!(r#"{{"judgements":[{a},{b}]}}"#),
             format!("Here [it] is:\n```json\n[{a},{b}]\n```\nAnything else?"),
             format!("```\n{a}\n{b}\n```"),
+            format!("loaded {{\"n\":1}} ok\n[{{pid}}] ready\n[{a},{b}]\n[INFO] done"),
+            format!("{{\"log\":1}}\n{{\"usage\":{{}},\"entries\":[{a},{b}]}}\n{{\"log\":2}}"),
             format!("<think>maybe [{b}]</think>[{a},{b}]"),
         ] {
             let expected = json!([{"id": 1, "items": [{"x": "]"}]}, {"id": 2, "items": []}]);

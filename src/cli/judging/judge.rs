@@ -1,14 +1,16 @@
+use std::cell::LazyCell;
 use std::num::NonZeroUsize;
 
-use super::outcome::Outcome;
+use super::outcome;
 use crate::cli::args::{SelectionArgs, WriteArgs};
 use crate::cli::model_args::ModelArgs;
 use crate::cli::table::{Table, cell, number};
 use crate::cli::{CliError, Context, Result, ui};
 use crate::clock;
 use crate::error::Error;
-use crate::judge::{self, Limits, Options, Plan, Pool, Queue, runs};
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Written};
+use crate::model::Client;
+use crate::ops::judge::{self, Estimate, Judged, Limits, Options, Pool};
 use crate::record::text::count;
 
 /// Drop noise, then have a model find what each unjudged prompt meant. It asks before it spends
@@ -37,19 +39,19 @@ pub struct Judging {
     selection: SelectionArgs,
 
     /// How many calls to make at once
-    #[arg(long, short, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, short, value_name = "N", default_value_t = Options::JOBS, value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: u16,
 
     /// The most prompts in one call
-    #[arg(long, value_name = "N", default_value = "20")]
+    #[arg(long, value_name = "N", default_value_t = NonZeroUsize::new(Limits::DEFAULT.prompts).expect("a batch holds prompts"))]
     batch_size: NonZeroUsize,
 
     /// The most tokens of prompts in one call. Lower it for a model with a small context
-    #[arg(long, value_name = "N", default_value_t = 16_000, value_parser = clap::value_parser!(u64).range(500..))]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.tokens, value_parser = clap::value_parser!(u64).range(500..))]
     batch_tokens: u64,
 
     /// Judge a turn that has not ended once it has been quiet for this long
-    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
+    #[arg(long, value_name = "SECONDS", default_value_t = Options::QUIET_FOR)]
     quiet_for: u32,
 
     #[command(flatten)]
@@ -66,7 +68,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     let pool = match &args.redo {
         Some(run) => {
-            Pool::Run(runs::resolve(ledger.index(), run).map_err(|error| match error {
+            Pool::Run(judge::run_named(ledger.index(), run).map_err(|error| match error {
                 Error::UnknownId { .. } => {
                     CliError::new(error).hint("`heeded judge --runs` lists them.")
                 }
@@ -76,10 +78,10 @@ pub fn run(context: &Context, args: &Args) -> Result {
         None if args.retry => Pool::SetAside,
         None => Pool::Unjudged,
     };
-    judge(&mut ledger, &args.judging, pool)?.report(context)
+    outcome::report(context, judge(&mut ledger, &args.judging, pool)?, None)
 }
 
-pub fn judge(ledger: &mut Ledger, args: &Judging, pool: Pool) -> Result<Outcome> {
+pub fn judge(ledger: &mut Ledger, args: &Judging, pool: Pool) -> Result<Written<Judged>> {
     let options = Options {
         pool,
         selection: args.selection.selection(ledger.index())?,
@@ -87,36 +89,25 @@ pub fn judge(ledger: &mut Ledger, args: &Judging, pool: Pool) -> Result<Outcome>
         limits: Limits { prompts: args.batch_size.get(), tokens: args.batch_tokens },
         jobs: args.jobs.into(),
     };
-    let mut outcome = Outcome::new(ledger.is_dry_run());
-    let queue = Queue::take(ledger, options, &mut outcome.tally)?;
-    outcome.note_queue(&queue);
-    if queue.is_empty() {
-        judge::drop_noise(ledger, &mut outcome.tally)?;
-        return Ok(outcome);
-    }
-
-    let client = args.model.client()?;
-    let plan = Plan::new(ledger.index(), &queue, &client)?;
-    let what = format!("{} in {}", count(queue.len(), "prompt"), count(plan.calls(), "call"));
-    (outcome.model, outcome.estimate) = (Some(client.name()), plan.estimate());
-    match ledger.is_dry_run() {
-        true => args.model.announce(&client, &what, outcome.estimate),
-        false => args.model.consent(&client, &what, outcome.estimate)?,
-    }
-    judge::drop_noise(ledger, &mut outcome.tally)?;
-    if !ledger.is_dry_run() {
-        let bar = ui::progress("Judging");
-        bar.set_length((outcome.recovered + queue.len()) as u64);
-        let ran = plan.run(ledger, &mut outcome.tally, |tally| {
-            bar.set_position((tally.judged + tally.set_aside.len()) as u64);
-        })?;
-        outcome.note_run(ran, client.spent());
-    }
-    Ok(outcome)
+    let (mut client, is_dry_run) = (None, ledger.is_dry_run());
+    let client = args.model.client().map(|chosen| &*client.insert(chosen));
+    let consent = |client: &Client, Estimate { prompts, calls, usage }: &Estimate| {
+        let what = format!("{} in {}", count(*prompts, "prompt"), count(*calls, "call"));
+        if is_dry_run {
+            args.model.announce(client, &what, *usage);
+            return Ok(());
+        }
+        args.model.consent(client, &what, *usage)
+    };
+    let bar = LazyCell::new(|| ui::progress("Judging"));
+    judge::judge(ledger, &options, client, consent, |done, of| {
+        bar.set_length(of as u64);
+        bar.set_position(done as u64);
+    })
 }
 
 fn list_runs(context: &Context, ledger: &Ledger) -> Result {
-    let runs = runs::list(ledger.index())?;
+    let runs = judge::runs(ledger.index())?;
     if context.json {
         return ui::json(&runs);
     } else if runs.is_empty() {

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use super::judge::{Judging, judge};
 use crate::cli::{CliError, Context, Result, import, ui};
-use crate::judge::Pool;
 use crate::ops::import::Report;
+use crate::ops::judge::Pool;
 use crate::record::text::count;
 
 /// Import what is new, then judge it: the daily command
@@ -27,9 +27,8 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     let Report { files, refused, ref problems, .. } = imported.report;
     let is_incomplete = refused > 0 || (files == 0 && !problems.is_empty());
-    let mut outcome = judge(&mut ledger, &args.judging, Pool::Unjudged)?;
-    outcome.note_import(imported);
-    outcome.report(context)?;
+    let judged = judge(&mut ledger, &args.judging, Pool::Unjudged)?;
+    super::outcome::report(context, judged, Some(imported))?;
     // What could be read is judged first, and a script still learns that something could not.
     if is_incomplete { Err(CliError::Reported) } else { Ok(()) }
 }

@@ -1,1 +1,228 @@
-//! What the judge and `load` read.
+//! The queue of prompts, and the judgements that they already have.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::index::Index;
+use crate::record::{JudgementId, Kind, PromptId, Scope, Status, Weight};
+
+/// A row of `prompts`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PromptRow {
+    pub id: PromptId,
+    pub at: i64,
+    pub text_raw: String,
+    pub text_clean: String,
+    pub context: String,
+    pub reply: Option<String>,
+    pub project: Option<String>,
+    pub session: String,
+    pub source: String,
+    pub source_file: String,
+    pub cwd: Option<String>,
+    pub remote: Option<String>,
+    pub channel: Option<String>,
+    pub machine: Option<String>,
+    pub turn: u32,
+    pub replied_at: Option<i64>,
+}
+
+/// Where a run's prompts come from.
+#[derive(Clone, Debug, Default)]
+pub enum Pool {
+    #[default]
+    Unjudged,
+    SetAside,
+    /// The prompts whose judgement this run made.
+    Run(String),
+}
+
+impl Pool {
+    pub fn redoes(&self) -> Option<&str> {
+        match self {
+            Self::Run(run) => Some(run),
+            _ => None,
+        }
+    }
+}
+
+/// Which of a pool's prompts to read, and from which end.
+pub struct Span<'a> {
+    pub project: Option<&'a str>,
+    pub since: Option<i64>,
+    pub newest_first: bool,
+    pub limit: Option<usize>,
+}
+
+pub fn each_prompt<E: From<Error>>(
+    index: &Index,
+    pool: &Pool,
+    span: Span,
+    visit: impl FnMut(PromptRow) -> Result<(), E>,
+) -> Result<(), E> {
+    let rows = match pool {
+        Pool::Unjudged => "SELECT * FROM _queue WHERE set_aside IS NULL",
+        Pool::SetAside => "SELECT * FROM _queue WHERE set_aside IS NOT NULL",
+        Pool::Run(_) => {
+            "SELECT prompt_id, at, session, turn FROM judgements j CROSS JOIN prompts p ON p.id = j.prompt_id WHERE run_id = ?4"
+        }
+    };
+    let order = if span.newest_first { "DESC" } else { "ASC" };
+    let sql = format!(
+        "SELECT p.* FROM ({rows}) q CROSS JOIN prompts p ON p.id = q.prompt_id
+         WHERE q.at >= ?1 AND (?2 IS NULL OR p.project = ?2)
+         ORDER BY q.at {order}, q.session {order}, q.turn {order}, q.prompt_id {order} LIMIT ?3"
+    );
+    let (since, limit) = (span.since.unwrap_or(i64::MIN), span.limit.unwrap_or(usize::MAX));
+    index.each(&sql, (since, span.project, limit, pool.redoes()), visit)
+}
+
+/// The words of the prompt that has this very id.
+pub fn words(index: &Index, id: &str) -> Result<Option<(PromptId, String)>> {
+    index.row("SELECT id, text_raw FROM prompts WHERE id = ?1", [id])
+}
+
+/// The prompts that are known under these ids, each with the id that was given.
+pub fn prompts(index: &Index, ids: &[PromptId]) -> Result<Vec<PromptRow>> {
+    const SQL: &str =
+        "SELECT p.* FROM prompt_ids k CROSS JOIN prompts p ON p.id = k.prompt_id WHERE k.id = ?1";
+    let named = |id: &PromptId| {
+        Ok(index.row(SQL, [id])?.map(|prompt| PromptRow { id: id.clone(), ..prompt }))
+    };
+    ids.iter().filter_map(|id| named(id).transpose()).collect()
+}
+
+/// Unjudged prompts whose turn may go on. A turn has ended when its source says so or the person
+/// speaks again. One that is dated ahead by a wrong clock must not wait until then.
+pub fn mid_turn(
+    index: &Index,
+    now: i64,
+    quiet_for: u32,
+    noise: &HashSet<PromptId>,
+) -> Result<Vec<PromptId>> {
+    const SQL: &str = "SELECT p.id FROM unjudged p
+        WHERE NOT p.ended AND abs(?1 - coalesce(p.replied_at, p.at)) < ?2 AND NOT EXISTS (
+            SELECT 1 FROM prompts later LEFT JOIN judgements j ON j.prompt_id = later.id
+            WHERE later.session = p.session AND later.at >= coalesce(p.replied_at, p.at) AND later.turn > p.turn
+              AND NOT coalesce(j.noise, 0) AND later.id NOT IN (SELECT value FROM json_each(?3)))";
+    index.rows(SQL, (now, quiet_for, noise))
+}
+
+/// The prompt's current id, if it has no judgement or only that of the run which is being redone.
+pub fn waiting(index: &Index, prompt: &str, redoes: Option<&str>) -> Result<Option<PromptId>> {
+    const SQL: &str =
+        "SELECT k.prompt_id FROM prompt_ids k LEFT JOIN judgements j USING (prompt_id)
+        WHERE k.id = ?1 AND (j.id IS NULL OR j.run_id = ?2)";
+    index.row(SQL, (prompt, redoes))
+}
+
+/// The prompt's current id, unless it has this judgement already.
+pub fn lacking(index: &Index, prompt: &PromptId, id: &JudgementId) -> Result<Option<PromptId>> {
+    const SQL: &str = "SELECT prompt_id FROM prompt_ids WHERE id = ?1
+        AND NOT EXISTS (SELECT 1 FROM _judgements WHERE prompt = ?1 AND id = ?2)";
+    index.row(SQL, (prompt, id))
+}
+
+/// The words of an unjudged prompt, unless it is set aside for this reason already.
+pub fn words_to_set_aside(index: &Index, id: &PromptId, reason: &str) -> Result<Option<String>> {
+    index.row("SELECT text_raw FROM unjudged WHERE id = ?1 AND set_aside IS NOT ?2", (id, reason))
+}
+
+#[derive(Deserialize)]
+pub struct Name {
+    pub project: Option<String>,
+    pub cwd: Option<String>,
+    pub resolved_to: Option<String>,
+    pub topic: Option<String>,
+}
+
+/// The keys and topics in use, from the oldest to the newest.
+pub fn names(index: &Index, project: Option<&str>, without_run: Option<&str>) -> Result<Vec<Name>> {
+    const SQL: &str = "SELECT p.project, p.cwd, i.resolved_to, i.topic
+        FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
+        WHERE coalesce(resolved_to, topic) IS NOT NULL AND status != 'dropped' AND (?1 IS NULL OR run_id IS NOT ?1)
+          AND (?2 IS NULL OR project = ?2 OR scope = 'global')
+        GROUP BY 1, 2, 3, 4 ORDER BY max(at)";
+    index.rows(SQL, [without_run, project])
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub run_id: String,
+    pub judged_by: String,
+    /// When it last committed, in Unix seconds.
+    pub at: i64,
+    pub prompts: usize,
+}
+
+/// The runs whose judgements stand, the newest first.
+pub fn runs(index: &Index) -> Result<Vec<Run>> {
+    const SQL: &str =
+        "SELECT run_id, judged_by, max(judged_at) AS at, count(*) AS prompts FROM judgements
+        WHERE run_id IS NOT NULL GROUP BY run_id ORDER BY at DESC, max(rowid) DESC";
+    index.rows(SQL, ())
+}
+
+/// The run whose id is, or starts with, `given`. It may have been replaced altogether.
+pub fn run_named(index: &Index, given: &str) -> Result<String> {
+    const SQL: &str = "SELECT DISTINCT run FROM _judgements WHERE ?1 != '' AND instr(run, ?1) = 1 ORDER BY run LIMIT 6";
+    let given = given.trim().to_owned();
+    let matches: Vec<String> = index.rows(SQL, [&given])?;
+    match &matches[..] {
+        [] => Err(Error::UnknownId { what: "run", given }),
+        [run, rest @ ..] if rest.is_empty() || *run == given => Ok(run.clone()),
+        _ => Err(Error::AmbiguousId { given, matches }),
+    }
+}
+
+/// A judgement of a prompt that was not undone.
+#[derive(Deserialize)]
+pub struct Earlier {
+    n: i64,
+    pub id: JudgementId,
+    pub stands: bool,
+}
+
+/// What makes two judgements' items the same.
+#[derive(PartialEq, Deserialize)]
+pub struct Meaning {
+    pub text_clean: Option<String>,
+    pub kind: Kind,
+    pub body: String,
+    pub weight: Weight,
+    pub status: Status,
+    pub status_reason: Option<String>,
+    pub resolved_to: Option<String>,
+    pub topic: Option<String>,
+    pub quote: Option<String>,
+    pub scope: Scope,
+}
+
+pub fn earlier(index: &Index, prompt: &PromptId) -> Result<Vec<Earlier>> {
+    const SQL: &str =
+        "SELECT j.n, j.id, EXISTS (SELECT 1 FROM judgements WHERE rowid = j.n) AS stands
+        FROM prompt_ids i CROSS JOIN _judgements j ON j.prompt = i.id
+        WHERE i.prompt_id = ?1 AND NOT EXISTS (SELECT 1 FROM _gone WHERE id = j.id)";
+    index.rows(SQL, [prompt])
+}
+
+impl Earlier {
+    pub fn is_replaced(&self, index: &Index, prompt: &PromptId) -> Result<bool> {
+        const SQL: &str = "SELECT count(*) FROM _counted c, json_each(c.replaces) r WHERE c.prompt_id = ?1 AND r.value = ?2";
+        Ok(index.count(SQL, (prompt, &self.id))? > 0)
+    }
+
+    pub fn meanings(&self, index: &Index) -> Result<Vec<Meaning>> {
+        const SQL: &str =
+            "SELECT j.text_clean, i.* FROM _judgements j CROSS JOIN _items i ON i.judgement = j.n
+            WHERE j.n = ?1 ORDER BY i.position";
+        index.rows(SQL, [self.n])
+    }
+}
+
+/// Whether some change, such as an undo or a veto, points at this id.
+pub fn is_a_target(index: &Index, id: &JudgementId) -> Result<bool> {
+    Ok(index.count("SELECT count(*) FROM _changes WHERE target = ?1", [id])? > 0)
+}

@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
-
 use super::program;
 use crate::model::error::excerpt;
-use crate::model::{Error, Model, Reply, Request, Settings, Usage};
+use crate::model::{Error, Model, Reply, Request, Settings};
 use crate::process;
 
 /// `EX_TEMPFAIL`, with which a program pauses the run.
@@ -18,12 +16,6 @@ pub(super) struct Shell {
     line: String,
     name: String,
     timeout: Duration,
-}
-
-/// What a program may report when it wraps its array in an object.
-#[derive(Default, Deserialize)]
-struct Extras {
-    usage: Usage,
 }
 
 impl Shell {
@@ -62,20 +54,17 @@ impl Model for Shell {
     fn complete(&self, request: &Request) -> Result<Reply, Error> {
         let input = serde_json::to_string(request).expect("a request is plain JSON") + "\n";
         let output = program::run(&mut process::shell(&self.line), &input, self.timeout)?;
-        let complaint = || excerpt(&output.complaint());
-        match output.status.code() {
-            Some(0) => {}
-            Some(TRY_LATER) => return Err(Error::Quota(complaint())),
-            Some(NOT_EXECUTABLE | NOT_FOUND) => return Err(Error::Unreachable(complaint())),
-            _ => return Err(Error::Program(complaint())),
+        let (status, complaint) = (output.status.code(), excerpt(&output.complaint()));
+        let mut reply = Reply { text: output.stdout, ..Reply::default() };
+        reply.usage = reply.reported_usage().unwrap_or_default();
+        match status {
+            Some(0) => Ok(reply),
+            Some(TRY_LATER) => Err(Error::Quota(complaint)),
+            // Whatever failed after it, this answer is paid for.
+            _ if reply.is_a_whole_list() => Ok(reply),
+            Some(NOT_EXECUTABLE | NOT_FOUND) => Err(Error::Unreachable(complaint)),
+            _ => Err(Error::Program(complaint)),
         }
-        let reported = (output.stdout.trim_start().starts_with('{'))
-            .then(|| serde_json::from_str::<Extras>(&output.stdout).ok());
-        Ok(Reply {
-            usage: reported.flatten().unwrap_or_default().usage,
-            text: output.stdout,
-            ..Reply::default()
-        })
     }
 }
 

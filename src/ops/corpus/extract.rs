@@ -2,32 +2,11 @@
 
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 use crate::error::Error;
 use crate::index::Index;
-use crate::record::{PromptId, digest};
-
-/// A row of `prompts`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PromptRow {
-    pub id: PromptId,
-    pub at: i64,
-    pub text_raw: String,
-    pub text_clean: String,
-    pub context: String,
-    pub reply: Option<String>,
-    pub project: Option<String>,
-    pub session: String,
-    pub source: String,
-    pub source_file: String,
-    pub cwd: Option<String>,
-    pub remote: Option<String>,
-    pub channel: Option<String>,
-    pub machine: Option<String>,
-    pub turn: u32,
-    pub replied_at: Option<i64>,
-}
+pub use crate::index::query::judging::PromptRow;
+use crate::index::query::judging::{self, Pool, Span};
+use crate::record::digest;
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
@@ -70,29 +49,31 @@ impl Shard {
     }
 }
 
-/// Hands `visit` each unjudged prompt that is not set aside, oldest first.
-pub fn extract<E: From<Error>>(
-    index: &Index,
-    selection: &Selection,
-    mut visit: impl FnMut(PromptRow) -> Result<(), E>,
-) -> Result<(), E> {
-    let order = if selection.newest_first { "DESC" } else { "ASC" };
-    let sql = format!(
-        "SELECT p.* FROM _queue q CROSS JOIN prompts p ON p.id = q.prompt_id
-         WHERE q.set_aside IS NULL AND q.at >= ?1 AND (?2 IS NULL OR p.project = ?2)
-         ORDER BY q.at {order}, q.session {order}, q.turn {order}, q.prompt_id {order} LIMIT ?3"
-    );
-    let mut room = selection.limit.unwrap_or(usize::MAX);
-    let limit = if selection.shard.is_some() { usize::MAX } else { room };
-    index.each(
-        &sql,
-        (selection.since.unwrap_or(i64::MIN), &selection.project, limit),
-        |prompt: PromptRow| {
-            if room == 0 || selection.shard.is_some_and(|shard| !shard.holds(&prompt.session)) {
+impl Selection {
+    pub fn each<E: From<Error>>(
+        &self,
+        index: &Index,
+        pool: &Pool,
+        mut visit: impl FnMut(PromptRow) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Self { limit, since, newest_first, shard, .. } = *self;
+        let mut room = limit.unwrap_or(usize::MAX);
+        let (project, limit) = (self.project.as_deref(), limit.filter(|_| shard.is_none()));
+        judging::each_prompt(index, pool, Span { project, since, newest_first, limit }, |prompt| {
+            if room == 0 || shard.is_some_and(|shard| !shard.holds(&prompt.session)) {
                 return Ok(());
             }
             room -= 1;
             visit(prompt)
-        },
-    )
+        })
+    }
+}
+
+/// Hands `visit` each unjudged prompt that is not set aside, oldest first.
+pub fn extract<E: From<Error>>(
+    index: &Index,
+    selection: &Selection,
+    visit: impl FnMut(PromptRow) -> Result<(), E>,
+) -> Result<(), E> {
+    selection.each(index, &Pool::Unjudged, visit)
 }

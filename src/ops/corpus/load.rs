@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::resolve;
 use crate::error::{Error, Result};
 use crate::format::judged::{Entry, EntryFault, Parsed};
 use crate::format::secret;
 use crate::index::Index;
+use crate::index::query::judging::{self, Meaning};
 use crate::record::text::{self, EXCERPT};
-use crate::record::{Item, Judgement, JudgementId, Kind, PromptId, Scope, Status, Weight};
+use crate::record::{Item, Judgement, JudgementId, PromptId};
 use crate::store::Transaction;
 
 /// Enough for several files, which are encoded side by side.
@@ -44,29 +45,6 @@ pub struct Loader<'a> {
     taken: HashMap<PromptId, Option<JudgementId>>,
     waiting: Vec<Judgement>,
     report: Loaded,
-}
-
-/// What makes two judgements the same.
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Meaning {
-    text_clean: Option<String>,
-    kind: Kind,
-    body: String,
-    weight: Weight,
-    status: Status,
-    status_reason: Option<String>,
-    resolved_to: Option<String>,
-    topic: Option<String>,
-    quote: Option<String>,
-    scope: Scope,
-}
-
-#[derive(Deserialize)]
-struct Earlier {
-    n: i64,
-    id: JudgementId,
-    stands: bool,
-    is_undone: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -143,8 +121,7 @@ impl<'a> Loader<'a> {
 
     /// The prompt that `given` names, and its words. Nearly always that is its whole id.
     fn prompt(&self, given: &str) -> Result<(PromptId, String)> {
-        let said =
-            |id: &str| self.index.row("SELECT id, text_raw FROM prompts WHERE id = ?1", [id]);
+        let said = |id: &str| judging::words(self.index, id);
         if let Some(found) = said(given)? {
             return Ok(found);
         }
@@ -194,12 +171,7 @@ impl<'a> Loader<'a> {
 
     /// Sets the judgement among the prompt's earlier ones, under an id that none of them has used.
     fn place(&mut self, judgement: &mut Judgement) -> Result<Place> {
-        const EARLIER: &str = "SELECT j.n, j.id,
-                EXISTS (SELECT 1 FROM judgements WHERE rowid = j.n) AS stands,
-                EXISTS (SELECT 1 FROM _gone WHERE id = j.id) AS is_undone
-            FROM prompt_ids i CROSS JOIN _judgements j ON j.prompt = i.id WHERE i.prompt_id = ?1";
-        let mut earlier: Vec<Earlier> = self.index.rows(EARLIER, [&judgement.prompt])?;
-        earlier.retain(|earlier| !earlier.is_undone);
+        let earlier = judging::earlier(self.index, &judgement.prompt)?;
         let is_judged = earlier.iter().any(|earlier| earlier.stands);
         // A file that is loaded again must not override a reviewer's veto. A model's run has to
         // get the prompt out of the queue, so there the same verdict counts afresh.
@@ -209,8 +181,9 @@ impl<'a> Loader<'a> {
         for earlier in earlier.iter().filter(|e| !is_a_redo && (e.stands || repeats_count)) {
             let is_current = earlier.stands
                 || !is_judged
-                || earlier.id == judgement.id && !self.is_replaced(earlier, &judgement.prompt)?;
-            if is_current && self.meanings(earlier.n)? == meanings(judgement) {
+                || earlier.id == judgement.id
+                    && !earlier.is_replaced(self.index, &judgement.prompt)?;
+            if is_current && earlier.meanings(self.index)? == meanings(judgement) {
                 return Ok(Place::Same);
             }
         }
@@ -225,24 +198,10 @@ impl<'a> Loader<'a> {
         if !replaced.is_empty() {
             judgement.id = JudgementId::new(&[judgement.id.as_str(), &replaced.join(",")]);
         }
-        while self
-            .index
-            .count("SELECT count(*) FROM _changes WHERE target = ?1", [&judgement.id])?
-            > 0
-        {
+        while judging::is_a_target(self.index, &judgement.id)? {
             judgement.id = JudgementId::new(&[judgement.id.as_str(), "again"]);
         }
         Ok(Place::Free)
-    }
-
-    fn is_replaced(&self, earlier: &Earlier, prompt: &PromptId) -> Result<bool> {
-        let sql = "SELECT count(*) FROM _counted c, json_each(c.replaces) r WHERE c.prompt_id = ?1 AND r.value = ?2";
-        Ok(self.index.count(sql, (prompt, &earlier.id))? > 0)
-    }
-
-    fn meanings(&self, judgement: i64) -> Result<Vec<Meaning>> {
-        let sql = "SELECT j.text_clean, i.* FROM _judgements j CROSS JOIN _items i ON i.judgement = j.n WHERE j.n = ?1 ORDER BY i.position";
-        self.index.rows(sql, [judgement])
     }
 }
 

@@ -41,3 +41,29 @@ fn a_command_that_cannot_work_pauses_the_run() {
         assert_eq!(sandbox.rows_in("unjudged WHERE set_aside IS NULL"), 5);
     }
 }
+
+#[test]
+fn a_whole_answer_counts_among_log_lines_and_before_a_failure() {
+    let sandbox = Sandbox::new();
+    let ids = sandbox.say("a", &["Why?"]);
+    let item = json!({"kind": "question", "weight": "hard", "body": "Why?"});
+    let entries = json!([{"prompt_id": ids[0], "items": [item]}]);
+    let answer = json!({"entries": entries, "usage": {"input_tokens": 7, "cost_usd": 0.5}});
+    sandbox.write("answer", format!("using {{\"model\": \"x\"}} now\n{answer}\n"));
+    let report = sandbox.json(&["judge", "--yes", "--model-command", "cat answer; exit 1"]);
+    assert_eq!((&report["judged"], &report["usage"]["cost_usd"]), (&json!(1), &json!(0.5)));
+}
+
+#[test]
+fn a_call_that_fails_counts_against_the_cap() {
+    let sandbox = Sandbox::new();
+    sandbox.say_many(20);
+    let estimate = sandbox.json(&["judge", "--dry-run", "--model-command", "x"])["estimate"].take();
+    let cap = (estimate["input_tokens"].as_u64().unwrap()
+        + 2 * estimate["output_tokens"].as_u64().unwrap())
+    .to_string();
+    let report =
+        sandbox.json(&["judge", "--yes", "--max-tokens", &cap, "--model-command", "exit 1"]);
+    assert_eq!(report["capped"], true);
+    assert!(report["calls"].as_u64() <= Some(2), "{report}");
+}

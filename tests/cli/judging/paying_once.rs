@@ -134,3 +134,35 @@ fn a_prompt_that_is_loaded_during_the_call_keeps_that_judgement() {
     assert_eq!(sandbox.judged(&server, &[])["set_aside"], serde_json::json!([]));
     assert_eq!(sandbox.column("SELECT body FROM items ORDER BY body"), ["Mine.", "Rule 1."]);
 }
+
+#[test]
+fn a_reply_that_was_meant_for_a_branch_is_committed_there_and_nowhere_else() {
+    let sandbox = Sandbox::new();
+    sandbox.say_many(1);
+    let lock = sandbox.ledger.join(".git/refs/heads/review.lock");
+    let (held, head) = (lock.clone(), sandbox.git(&["rev-parse", "HEAD"]));
+    let server = Server::new(move |call| {
+        std::fs::write(&held, &head).unwrap();
+        answers(call.rules())
+    });
+    sandbox.judge(&server, &["--branch", "review"]).expect(1);
+    assert_eq!(sandbox.judged(&server, &[])["held"]["on_branches"]["review"], 1);
+    std::fs::remove_file(lock).unwrap();
+    assert_eq!(sandbox.judged(&server, &[])["held"]["on_branches"]["review"], 1);
+    assert_eq!((sandbox.rows_in("items"), server.calls().len()), (0, 1));
+    assert_eq!(sandbox.json(&["rules", "--branch", "review"])[0]["body"], "Rule 0.");
+}
+
+#[test]
+fn a_partial_clone_is_judged_though_it_lacks_the_files_of_a_branch() {
+    for filter in ["--filter=blob:none", "--filter=tree:0"] {
+        let sandbox = Sandbox::new();
+        sandbox.say_many(2);
+        let server = Server::obliging();
+        sandbox.judged(&server, &["--branch", "review", "--limit", "1"]);
+        sandbox.git(&["config", "uploadpack.allowFilter", "true"]);
+        let clone = sandbox.root.join("clone").display().to_string();
+        sandbox.git(&["clone", "--no-local", filter, ".", &clone]);
+        assert_eq!(sandbox.judged(&server, &["--ledger", &clone])["remaining"], 0);
+    }
+}

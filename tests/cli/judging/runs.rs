@@ -138,3 +138,21 @@ fn redo_replaces_one_run_and_lists_the_decisions_that_it_orphans() {
     assert_eq!(good.heard(), ["Rule 0.", "Rule 1."]);
     sandbox.judge(&good, &["--redo", "nonsense"]).expect(1).says("heeded judge --runs");
 }
+
+#[test]
+fn nothing_of_an_excluded_project_is_sent_though_it_was_imported_earlier() {
+    let sandbox = Sandbox::new();
+    sandbox.meant("old", &[("Use tabs.", json!({"resolved_to": "indent=tabs"}))]);
+    sandbox.say("new", &["Private."]);
+    sandbox.ok(&["import", &sandbox.write("b.jsonl", transcript("b", "/code/blog", &["Indent."]))]);
+    sandbox.write("ledger/heeded.toml", "format = 1\n[projects]\nexclude = ['shop']");
+    let server = Server::obliging();
+    assert_eq!(sandbox.judged(&server, &[])["held"]["excluded"], 1);
+    assert_eq!(server.heard(), ["Indent."]);
+    assert!(!server.calls()[0].body.to_string().contains("indent=tabs"));
+}
+
+#[test]
+fn update_on_a_folder_that_is_no_ledger_says_how_to_start_one() {
+    Sandbox::new().fails(&["update", "--ledger", "new"]).says("`heeded init --ledger");
+}

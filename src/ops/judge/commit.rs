@@ -1,52 +1,35 @@
 //! The one writer: a commit for each batch.
 
-use serde::Serialize;
-
-use super::saved::Origin;
+use super::Judged;
 use crate::error::Result;
 use crate::format::judged::{Entry, Parsed};
-use crate::index::{Index, Inert};
+use crate::index::query::judging;
+use crate::judge::{Origin, SetAside};
 use crate::ledger::{Ledger, Written};
 use crate::ops::corpus::{Author, Decisions, Loader};
-use crate::record::{Decision, PromptId, text};
+use crate::record::{Decision, text};
 use crate::store::{Message, Transaction};
 
-/// A prompt that a run gave up on.
-#[derive(Clone, Debug, Serialize)]
-pub struct SetAside {
-    pub prompt_id: PromptId,
-    pub reason: String,
-}
-
-/// What a run has committed. The fields that every write has are reported as a [`Written`].
-#[derive(Debug, Default, Serialize)]
-pub struct Tally {
-    #[serde(skip)]
-    pub written: usize,
-    /// The last of `commits`.
-    #[serde(skip)]
-    pub commit: Option<String>,
-    pub commits: usize,
-    pub judged: usize,
-    pub items: usize,
-    /// Under `--redo` these keep the judgement that they had.
-    pub set_aside: Vec<SetAside>,
-    /// The person's marks and links on items that were replaced.
-    #[serde(skip)]
-    pub affected: Vec<Inert>,
-}
+/// All of a run's commits as one write, which names the last of them.
+pub(super) struct Tally(pub Written<Judged>);
 
 impl Tally {
-    pub(super) fn count<T>(&mut self, written: Written<T>) -> T {
-        self.written += written.written;
-        self.commits += usize::from(written.commit.is_some());
-        self.commit = written.commit.or(self.commit.take());
-        self.affected.extend(written.affected);
+    pub fn new(dry_run: bool) -> Self {
+        let report = Judged::default();
+        Self(Written { written: 0, commit: None, dry_run, affected: Vec::new(), report })
+    }
+
+    pub fn count<T>(&mut self, written: Written<T>) -> T {
+        let all = &mut self.0;
+        all.written += written.written;
+        all.report.commits += usize::from(written.commit.is_some());
+        all.commit = written.commit.or(all.commit.take());
+        all.affected.extend(written.affected);
         written.report
     }
 
     /// Commits what one call gave.
-    pub(super) fn commit(
+    pub fn commit(
         &mut self,
         ledger: &mut Ledger,
         origin: &Origin,
@@ -60,7 +43,9 @@ impl Tally {
             let author = Author { by: origin.model.clone(), run: Some(origin.run.clone()) };
             let mut loader = Loader::new(ledger.index(), tx, &author, origin.redoes.is_some());
             for entry in entries {
-                let Some(prompt_id) = still_waiting(ledger.index(), origin, &entry.prompt_id)?
+                // While the model worked, a `load` or a pull may have judged it, or a purge removed it.
+                let Some(prompt_id) =
+                    judging::waiting(ledger.index(), &entry.prompt_id, origin.redoes.as_deref())?
                 else {
                     continue;
                 };
@@ -76,19 +61,12 @@ impl Tally {
             Ok(loaded)
         })?;
         let loaded = self.count(written);
-        self.judged += loaded.prompts;
-        self.items += loaded.items;
-        self.set_aside.append(&mut given_up);
+        let report = &mut self.0.report;
+        report.judged += loaded.prompts;
+        report.items += loaded.items;
+        report.set_aside.append(&mut given_up);
         Ok(())
     }
-}
-
-/// While the model worked, a `load` or a pull may have judged the prompt, or a purge removed it.
-fn still_waiting(index: &Index, origin: &Origin, prompt: &str) -> Result<Option<PromptId>> {
-    const SQL: &str =
-        "SELECT k.prompt_id FROM prompt_ids k LEFT JOIN judgements j USING (prompt_id)
-        WHERE k.id = ?1 AND (j.id IS NULL OR j.run_id = ?2)";
-    index.row(SQL, (prompt, &origin.redoes))
 }
 
 fn set_aside(
@@ -97,11 +75,10 @@ fn set_aside(
     origin: &Origin,
     prompts: &[SetAside],
 ) -> Result<usize> {
-    const WORDS: &str = "SELECT text_raw FROM unjudged WHERE id = ?1 AND set_aside IS NOT ?2";
     let mut decisions = Decisions::new(ledger, tx)?.by(&origin.model);
     let mut count = 0;
     for SetAside { prompt_id, reason } in prompts {
-        if let Some(said) = ledger.index().row::<String>(WORDS, (prompt_id, reason))? {
+        if let Some(said) = judging::words_to_set_aside(ledger.index(), prompt_id, reason)? {
             let prompt = prompt_id.clone();
             decisions.record(Decision::SetAside { prompt }, &said, Some(reason), String::new());
             count += 1;
