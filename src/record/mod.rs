@@ -3,6 +3,7 @@
 mod change;
 mod id;
 mod judgement;
+mod pattern;
 mod prompt;
 mod rule_key;
 mod run;
@@ -15,6 +16,7 @@ mod word;
 pub use change::{Change, Decision, Link};
 pub use id::{ItemId, JudgementId, PromptId, RecordId, digest};
 pub use judgement::{Item, Judgement};
+pub use pattern::Pattern;
 pub use prompt::{Place, Prompt, text_hash};
 pub use rule_key::RuleKey;
 pub use run::{Edit, Line, Patch, PatchMode, Proposal, Ruling, Run, RunRecord, Verb};
