@@ -1,5 +1,7 @@
 //! What can go wrong below the commands. Only `cli` adds what to type next.
 
+mod skill;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +9,8 @@ use crate::format::Diagnostic;
 use crate::format::config::FORMAT;
 use crate::format::judged::EntryFault;
 use crate::record::{ItemId, Relation};
+
+pub use skill::{BadCandidate, BadImport, SkillError};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -80,6 +84,8 @@ pub enum Error {
     UnknownSkill(String),
     #[error("{0} is in quarantine")]
     Quarantined(String),
+    #[error(transparent)]
+    Skill(#[from] SkillError),
     #[error("dropping needs a reason")]
     NeedsReason,
     #[error("{item} {relation} {other} would make a cycle")]

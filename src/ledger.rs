@@ -44,6 +44,10 @@ pub struct Written<T> {
 }
 
 impl<T> Written<T> {
+    pub fn nothing(dry_run: bool, report: T) -> Self {
+        Self { written: 0, commit: None, dry_run, affected: Vec::new(), report }
+    }
+
     pub fn with<U>(self, report: U) -> Written<U> {
         let Self { written, commit, dry_run, affected, .. } = self;
         Written { written, commit, dry_run, affected, report }
@@ -100,13 +104,7 @@ impl Ledger {
             .at(dir)?
             .is_none_or(|mut files| files.next().is_none());
         if dry_run && Self::open_store(dir).is_err() {
-            return Ok(Written {
-                written: 0,
-                commit: None,
-                dry_run,
-                affected: Vec::new(),
-                report: (),
-            });
+            return Ok(Written::nothing(dry_run, ()));
         }
         let store = Store::create(dir, own)?;
         if is_new {

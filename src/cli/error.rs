@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use super::ui;
-use crate::error::Error;
+use crate::error::{Error, SkillError};
 use crate::ops::corpus::resolve::short;
 
 pub type Result<T = (), E = CliError> = std::result::Result<T, E>;
@@ -126,6 +126,8 @@ fn hint(error: &Error) -> Option<String> {
         Error::Judgements(_) => "Mend them, and load the file again.",
         Error::UnknownSkill(_) => "`heeded skill search WORDS` finds skills.",
         Error::Quarantined(_) => "`heeded skill show --peek NAME` shows it all the same.",
+        Error::Skill(SkillError::NeedsAmount(_)) => "Add --value USD.",
+        Error::Skill(_) => return None,
         Error::NeedsReason => "Add --reason 'why'.",
         Error::Cycle { .. } => {
             "`heeded show ID` lists an item's links, and `heeded unlink` removes one."

@@ -10,10 +10,11 @@ use serde_json::{Value, json};
 
 use crate::error::{At, Error, Result};
 use crate::format::yaml;
+use crate::index::query::skills::{item_that_sets, prompts_of};
 use crate::ledger::Ledger;
 use crate::ops::corpus::{self, Author, Decisions, Load};
 use crate::ops::import;
-use crate::record::{ItemId, PromptId, Relation, Scope};
+use crate::record::{ItemId, Relation, Scope};
 
 /// The judgements were made by a model beforehand, and are replayed.
 const JUDGE: &str = "model-labelled-sample";
@@ -91,8 +92,7 @@ fn transcript(session: &str, conversation: &Conversation) -> String {
 
 fn load_all(ledger: &mut Ledger, conversations: &[Conversation]) -> Result<()> {
     for (n, conversation) in conversations.iter().enumerate() {
-        let sql = "SELECT id FROM prompts WHERE session = ?1 ORDER BY turn";
-        let ids: Vec<PromptId> = ledger.index().rows(sql, [session(n)])?;
+        let ids = prompts_of(ledger.index(), &session(n))?;
         let judged = ids.iter().zip(&conversation.turns).filter(|(_, turn)| turn.items.is_some());
         let entries: Value =
             judged.map(|(id, turn)| json!({"prompt_id": id, "items": turn.items})).collect();
@@ -110,7 +110,7 @@ fn load_all(ledger: &mut Ledger, conversations: &[Conversation]) -> Result<()> {
 /// What the person would do on reading the result. Links are never inferred.
 fn decide(ledger: &mut Ledger) -> Result<()> {
     let rule = |ledger: &Ledger, setting: &str| -> Result<ItemId> {
-        let id = ledger.index().row("SELECT id FROM items WHERE resolved_to = ?1", [setting])?;
+        let id = item_that_sets(ledger.index(), setting)?;
         id.ok_or_else(|| Error::UnknownId { what: "item", given: setting.to_owned() })
     };
     for (newer, relation, older) in [

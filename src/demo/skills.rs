@@ -1,6 +1,6 @@
 //! The sample's skills: two runs of the librarian, whose replies are replayed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,7 +10,7 @@ use crate::clock;
 use crate::error::{At, Result};
 use crate::format::yaml;
 use crate::ledger::Ledger;
-use crate::librarian::{self, Label, MOST_CANDIDATES, PendingWork};
+use crate::ops::librarian::{self, Label};
 use crate::ops::skills::{candidates, uses};
 use crate::record::{Candidate, CandidateKind, EventKind, RecordId, SkillEvent, SkillName, Tally};
 
@@ -43,9 +43,7 @@ pub fn add(ledger: &mut Ledger) -> Result<()> {
             action.values_mut().for_each(|value| name_candidates(value, &files));
         }
         if run_id.is_some() {
-            let done =
-                PendingWork::read(ledger, &BTreeSet::new(), MOST_CANDIDATES)?.replay(JUDGE, reply);
-            librarian::commit(ledger, &done, &Label { run_id, wave: 1 })?;
+            librarian::replay(ledger, JUDGE, reply, &Label { run_id, wave: 1 })?;
         }
     }
     Ok(())
@@ -56,7 +54,7 @@ fn propose(ledger: &mut Ledger, lessons: Vec<Lesson>) -> Result<Vec<String>> {
         let proposed_by = "claude-code".to_owned();
         let candidate =
             Candidate { kind, proposed_by, ..Candidate::new(&trigger, &body, clock::now()) };
-        Ok(ledger.write(|ledger, tx| candidates::add(ledger, tx, candidate))?.report.path)
+        Ok(candidates::add(ledger, candidate)?.report.path)
     };
     lessons.into_iter().map(add).collect()
 }

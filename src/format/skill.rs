@@ -1,16 +1,30 @@
 //! The files of skills and candidates.
 
+pub mod patch;
+
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+use serde::Serialize;
 
 use super::frontmatter::{Document, as_list};
 use super::{Diagnostic, records, secret, text};
-use crate::record::text::{excerpt, number};
+use crate::error::BadCandidate;
+use crate::record::text::excerpt;
 use crate::record::{AppliesTo, Candidate, Skill, SkillName};
 
 /// A body at the limit fits in this many times over, in any encoding and under any frontmatter.
 pub const LARGEST_CANDIDATE_FILE: u64 = 64 << 10;
+
+/// A candidate that waits for the librarian.
+#[derive(Clone, Debug, Serialize)]
+pub struct Queued {
+    /// Its path inside `candidates/`.
+    #[serde(rename = "candidate_file")]
+    pub file: String,
+    #[serde(flatten)]
+    pub candidate: Candidate,
+}
 
 /// Reads `canon/STEM.md`. Absent fields get defaults, but what is there must be valid.
 pub fn decode(stem: &str, bytes: &[u8]) -> Result<(Skill, Document), Diagnostic> {
@@ -84,11 +98,12 @@ pub fn description(file: &Document, name: &SkillName) -> String {
 }
 
 /// Reads a candidate, with its secrets replaced. `saved_at` stands in for a missing `created_at`.
-pub fn decode_candidate(bytes: &[u8], saved_at: Timestamp) -> Result<Candidate, String> {
+pub fn decode_candidate(bytes: &[u8], saved_at: Timestamp) -> Result<Candidate, BadCandidate> {
     if bytes.len() as u64 > LARGEST_CANDIDATE_FILE {
-        return Err("it is over the limit of 5 KB".to_owned());
+        return Err(BadCandidate::FileTooLarge);
     }
-    let text = text::decode(bytes).map_err(|fault| fault.to_string())?;
+    let text = text::decode(bytes)
+        .map_err(|Diagnostic { line, message }| BadCandidate::Undecodable { line, message })?;
     let text = secret::redact(&text);
     let mut file = Document::parse(&text);
     // Other frontmatter, such as a SKILL.md's, is part of what is proposed.
@@ -112,13 +127,13 @@ pub fn decode_candidate(bytes: &[u8], saved_at: Timestamp) -> Result<Candidate, 
     Ok(candidate)
 }
 
-pub fn check_candidate_body(body: &str) -> Result<(), String> {
+pub fn check_candidate_body(body: &str) -> Result<(), BadCandidate> {
     if body.trim().is_empty() {
-        Err("it has no body".to_owned())
+        Err(BadCandidate::NoBody)
     } else if body.contains('\0') {
-        Err("it is not text".to_owned())
+        Err(BadCandidate::NotText)
     } else if body.len() > Candidate::LARGEST_BODY {
-        Err(format!("its body is {} bytes, over the limit of 5 KB", number(body.len())))
+        Err(BadCandidate::BodyTooLarge(body.len()))
     } else {
         Ok(())
     }

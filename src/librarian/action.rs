@@ -2,16 +2,17 @@
 
 use serde_json::Value;
 
+use super::refusal::Refusal;
 use crate::format::frontmatter::as_list;
 use crate::format::{secret, skill};
-use crate::record::text::{number, one_line, printable};
+use crate::record::text::{one_line, printable};
 use crate::record::{AppliesTo, Edit, Patch, PatchMode, Skill, SkillName};
 
 pub const LARGEST_BODY: usize = 15_360;
-const LONGEST_DESCRIPTION: usize = 120;
+pub const LONGEST_DESCRIPTION: usize = 120;
 const TRIGGERS: std::ops::RangeInclusive<usize> = 3..=10;
 /// Bounds each list, so that the frontmatter is no way around the cap on the body.
-const LARGEST_LIST: usize = 2048;
+pub const LARGEST_LIST: usize = 2048;
 
 #[derive(Debug, PartialEq)]
 pub enum Action {
@@ -46,8 +47,7 @@ impl<'a> Claim<'a> {
             .collect()
     }
 
-    /// The error is the reason that the log gives for the refusal.
-    pub fn action(self) -> Result<Action, String> {
+    pub fn action(self) -> Result<Action, Refusal> {
         match self.kind().as_str() {
             "create" => Ok(Action::Create(Box::new(self.skill()?))),
             "patch" => Ok(Action::Edit(self.name()?, Edit::Patch(self.patch()?))),
@@ -59,15 +59,15 @@ impl<'a> Claim<'a> {
                 file: self.text("candidate_file")?.to_owned(),
                 reason: self.line("reason")?,
             }),
-            "" => Err("it names no action".to_owned()),
-            _ => Err("there is no such action".to_owned()),
+            "" => Err(Refusal::NoAction),
+            _ => Err(Refusal::UnknownAction),
         }
     }
 
-    fn skill(self) -> Result<Skill, String> {
+    fn skill(self) -> Result<Skill, Refusal> {
         let skill = Skill {
             name: self.name()?,
-            description: self.description()?.ok_or("it has no description")?,
+            description: self.description()?.ok_or(Refusal::Missing("description"))?,
             version: 1,
             triggers: self.list("triggers")?,
             requires_tools: self.list("requires_tools")?,
@@ -83,65 +83,63 @@ impl<'a> Claim<'a> {
         };
         match skill.triggers.len() {
             count if TRIGGERS.contains(&count) => Ok(skill),
-            count => Err(format!("it needs 3 to 10 triggers, and has {count}")),
+            count => Err(Refusal::Triggers(count)),
         }
     }
 
-    fn patch(self) -> Result<Patch, String> {
+    fn patch(self) -> Result<Patch, Refusal> {
         let mode = match &self.0["mode"] {
             Value::Null => PatchMode::Replace,
             Value::String(mode) if mode.eq_ignore_ascii_case("replace") => PatchMode::Replace,
             Value::String(mode) if mode.eq_ignore_ascii_case("append") => PatchMode::Append,
-            _ => return Err("its mode is neither append nor replace".to_owned()),
+            _ => return Err(Refusal::Mode),
         };
         Ok(Patch { mode, description: self.description()?, patch_body: self.body("patch_body")? })
     }
 
-    fn name(self) -> Result<SkillName, String> {
-        (self.text("name")?.parse::<SkillName>()).map_err(|bad| bad.to_string())
+    fn name(self) -> Result<SkillName, Refusal> {
+        Ok(self.text("name")?.parse()?)
     }
 
-    fn description(self) -> Result<Option<String>, String> {
+    fn description(self) -> Result<Option<String>, Refusal> {
         let description = self.optional("description");
         match description.as_ref().map_or(0, |text| text.chars().count()) {
             ..=LONGEST_DESCRIPTION => Ok(description),
-            length => Err(format!(
-                "its description has {length} characters, over the cap of {LONGEST_DESCRIPTION}"
-            )),
+            length => Err(Refusal::LongDescription(length)),
         }
     }
 
     /// With plain line endings, and one at the end if the cap leaves room for it.
-    fn body(self, field: &str) -> Result<String, String> {
+    fn body(self, field: &'static str) -> Result<String, Refusal> {
         let body = skill::with_lf(&secret::redact(self.text(field)?));
         let body = body.trim_start_matches('\n').trim_end();
         within_cap(body)?;
         if body.contains('\0') {
-            return Err(format!("its {field} is not text"));
+            return Err(Refusal::NotText(field));
         }
         let ending = if body.len() < LARGEST_BODY { "\n" } else { "" };
         Ok(format!("{body}{ending}"))
     }
 
-    fn list(self, field: &str) -> Result<Vec<String>, String> {
+    fn list(self, field: &'static str) -> Result<Vec<String>, Refusal> {
         let list: Vec<String> = (as_list(self.0.get(field)).iter().map(|s| clean(s))).collect();
         match list.iter().map(String::len).sum() {
             ..=LARGEST_LIST => Ok(list),
-            bytes => Err(format!("its {field} are {bytes} bytes, over the cap of {LARGEST_LIST}")),
+            bytes => Err(Refusal::LongList { field, bytes }),
         }
     }
 
-    fn line(self, field: &str) -> Result<String, String> {
-        self.optional(field).ok_or(format!("it has no {field}"))
+    fn line(self, field: &'static str) -> Result<String, Refusal> {
+        self.optional(field).ok_or(Refusal::Missing(field))
     }
 
-    fn optional(self, field: &str) -> Option<String> {
+    fn optional(self, field: &'static str) -> Option<String> {
         (self.text(field).ok().map(clean)).filter(|line| !line.is_empty())
     }
 
-    fn text(self, field: &str) -> Result<&'a str, String> {
+    fn text(self, field: &'static str) -> Result<&'a str, Refusal> {
         (self.0[field].as_str().filter(|text| !text.trim().is_empty()))
-            .ok_or(format!("it has no {field}"))
+            .ok_or(Refusal::Missing(field))
     }
 }
 
@@ -149,14 +147,10 @@ fn clean(text: &str) -> String {
     printable(&one_line(&secret::redact(text)))
 }
 
-pub fn within_cap(body: &str) -> Result<(), String> {
+pub fn within_cap(body: &str) -> Result<(), Refusal> {
     match body.len() {
         ..=LARGEST_BODY => Ok(()),
-        bytes => Err(format!(
-            "the body would be {} bytes, over the cap of {}",
-            number(bytes),
-            number(LARGEST_BODY)
-        )),
+        bytes => Err(Refusal::LongBody(bytes)),
     }
 }
 
@@ -165,8 +159,9 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::record::text::number;
 
-    fn create(field: &str, value: Value) -> Result<Action, String> {
+    fn create(field: &str, value: Value) -> Result<Action, Refusal> {
         let mut entry = json!({
             "action": "Create", "name": "a", "description": "d", "triggers": ["1", "2", "3"],
             "languages": null, "body": "b",
@@ -179,7 +174,7 @@ mod tests {
     fn each_cap_is_exact() {
         for (field, unit, cap) in [("body", "x", 15_360), ("description", "é", 120)] {
             assert!(create(field, unit.repeat(cap).into()).is_ok());
-            let refusal = create(field, unit.repeat(cap + 1).into()).unwrap_err();
+            let refusal = create(field, unit.repeat(cap + 1).into()).unwrap_err().to_string();
             assert!(refusal.contains(&format!("cap of {}", number(cap))), "{refusal}");
         }
         assert!(create("body", "é".repeat(7681).into()).is_err());

@@ -6,11 +6,10 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::action::{Action, Claim, within_cap};
-use crate::format::config::{Librarian, LossyPatch};
+use super::refusal::Refusal;
 use crate::format::frontmatter::Document;
-use crate::format::user_config::UserConfig;
-use crate::ledger::Ledger;
-use crate::ops::skills::{Entry, entries, patch};
+use crate::format::skill::patch;
+use crate::index::query::skills::Entry;
 use crate::record::digest;
 use crate::record::text::{count, excerpt};
 use crate::record::{Edit, Line, Patch, Proposal, Skill, SkillFolder, SkillName, Verb};
@@ -38,43 +37,34 @@ pub enum CandidateOutcome {
     Queued,
 }
 
+/// What a run may not do alone.
+#[derive(Clone)]
+pub struct Policy {
+    /// A patch that loses lines waits for a person.
+    pub hold_lossy: bool,
+    /// Skills with uncommitted edits, which a run must not overwrite.
+    pub edited: BTreeSet<String>,
+}
+
 #[derive(Clone)]
 pub struct LibraryDraft {
     /// The id of the run.
     pub run: String,
     pub now: Timestamp,
-    hold_lossy: bool,
-    /// Skills with uncommitted edits, which a run must not overwrite.
-    edited: BTreeSet<String>,
-    pub books: BTreeMap<SkillName, DraftSkill>,
-    pub fates: BTreeMap<String, CandidateOutcome>,
+    policy: Policy,
+    pub skills: BTreeMap<SkillName, DraftSkill>,
+    pub outcomes: BTreeMap<String, CandidateOutcome>,
     pub lines: Vec<Line>,
 }
 
 impl LibraryDraft {
-    pub fn open(ledger: &Ledger, run: String, now: Timestamp) -> crate::error::Result<Self> {
-        let uncommitted = match ledger.branch() {
-            None => ledger.store().uncommitted(&["canon", "quarantine"])?,
-            Some(_) => Vec::new(),
-        };
-        let owner =
-            |path: &String| Some(path.split('/').nth(1)?.trim_end_matches(".md").to_owned());
-        let book = |entry: Entry| {
+    pub fn new(entries: Vec<Entry>, policy: Policy, run: String, now: Timestamp) -> Self {
+        let draft = |entry: Entry| {
             let found_in = Some(entry.folder());
             (entry.skill.name.clone(), DraftSkill { entry, found_in, rewritten: false })
         };
-        let own: Librarian = UserConfig::load()?.section("librarian")?;
-        Ok(Self {
-            run,
-            now,
-            hold_lossy: [own, ledger.config()?.librarian]
-                .iter()
-                .any(|set| set.lossy_patch == LossyPatch::Hold),
-            edited: uncommitted.iter().filter_map(owner).collect(),
-            books: entries(ledger)?.into_iter().map(book).collect(),
-            fates: BTreeMap::new(),
-            lines: Vec::new(),
-        })
+        let skills = entries.into_iter().map(draft).collect();
+        Self { run, now, policy, skills, outcomes: BTreeMap::new(), lines: Vec::new() }
     }
 
     /// Carries out the reply to a call that was shown the candidates in `batch`.
@@ -84,12 +74,12 @@ impl LibraryDraft {
         for claim in reply.iter().map(Claim) {
             let claimed = claim.candidate_files();
             let named: BTreeSet<&String> = claimed.iter().filter_map(|f| find(batch, f)).collect();
-            let outcome = claim.action().and_then(|action| match action {
+            let result = claim.action().and_then(|action| match action {
                 Action::Create(skill) => self.create(*skill, named.len()),
                 Action::Edit(name, edit) => self.edit(&name, edit, claim.reason()),
                 Action::Reject { file, reason } => self.reject(find(batch, &file), &reason),
             });
-            let mut line = outcome.unwrap_or_else(|why| {
+            let mut line = result.unwrap_or_else(|why| {
                 let note = format!("{}: {why}", excerpt(&claim.kind(), 30));
                 let subject = excerpt(&claim.subject(), 120);
                 Line::new(Verb::Refused, subject, note.trim_start_matches(": "))
@@ -105,24 +95,24 @@ impl LibraryDraft {
             self.lines.push(line);
         }
         for file in batch {
-            let fate = if self.fates.contains_key(file) {
+            let outcome = if self.outcomes.contains_key(file) {
                 continue;
             } else if doubted.contains(&file) || (doubt_the_rest && !used.contains(&file)) {
                 CandidateOutcome::Queued
             } else {
                 CandidateOutcome::Processed
             };
-            if fate == CandidateOutcome::Processed && !used.contains(&file) {
+            if outcome == CandidateOutcome::Processed && !used.contains(&file) {
                 (self.lines).push(Line::new(Verb::PassedOver, file, "no action named it"));
             }
-            self.fates.insert(file.clone(), fate);
+            self.outcomes.insert(file.clone(), outcome);
         }
     }
 
-    fn create(&mut self, mut skill: Skill, merged: usize) -> Result<Line, String> {
-        match self.books.get(&skill.name) {
-            Some(book) if book.entry.quarantined => Err("that name is in quarantine".to_owned()),
-            Some(_) => Err("a skill of that name exists".to_owned()),
+    fn create(&mut self, mut skill: Skill, merged: usize) -> Result<Line, Refusal> {
+        match self.skills.get(&skill.name) {
+            Some(draft) if draft.entry.quarantined => Err(Refusal::NameQuarantined),
+            Some(_) => Err(Refusal::NameTaken),
             None => self.check_unedited(&skill.name),
         }?;
         let note = match merged {
@@ -133,26 +123,26 @@ impl LibraryDraft {
         let line = Line::new(Verb::Promote, &skill.name, note);
         skill.created_at = Some(self.now);
         let file = Document::new(&skill, &skill.body);
-        let book = DraftSkill { entry: Entry::new(skill, file), found_in: None, rewritten: true };
-        self.books.insert(book.entry.skill.name.clone(), book);
+        let draft = DraftSkill { entry: Entry::new(skill, file), found_in: None, rewritten: true };
+        self.skills.insert(draft.entry.skill.name.clone(), draft);
         Ok(line)
     }
 
-    fn edit(&mut self, name: &SkillName, edit: Edit, why: Option<String>) -> Result<Line, String> {
-        let book = self.books.get(name).ok_or("there is no such skill")?;
-        if book.entry.quarantined {
-            return Err("it is in quarantine".to_owned());
+    fn edit(&mut self, name: &SkillName, edit: Edit, why: Option<String>) -> Result<Line, Refusal> {
+        let draft = self.skills.get(name).ok_or(Refusal::UnknownSkill)?;
+        if draft.entry.quarantined {
+            return Err(Refusal::Quarantined);
         }
         let (verb, facts, lossy) = match &edit {
-            Edit::Patch(patch) => measure(&book.entry, patch)?,
-            Edit::Quarantine { .. } => (Verb::Quarantine, book.entry.evidence(), false),
+            Edit::Patch(patch) => measure(&draft.entry, patch)?,
+            Edit::Quarantine { .. } => (Verb::Quarantine, draft.entry.evidence(), false),
         };
         let note = match why {
             Some(why) => format!("{} ({facts})", excerpt(&why, LONGEST_REASON)),
             None => facts,
         };
-        let lossy = (lossy && self.hold_lossy).then_some("loses lines");
-        if let Some(because) = book.entry.protection().or(lossy) {
+        let lossy = (lossy && self.policy.hold_lossy).then_some("loses lines");
+        if let Some(because) = draft.entry.protection().or(lossy) {
             let id = format!("pr-{:.8}", digest(&[&self.run, &self.lines.len().to_string()]));
             let note =
                 format!("{verb}: {note}; {because}, so it waits for heeded skill accept {id}");
@@ -162,44 +152,44 @@ impl LibraryDraft {
             return Ok(line);
         }
         self.check_unedited(name)?;
-        let book = self.books.get_mut(name).expect("found above");
+        let draft = self.skills.get_mut(name).expect("found above");
         let mut line = Line::new(verb, name, note);
         match &edit {
             Edit::Patch(patch) => {
-                let Entry { skill, file, .. } = &mut book.entry;
+                let Entry { skill, file, .. } = &mut draft.entry;
                 let old = file.body.clone();
                 patch::apply(skill, file, patch, self.now);
-                line.replaced = (book.rewritten && !file.body.contains(&old)).then_some(old);
-                book.rewritten = true;
+                line.replaced = (draft.rewritten && !file.body.contains(&old)).then_some(old);
+                draft.rewritten = true;
             }
-            Edit::Quarantine { .. } => book.entry.quarantined = true,
+            Edit::Quarantine { .. } => draft.entry.quarantined = true,
         }
         Ok(line)
     }
 
-    fn reject(&mut self, file: Option<&String>, reason: &str) -> Result<Line, String> {
-        let file = file.ok_or("the model was shown no such candidate")?;
-        match self.fates.insert(file.clone(), CandidateOutcome::Dropped) {
+    fn reject(&mut self, file: Option<&String>, reason: &str) -> Result<Line, Refusal> {
+        let file = file.ok_or(Refusal::UnknownCandidate)?;
+        match self.outcomes.insert(file.clone(), CandidateOutcome::Dropped) {
             None => Ok(Line::new(Verb::Reject, file, excerpt(reason, LONGEST_REASON))),
-            Some(_) => Err("it was rejected already".to_owned()),
+            Some(_) => Err(Refusal::RejectedTwice),
         }
     }
 
-    fn check_unedited(&self, name: &SkillName) -> Result<(), String> {
-        if self.edited.contains(name.as_str()) {
-            return Err("its files have uncommitted edits".to_owned());
+    fn check_unedited(&self, name: &SkillName) -> Result<(), Refusal> {
+        if self.policy.edited.contains(name.as_str()) {
+            return Err(Refusal::Edited);
         }
         Ok(())
     }
 }
 
 /// What a patch would do, in words for the log, and whether it would lose lines.
-fn measure(entry: &Entry, patch: &Patch) -> Result<(Verb, String, bool), String> {
+fn measure(entry: &Entry, patch: &Patch) -> Result<(Verb, String, bool), Refusal> {
     let old = &entry.file.body;
     let new = patch::patched_body(old, patch);
     let redescribed = (patch.description.as_ref()).is_some_and(|d| *d != entry.skill.description);
     if new.trim() == old.trim() && !redescribed {
-        return Err("it changes nothing".to_owned());
+        return Err(Refusal::NoChange);
     } else if !entry.is_imported() {
         within_cap(&new)?;
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::ops::skills::Entry;
+use crate::index::query::skills::Entry;
 use crate::record::{EventKind, Run, SkillEvent, SkillName};
 
 const FEWEST_USES: u32 = 10;

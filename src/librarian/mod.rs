@@ -1,19 +1,15 @@
-//! The librarian: a model decides what becomes of candidates and of skills with bad numbers.
-//!
-//! A run has three steps. [`PendingWork::read`] looks at the ledger. [`PendingWork::consult`] asks the model,
-//! with no lock held. [`commit`] plays the replies again on the newest state and writes the result.
+//! What the librarian's model is asked, and what its replies do to a library in memory. Reading the
+//! ledger, calling the model and committing are `ops::librarian`'s.
 
 pub mod action;
-mod commit;
 mod draft;
 mod evidence;
 mod pending;
 mod plan;
-mod prepare;
+mod refusal;
 mod related;
-mod waiting;
 
-pub use commit::{Label, commit};
-pub use pending::{MOST_CANDIDATES, PendingWork};
-pub use prepare::prepare;
-pub use waiting::LibrarianLock;
+pub use draft::{CandidateOutcome, LibraryDraft, Policy};
+pub use evidence::Evidence;
+pub use pending::{Asked, PendingWork};
+pub use plan::fits;

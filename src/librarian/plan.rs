@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::draft::{DraftSkill, LibraryDraft};
 use super::evidence::Evidence;
 use super::related;
+use crate::format::skill::Queued;
 use crate::model::{Request, Task};
-use crate::ops::skills::candidates::Queued;
 use crate::record::SkillName;
 use crate::record::text::excerpt;
 use crate::tokens::estimate_tokens;
@@ -25,9 +25,9 @@ const LONGEST_DESCRIPTION: usize = 400;
 static SCHEMA: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(include_str!("schema.json")).expect("valid JSON"));
 
-pub struct Call {
+pub struct Call<'a> {
     pub request: Request,
-    pub candidates: Vec<String>,
+    pub batch: &'a [Queued],
     pub skills: Vec<SkillName>,
 }
 
@@ -38,23 +38,26 @@ pub fn fits(queued: &Queued) -> bool {
 
 /// The next call, for as many of `queue` as fit. `unasked` are the skills with bad numbers that no
 /// call has carried yet.
-pub fn pack(
+pub fn pack<'a>(
     library: &LibraryDraft,
     evidence: &Evidence,
-    queue: &[Queued],
+    queue: &'a [Queued],
     unasked: &BTreeSet<SkillName>,
-) -> Call {
-    let cost = |book: &DraftSkill| {
-        let name = &book.entry.skill.name;
+) -> Call<'a> {
+    let cost = |draft: &DraftSkill| {
+        let name = &draft.entry.skill.name;
         let concern = evidence.concerns.get(name).map_or(0, |c| estimate_tokens(&concern(name, c)));
-        size(&metadata(book)) + evidence.outcomes.get(name).map_or(0, |o| size(&json!(o))) + concern
+        size(&metadata(draft))
+            + evidence.outcomes.get(name).map_or(0, |o| size(&json!(o)))
+            + concern
     };
     let costs: BTreeMap<&SkillName, u64> =
-        (library.books.iter()).map(|(n, b)| (n, cost(b))).collect();
+        (library.skills.iter()).map(|(name, draft)| (name, cost(draft))).collect();
     let mut room = LARGEST_CALL - MARGIN - request(library, evidence, &[], &[]).input_tokens();
 
     let touched: Vec<&SkillName> =
-        (library.books.iter().filter(|(_, b)| b.touched()).map(|(n, _)| n)).collect();
+        (library.skills.iter().filter(|(_, draft)| draft.touched()).map(|(name, _)| name))
+            .collect();
     let first = queue.first().map_or(0, |queued| size(&candidate(queued)));
     let whole: u64 = costs.values().sum();
     let reserved = if whole + first <= room {
@@ -76,7 +79,7 @@ pub fn pack(
     // The closest neighbours come before bad numbers, which can have a call of their own.
     let related = related::ranked(library, batch);
     let (closest, further) = related.split_at(related.len().min(2 * taken));
-    let rest = (whole <= room).then_some(library.books.keys()).into_iter().flatten();
+    let rest = (whole <= room).then_some(library.skills.keys()).into_iter().flatten();
     let wanted = (touched.into_iter().chain(closest.iter().copied()).chain(unasked))
         .chain(further.iter().copied().chain(evidence.outcomes.keys()).chain(rest));
     let mut skills = BTreeSet::new();
@@ -88,11 +91,7 @@ pub fn pack(
         }
     }
     let skills: Vec<SkillName> = skills.into_iter().collect();
-    Call {
-        request: request(library, evidence, batch, &skills),
-        candidates: batch.iter().map(|queued| queued.file.clone()).collect(),
-        skills,
-    }
+    Call { request: request(library, evidence, batch, &skills), batch, skills }
 }
 
 fn request(
@@ -103,7 +102,7 @@ fn request(
 ) -> Request {
     let today = library.now.strftime("%Y-%m-%d");
     let mut system = format!("{}\nToday is {today}.\n", include_str!("prompt.md"));
-    for name in skills.iter().filter(|name| !library.books[*name].entry.quarantined) {
+    for name in skills.iter().filter(|name| !library.skills[*name].entry.quarantined) {
         system.extend(evidence.concerns.get(name).map(|why| concern(name, why)));
     }
     let candidates: Vec<Value> = batch.iter().map(candidate).collect();
@@ -112,7 +111,7 @@ fn request(
         system,
         expected_output_tokens: 200 + candidates.iter().map(size).sum::<u64>() / 2,
         input: json!({
-            "canon": skills.iter().map(|name| metadata(&library.books[name])).collect::<Vec<_>>(),
+            "canon": skills.iter().map(|name| metadata(&library.skills[name])).collect::<Vec<_>>(),
             "candidates": candidates,
             "ab_outcomes": skills.iter().filter_map(|n| evidence.outcomes.get(n)).collect::<Vec<_>>(),
         }),
@@ -121,8 +120,8 @@ fn request(
 }
 
 /// All that the model ever learns of a skill.
-fn metadata(book: &DraftSkill) -> Value {
-    let entry = &book.entry;
+fn metadata(draft: &DraftSkill) -> Value {
+    let entry = &draft.entry;
     json!({
         "name": entry.skill.name,
         "description": excerpt(&entry.skill.description, LONGEST_DESCRIPTION),

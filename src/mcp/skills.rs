@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::Tool;
 use super::page::{MOST_BYTES, Page, bounded};
+use crate::clock;
 use crate::error::Result;
 use crate::ledger::Ledger;
 use crate::ops::skills::{self, Entry, candidates};
@@ -77,14 +78,11 @@ impl Tool for Propose {
     const WRITES: bool = true;
 
     fn run(self, ledger: &mut Ledger, caller: &str) -> Result<Value> {
-        let written = ledger.write(|ledger, tx| {
-            let candidate = Candidate {
-                kind: self.kind.unwrap_or_default(),
-                proposed_by: caller.to_owned(),
-                ..Candidate::new(&self.trigger, &self.body, tx.now())
-            };
-            candidates::add(ledger, tx, candidate)
-        })?;
-        Ok(json!(written))
+        let candidate = Candidate {
+            kind: self.kind.unwrap_or_default(),
+            proposed_by: caller.to_owned(),
+            ..Candidate::new(&self.trigger, &self.body, clock::now())
+        };
+        Ok(json!(candidates::add(ledger, candidate)?))
     }
 }

@@ -66,11 +66,6 @@ pub struct Request {
 }
 
 impl Request {
-    /// The same for the same question, so it can name a reply that is kept on disk.
-    pub fn fingerprint(&self) -> String {
-        crate::record::digest(&[&serde_json::json!(self).to_string()])
-    }
-
     /// An estimate that covers the instructions, the input and the schema.
     pub fn input_tokens(&self) -> u64 {
         estimate_tokens(&self.system)

@@ -1,17 +1,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
-
+use crate::agents::SKILL_FOLDERS;
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
 use crate::format::user_config;
-use crate::ledger::Written;
-use crate::ops::skills::ab::{self, Experiment, Setup, Trial};
-use crate::ops::skills::exchange::AGENT_FOLDERS;
-use crate::ops::skills::{self, uses};
+use crate::ops::skills;
+use crate::ops::skills::ab::{self, Setup, Trial};
 use crate::record::text::count;
-use crate::record::{SkillName, Tally, Verdict, WinRate};
+use crate::record::{SkillName, Tally, Verdict};
 
 /// Try a task with a skill and without it, in throwaway copies of a repository
 #[derive(clap::Args)]
@@ -54,19 +51,6 @@ pub struct Args {
     write: WriteArgs,
 }
 
-#[derive(Serialize)]
-struct Report {
-    name: SkillName,
-    trials: u32,
-    #[serde(flatten)]
-    tally: Tally,
-    win_rate: Option<WinRate>,
-    verdict: Verdict,
-    /// None if the agent reports no cost.
-    cost_saved_usd: Option<f64>,
-    results: Vec<Trial>,
-}
-
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.filter(|limit| !limit.is_zero()).ok_or("expected a number of seconds above 0")
@@ -75,60 +59,33 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 pub fn run(context: &Context, args: &Args) -> Result {
     let mut ledger = context.write(&args.write)?;
     let entry = skills::entry(&ledger, &args.name)?;
-    let (name, earlier) = (entry.skill.name.clone(), entry.tally.trials());
-    warn_if_installed(&name);
+    let earlier = entry.tally.trials();
+    warn_if_installed(&entry.skill.name);
     let setup = Setup {
         agent: args.agent.clone(),
         verify: args.verify.clone(),
         task: args.task.clone().unwrap_or_default(),
+        trials: args.trials,
         repository: args.repo.clone(),
         copy_ignored: args.copy_ignored,
         agent_limit: args.timeout,
         verify_limit: args.verify_timeout.unwrap_or(args.timeout),
     };
-    let experiment = Experiment::new(&ledger, entry, setup)?;
-    if ledger.is_dry_run() {
-        let nothing =
-            Written { written: 0, commit: None, dry_run: true, affected: Vec::new(), report: () };
-        return context
-            .written(&nothing, format!("Would run the agent {}.", count(2 * args.trials, "time")));
-    }
-    ledger.ensure_writable()?;
-    let (mut results, mut events) = (Vec::new(), Vec::new());
-    let finished: Result = (1..=args.trials).try_for_each(|number| {
-        let trial = experiment.trial(number)?;
-        events.extend(experiment.events(&ledger, &trial)?);
-        ui::note(format!(
-            "Trial {number}: {} with it, {} without: {}",
-            trial.with, trial.without, trial.outcome
-        ));
-        for error in
-            [&trial.with, &trial.without].into_iter().filter_map(|arm| arm.agent_error.as_ref())
-        {
+    let mut written = ab::run(&mut ledger, entry, setup, |trial| {
+        let Trial { number, with, without, outcome, .. } = trial;
+        ui::note(format!("Trial {number}: {with} with it, {without} without: {outcome}"));
+        for error in [with, without].into_iter().filter_map(|arm| arm.agent_error.as_ref()) {
             ui::warn(format!("the agent exited with an error: {error}"));
         }
-        results.push(trial);
-        Ok(())
-    });
-    if results.is_empty() {
-        return finished;
+    })?;
+    if written.dry_run {
+        let summary = format!("Would run the agent {}.", count(2 * args.trials, "time"));
+        return context.written(&written.with(()), summary);
     }
-    let Written { written, commit, dry_run, affected, .. } =
-        uses::commit(&mut ledger, "skill ab", &events)?;
-    let tally = ab::tally(&results);
-    let cost_saved_usd = results.iter().filter_map(Trial::cost_saved_usd).reduce(|a, b| a + b);
-    let report = Report {
-        trials: tally.trials(),
-        name,
-        tally,
-        win_rate: tally.win_rate(),
-        verdict: tally.verdict(),
-        cost_saved_usd,
-        results,
-    };
+    let report = &written.report;
     if !context.json {
-        ui::out(format!("{}: {}", report.name, describe(tally)))?;
-        match cost_saved_usd {
+        ui::out(format!("{}: {}", report.name, describe(report.tally)))?;
+        match report.cost_saved_usd {
             Some(usd) if usd < 0.0 => ui::out(format!("It cost ${:.2} more in all.", -usd))?,
             Some(usd) => ui::out(format!("It saved ${usd:.2} in all."))?,
             None => {}
@@ -140,9 +97,8 @@ pub fn run(context: &Context, args: &Args) -> Result {
             ))?;
         }
     }
-    let summary = format!("Recorded {}.", count(report.trials, "trial"));
-    context.written(&Written { written, commit, dry_run, affected, report }, summary)?;
-    finished
+    context.written(&written, format!("Recorded {}.", count(report.trials, "trial")))?;
+    written.report.stopped.take().map_or(Ok(()), |error| Err(error.into()))
 }
 
 fn describe(tally: Tally) -> String {
@@ -157,7 +113,7 @@ fn describe(tally: Tally) -> String {
 
 fn warn_if_installed(name: &SkillName) {
     let Ok(home) = user_config::home() else { return };
-    let mut folders = AGENT_FOLDERS.iter().map(|folder| home.join(folder).join(name.as_str()));
+    let mut folders = SKILL_FOLDERS.iter().map(|folder| home.join(folder).join(name.as_str()));
     if let Some(folder) = folders.find(|folder| folder.exists()) {
         ui::warn(format!(
             "the agent may load {} in both arms; move it away for a fair trial",

@@ -7,9 +7,10 @@ use crate::cli::{CliError, Context, Result, ui};
 use crate::clock;
 use crate::error::At;
 use crate::format::skill;
+use crate::format::skill::Queued;
 use crate::ops::corpus::resolve;
 use crate::ops::import;
-use crate::ops::skills::candidates::{self, Added, Queued, Skipped};
+use crate::ops::skills::candidates::{self, Added, Skipped};
 use crate::record::text::{count, excerpt};
 use crate::record::{Candidate, CandidateKind};
 
@@ -108,7 +109,7 @@ fn add(context: &Context, args: &AddArgs) -> Result {
     candidate = args.origin.laid_over(candidate, &ledger.store().user());
     candidate.trigger = args.trigger.clone().unwrap_or(candidate.trigger);
     candidate.kind = args.kind.unwrap_or(candidate.kind);
-    let written = ledger.write(|ledger, tx| candidates::add(ledger, tx, candidate))?;
+    let written = candidates::add(&mut ledger, candidate)?;
     context.written(
         &written,
         match &written.report {
@@ -143,10 +144,7 @@ fn harvest(context: &Context, args: &HarvestArgs) -> Result {
         [] => import::usual_folders().into_iter().filter(|path| path.is_dir()).collect(),
         paths => paths.to_vec(),
     };
-    let found = candidates::harvest(&paths, &template)?;
-    let written = ledger.write(|ledger, tx| {
-        candidates::add_all(ledger, tx, found, |cwd| import::is_excluded(ledger, cwd))
-    })?;
+    let written = candidates::harvest(&mut ledger, &paths, &template)?;
     warn_of(&written.report.skipped, "");
     let others = [
         (written.report.known, "had been taken before"),

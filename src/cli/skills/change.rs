@@ -1,12 +1,9 @@
-use serde::Serialize;
-
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
-use crate::ledger::Ledger;
-use crate::ops::skills::shelve;
-use crate::store::Transaction;
+use crate::ledger::Written;
+use crate::ops::skills::shelve::{self, Changed};
 
-const EXPORT_AGAIN: &str = "`heeded skill export` brings the agents' folders up to date.";
+pub const EXPORT_AGAIN: &str = "`heeded skill export` brings the agents' folders up to date.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,38 +25,31 @@ pub struct QuarantineArgs {
 }
 
 pub fn quarantine(context: &Context, QuarantineArgs { reason, skill }: &QuarantineArgs) -> Result {
-    let quarantine =
-        |ledger: &_, tx: &_| shelve::quarantine(ledger, tx, &skill.name, reason.as_deref());
-    change(context, skill, "in quarantine", Some(EXPORT_AGAIN), quarantine)
+    let written =
+        shelve::quarantine(&mut context.write(&skill.write)?, &skill.name, reason.as_deref())?;
+    report(context, &skill.name, &written, "in quarantine", Some(EXPORT_AGAIN))
 }
 
-pub fn restore(context: &Context, args: &Args) -> Result {
-    let hint =
-        format!("`heeded skill pin {}` keeps the librarian from quarantining it again.", args.name);
-    change(context, args, "live", Some(&hint), |ledger, tx| shelve::restore(ledger, tx, &args.name))
+pub fn restore(context: &Context, Args { name, write }: &Args) -> Result {
+    let written = shelve::restore(&mut context.write(write)?, name)?;
+    let hint = format!("`heeded skill pin {name}` keeps the librarian from quarantining it again.");
+    report(context, name, &written, "live", Some(&hint))
 }
 
-pub fn pin(context: &Context, args: &Args, pinned: bool) -> Result {
-    let state = if pinned { "pinned" } else { "unpinned" };
-    change(context, args, state, None, |ledger, tx| shelve::pin(ledger, tx, &args.name, pinned))
+pub fn pin(context: &Context, Args { name, write }: &Args, pinned: bool) -> Result {
+    let written = shelve::pin(&mut context.write(write)?, name, pinned)?;
+    report(context, name, &written, if pinned { "pinned" } else { "unpinned" }, None)
 }
 
-fn change(
+fn report(
     context: &Context,
-    Args { name, write }: &Args,
+    name: &str,
+    written: &Written<Changed>,
     state: &str,
     hint: Option<&str>,
-    operation: impl FnOnce(&Ledger, &Transaction) -> crate::error::Result<bool>,
 ) -> Result {
-    #[derive(Serialize)]
-    struct Report {
-        changed: bool,
-    }
-    let written = context
-        .write(write)?
-        .write(|ledger, tx| operation(ledger, tx).map(|changed| Report { changed }))?;
     let when = if written.report.changed { "now" } else { "already" };
-    context.written(&written, format!("{name} is {when} {state}."))?;
+    context.written(written, format!("{name} is {when} {state}."))?;
     hint.into_iter().filter(|_| written.commit.is_some() && !context.json).for_each(ui::hint);
     Ok(())
 }

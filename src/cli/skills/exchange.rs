@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use crate::agents::SKILL_FOLDERS;
 use crate::cli::args::{ReadArgs, WriteArgs};
 use crate::cli::{CliError, Context, Result, ui};
 use crate::error::At;
 use crate::format::user_config;
-use crate::ops::skills::exchange::{self, AGENT_FOLDERS, Imported, Outcome};
+use crate::ops::skills::exchange::{self, Imported, Outcome};
 use crate::record::text::count;
 
 /// Bring in SKILL.md folders, with the files beside them
@@ -48,10 +49,8 @@ pub struct ExportArgs {
 }
 
 pub fn import(context: &Context, args: &ImportArgs) -> Result {
-    let files = exchange::find(&args.paths)?;
-    let written = context
-        .write_or_start(&args.write)?
-        .write(|ledger, tx| exchange::import(ledger, tx, &files, args.replace))?;
+    let written =
+        exchange::import(&mut context.write_or_start(&args.write)?, &args.paths, args.replace)?;
     let Imported { imported, unchanged, refused, warnings } = &written.report;
     warnings.iter().for_each(ui::warn);
     refused.iter().for_each(ui::error);
@@ -64,15 +63,13 @@ pub fn import(context: &Context, args: &ImportArgs) -> Result {
 
 pub fn export(context: &Context, args: &ExportArgs) -> Result {
     let mut ledger = context.read(&args.read)?;
-    // A skill whose file does not parse would look deleted.
-    ledger.ensure_unbroken()?;
     ledger.set_dry_run(args.dry_run);
     let base = if args.global { user_config::home()? } else { args.dir.clone() };
     base.metadata().at(&base)?;
     let roots = args
         .to
         .clone()
-        .map_or_else(|| AGENT_FOLDERS.map(|folder| base.join(folder)).into(), |to| vec![to]);
+        .map_or_else(|| SKILL_FOLDERS.map(|folder| base.join(folder)).into(), |to| vec![to]);
     let mut all = Vec::new();
     for root in roots {
         let exported = exchange::export(&ledger, &root)?;

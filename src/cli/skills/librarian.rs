@@ -1,15 +1,12 @@
-use std::collections::BTreeSet;
-
-use serde::Serialize;
+use indicatif::ProgressBar;
 
 use super::candidate::warn_of;
+use super::change::EXPORT_AGAIN;
 use crate::cli::args::{ReadArgs, WriteArgs};
 use crate::cli::model_args::ModelArgs;
 use crate::cli::{CliError, Context, Result, ui};
-use crate::ledger::{Ledger, Written};
-use crate::librarian::{self, Label, LibrarianLock, MOST_CANDIDATES, PendingWork};
-use crate::model::{Client, Usage};
-use crate::ops::skills::candidates::Skipped;
+use crate::model::Client;
+use crate::ops::librarian::{self, Label, Options, Plan, Report, Supervisor};
 use crate::ops::skills::{self, log};
 use crate::record::text::count;
 use crate::record::{Run, Verb};
@@ -53,130 +50,74 @@ enum Command {
     },
 }
 
-#[derive(Default, Serialize)]
-struct Report {
-    runs: Vec<Run>,
-    waiting: usize,
-    skipped: Vec<Skipped>,
-    failures: Vec<String>,
-    usage: Usage,
-}
-
 pub fn run(context: &Context, args: &Args) -> Result {
     if let Some(Command::Report { limit, read }) = &args.command {
         return report(context, *limit, read);
     }
-    let mut ledger = context.write(&args.write)?;
-    ledger.ensure_unbroken()?;
-    let dry_run = ledger.is_dry_run();
-    let mut total = Written {
-        written: 0,
-        commit: None,
-        dry_run,
-        affected: Vec::new(),
-        report: Report::default(),
-    };
-    let stopped = match dry_run {
-        true => agree(&ledger, args).map(|_| None)?,
-        false => work(context, &mut ledger, args, &mut total)?,
-    };
-    let agenda = PendingWork::read(&ledger, &BTreeSet::new(), usize::MAX)?;
-    let Report { runs, waiting, skipped, failures, .. } = &mut total.report;
-    (*waiting, *skipped) = (agenda.candidates(), agenda.skipped);
+    let label = Label { run_id: args.run_id.clone(), wave: args.wave };
+    let written = librarian::run(
+        &mut context.write(&args.write)?,
+        &Options { label, drain: args.drain },
+        &mut Terminal { context, args, spinner: ProgressBar::hidden() },
+    )?;
+    let Report { runs, waiting, skipped, failures, stopped, .. } = &written.report;
     warn_of(skipped, "candidates/");
     let summary = match (runs.len(), *waiting) {
-        (0, 0) if failures.is_empty() && !dry_run => {
+        (0, 0) if failures.is_empty() && !written.dry_run => {
             "No candidate waits and no numbers call for a quarantine, so no call was made."
                 .to_owned()
         }
         (0, waiting) => format!("Nothing moved. The queue holds {}.", count(waiting, "candidate")),
         (runs, _) => format!("Added {} to LIBRARIAN.md.", count(runs, "run")),
     };
-    let (failed, moved) = (
-        failures.last().cloned(),
-        runs.iter().flat_map(|run| &run.lines).any(|line| line.verb <= Verb::Quarantine),
-    );
-    context.written(&total, summary)?;
+    context.written(&written, summary)?;
+    let moved = runs.iter().flat_map(|run| &run.lines).any(|line| line.verb <= Verb::Quarantine);
     if moved && !context.json {
-        ui::hint("`heeded skill export` brings the agents' folders up to date.");
+        ui::hint(EXPORT_AGAIN);
     }
-    match (stopped, failed) {
-        (Some(stopped), _) => Err(stopped),
+    match (stopped, failures.last()) {
+        (Some(stopped), _) => Err(stopped.clone().into()),
         (None, Some(why)) => Err(CliError::new(format!("a call failed: {why}"))
             .hint("Its candidates stay queued. Run the command again.")),
         (None, None) => Ok(()),
     }
 }
 
-/// Makes the runs, and returns what stopped them early.
-fn work(
-    context: &Context,
-    ledger: &mut Ledger,
-    args: &Args,
-    total: &mut Written<Report>,
-) -> Result<Option<CliError>> {
-    ledger.ensure_writable()?;
-    let _turn = LibrarianLock::take(ledger)?;
-    let client = agree(ledger, args)?;
-    let collected = librarian::prepare(ledger)?;
-    (total.written, total.commit) = (collected.written, collected.commit);
-    // The events that were just committed may give the model something to decide.
-    let client = client.map_or_else(|| agree(ledger, args), |client| Ok(Some(client)))?;
-    let label = Label { run_id: args.run_id.clone(), wave: args.wave };
-    let mut tried = BTreeSet::new();
-    let mut agenda = PendingWork::read(ledger, &tried, MOST_CANDIDATES)?;
-    loop {
-        let spinner = ui::spinner("Asking the model");
-        let done = client
-            .as_ref()
-            .map(|client| agenda.consult(ledger, client))
-            .transpose()?
-            .unwrap_or_default();
-        drop(spinner);
-        let written = librarian::commit(ledger, &done, &label)?;
-        total.written += written.written;
-        total.commit = written.commit.or(total.commit.take());
-        total.report.usage = total.report.usage + done.usage;
-        total.report.failures.extend(done.failures().map(str::to_owned));
-        tried.extend(done.candidates().cloned());
-        let Some(run) = written.report else { return Ok(done.stopped.map(CliError::from)) };
-        if !context.json {
-            ui::out(log::block(&run))?;
-        }
-        total.report.runs.push(run);
-        agenda = PendingWork::read(ledger, &tried, MOST_CANDIDATES)?;
-        if !args.drain || done.stopped.is_some() || agenda.candidates() == 0 {
-            return Ok(done.stopped.map(CliError::from));
-        }
-    }
+struct Terminal<'a> {
+    context: &'a Context,
+    args: &'a Args,
+    spinner: ProgressBar,
 }
 
-/// The model, once the person has agreed to what it will be sent. None if there is nothing to ask.
-fn agree(ledger: &Ledger, args: &Args) -> Result<Option<Client>> {
-    let agenda = PendingWork::read(
-        ledger,
-        &BTreeSet::new(),
-        if args.drain { usize::MAX } else { MOST_CANDIDATES },
-    )?;
-    let what = match (agenda.candidates(), agenda.concerns()) {
-        (0, 0) => return Ok(None),
-        (candidates, 0) => count(candidates, "candidate"),
-        (0, skills) => format!("{} with bad numbers", count(skills, "skill")),
-        (candidates, skills) => format!(
-            "{} and {} with bad numbers",
-            count(candidates, "candidate"),
-            count(skills, "skill")
-        ),
-    };
-    let client = args.model.client()?;
-    let calls = agenda.estimate(&client);
-    let (what, estimate) =
-        (format!("{what} in about {}", count(calls.len(), "call")), calls.into_iter().sum());
-    match ledger.is_dry_run() {
-        true => args.model.announce(&client, &what, estimate),
-        false => args.model.consent(&client, &what, estimate)?,
+impl Supervisor for Terminal<'_> {
+    type Error = CliError;
+
+    fn model(&mut self) -> Result<Client> {
+        self.args.model.client()
     }
-    Ok(Some(client))
+
+    fn agree(&mut self, client: &Client, plan: &Plan) -> Result {
+        let candidates = count(plan.candidates, "candidate");
+        let skills = format!("{} with bad numbers", count(plan.concerns, "skill"));
+        let what = match (plan.candidates, plan.concerns) {
+            (_, 0) => candidates,
+            (0, _) => skills,
+            _ => format!("{candidates} and {skills}"),
+        };
+        let what = format!("{what} in about {}", count(plan.calls.len(), "call"));
+        let estimate = plan.calls.iter().copied().sum();
+        if self.args.write.dry_run {
+            self.args.model.announce(client, &what, estimate);
+        } else {
+            self.args.model.consent(client, &what, estimate)?;
+            self.spinner = ui::spinner("Asking the model");
+        }
+        Ok(())
+    }
+
+    fn committed(&mut self, run: &Run) -> Result {
+        if self.context.json { Ok(()) } else { self.spinner.suspend(|| ui::out(log::block(run))) }
+    }
 }
 
 fn report(context: &Context, limit: usize, read: &ReadArgs) -> Result {

@@ -64,9 +64,7 @@ pub fn list(context: &Context, args: &ListArgs) -> Result {
 }
 
 pub fn rule(context: &Context, args: &Args, accepted: bool) -> Result {
-    let written = context
-        .write(&args.write)?
-        .write(|ledger, tx| proposals::rule(ledger, tx, &args.which, accepted))?;
+    let written = proposals::rule(&mut context.write(&args.write)?, &args.which, accepted)?;
     let Ruled { proposal: Proposal { id, name, .. }, lines, remaining } = &written.report;
     context.written(
         &written,

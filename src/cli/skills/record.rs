@@ -1,7 +1,7 @@
 use crate::cli::args::WriteArgs;
-use crate::cli::{CliError, Context, Result};
-use crate::ops::skills::{self, uses};
-use crate::record::{EventKind, SkillEvent, SkillName};
+use crate::cli::{Context, Result};
+use crate::ops::skills::uses;
+use crate::record::{EventKind, SkillEvent};
 
 /// Record something that happened to a skill
 #[derive(clap::Args)]
@@ -39,23 +39,15 @@ fn amount(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result {
-    if matches!(args.event, EventKind::CostSaved | EventKind::CostBurned) && args.value.is_none() {
-        return Err(
-            CliError::new(format!("{} needs an amount", args.event)).hint("Add --value USD.")
-        );
-    }
-    let mut ledger = context.write(&args.write)?;
-    let name = match (skills::entry(&ledger, &args.name), SkillName::nearest(&args.name)) {
-        (Err(_), Some(missing)) if args.event == EventKind::ReadMiss => missing,
-        (found, _) => found?.skill.name,
-    };
-    let event = SkillEvent {
-        value: args.value,
-        notes: args.notes.clone(),
-        run_id: args.run_id.clone(),
-        wave: args.wave,
-        ..uses::event(name, args.event)
-    };
-    let written = uses::commit(&mut ledger, "skill record", std::slice::from_ref(&event))?;
-    context.written(&written, format!("Recorded {} for {}.", event.event, event.skill_name))
+    let (name, written) =
+        uses::record(&mut context.write(&args.write)?, &args.name, args.event, |event| {
+            SkillEvent {
+                value: args.value,
+                notes: args.notes.clone(),
+                run_id: args.run_id.clone(),
+                wave: args.wave,
+                ..event
+            }
+        })?;
+    context.written(&written, format!("Recorded {} for {name}.", args.event))
 }

@@ -6,14 +6,14 @@ pub mod exchange;
 mod library;
 pub mod loads;
 pub mod log;
-pub mod patch;
 pub mod proposals;
-mod runs;
 pub mod shelve;
 mod stub;
 pub mod uses;
 pub mod versions;
 
-pub use library::{Entry, entries, entry, live, read, search};
-pub use runs::{rulings, runs};
+pub use library::{entries, entry, live, read, search};
 pub use stub::{STUB_TOKENS, stub};
+
+pub use crate::format::skill::patch;
+pub use crate::index::query::skills::{Entry, runs};

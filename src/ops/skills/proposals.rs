@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{live, patch, rulings, runs, shelve};
-use crate::error::{Error, Result};
-use crate::ledger::Ledger;
+use super::{live, patch, runs, shelve};
+use crate::error::{Error, Result, SkillError};
+use crate::index::query::skills::rulings;
+use crate::ledger::{Ledger, Written};
 use crate::record::{Edit, Proposal, Ruling, RunRecord, SkillFolder};
 use crate::store::{Message, Transaction};
 
@@ -47,7 +48,11 @@ pub fn pending(ledger: &Ledger) -> Result<Vec<Pending>> {
 
 /// Accepts or declines the proposal with that id, or the oldest for the skill of that name. The
 /// same edit proposed on other nights is settled with it.
-pub fn rule(ledger: &Ledger, tx: &Transaction, which: &str, accepted: bool) -> Result<Ruled> {
+pub fn rule(ledger: &mut Ledger, which: &str, accepted: bool) -> Result<Written<Ruled>> {
+    ledger.write(|ledger, tx| stage(ledger, tx, which, accepted))
+}
+
+fn stage(ledger: &Ledger, tx: &Transaction, which: &str, accepted: bool) -> Result<Ruled> {
     let pending = pending(ledger)?;
     let proposal = choose(ledger, &pending, which)?.clone();
     let Proposal { name, edit, .. } = &proposal;
@@ -93,7 +98,7 @@ fn choose<'a>(ledger: &Ledger, pending: &'a [Pending], which: &str) -> Result<&'
         proposals.clone().filter(|p| !which.is_empty() && p.id.starts_with(which)).collect();
     match (live(ledger, which), &by_id[..]) {
         (Ok(entry), _) => (proposals.find(|proposal| proposal.name == entry.skill.name))
-            .ok_or_else(|| Error::Invalid(format!("no proposal waits for {}", entry.skill.name))),
+            .ok_or_else(|| SkillError::NoProposal(entry.skill.name).into()),
         (_, [only]) => Ok(only),
         (_, []) if which.starts_with("pr-") => {
             Err(Error::UnknownId { what: "waiting proposal", given: which.to_owned() })

@@ -1,57 +1,58 @@
 //! Moving and marking skills. Nothing here deletes one.
 
+use serde::Serialize;
+
 use super::{Entry, entry};
-use crate::error::{Error, Result};
-use crate::ledger::Ledger;
+use crate::error::{Result, SkillError};
+use crate::ledger::{Ledger, Written};
 use crate::record::SkillFolder;
 use crate::store::{Message, Transaction};
 
-/// Returns whether the skill was live.
-pub fn quarantine(
-    ledger: &Ledger,
-    tx: &Transaction,
+#[derive(Serialize)]
+pub struct Changed {
+    pub changed: bool,
+}
+
+pub fn quarantine(ledger: &mut Ledger, name: &str, why: Option<&str>) -> Result<Written<Changed>> {
+    change(ledger, name, |entry| {
+        entry.quarantined = true;
+        let subject = format!("Quarantine {}", entry.skill.name);
+        Message::new("skill quarantine", subject).body(why.unwrap_or_default())
+    })
+}
+
+pub fn restore(ledger: &mut Ledger, name: &str) -> Result<Written<Changed>> {
+    change(ledger, name, |entry| {
+        entry.quarantined = false;
+        Message::new("skill restore", format!("Restore {}", entry.skill.name))
+    })
+}
+
+pub fn pin(ledger: &mut Ledger, name: &str, pinned: bool) -> Result<Written<Changed>> {
+    change(ledger, name, |entry| {
+        entry.skill.pinned = pinned;
+        if pinned {
+            entry.file.set("pinned", true);
+            Message::new("skill pin", format!("Pin {}", entry.skill.name))
+        } else {
+            entry.file.remove("pinned");
+            Message::new("skill unpin", format!("Unpin {}", entry.skill.name))
+        }
+    })
+}
+
+fn change(
+    ledger: &mut Ledger,
     name: &str,
-    reason: Option<&str>,
-) -> Result<bool> {
-    let message = |name| Message::new("skill quarantine", format!("Quarantine {name}"));
-    let entry = entry(ledger, name)?;
-    tx.describe(message(&entry.skill.name).body(reason.unwrap_or_default()));
-    relocate(ledger, tx, entry, true)
-}
-
-/// Returns whether the skill was in quarantine.
-pub fn restore(ledger: &Ledger, tx: &Transaction, name: &str) -> Result<bool> {
-    let entry = entry(ledger, name)?;
-    tx.describe(Message::new("skill restore", format!("Restore {}", entry.skill.name)));
-    relocate(ledger, tx, entry, false)
-}
-
-/// Returns whether that changed anything.
-pub fn pin(ledger: &Ledger, tx: &Transaction, name: &str, pinned: bool) -> Result<bool> {
-    let mut entry = entry(ledger, name)?;
-    if entry.skill.pinned == pinned {
-        return Ok(false);
-    }
-    let (operation, verb) = if pinned { ("skill pin", "Pin") } else { ("skill unpin", "Unpin") };
-    match pinned {
-        true => entry.file.set("pinned", true),
-        false => entry.file.remove("pinned"),
-    }
-    tx.describe(Message::new(operation, format!("{verb} {}", entry.skill.name)));
-    save(ledger, tx, &entry, Some(entry.folder()), true)?;
-    Ok(true)
-}
-
-fn relocate(
-    ledger: &Ledger,
-    tx: &Transaction,
-    mut entry: Entry,
-    quarantined: bool,
-) -> Result<bool> {
-    let from = entry.folder();
-    entry.quarantined = quarantined;
-    save(ledger, tx, &entry, Some(from), false)?;
-    Ok(from != entry.folder())
+    edit: impl Fn(&mut Entry) -> Message,
+) -> Result<Written<Changed>> {
+    ledger.write(|ledger, tx| {
+        let old = entry(ledger, name)?;
+        let mut new = old.clone();
+        tx.describe(edit(&mut new));
+        save(ledger, tx, &new, Some(old.folder()), new.skill != old.skill)?;
+        Ok(Changed { changed: tx.written() > 0 })
+    })
 }
 
 /// Puts `entry` where it now belongs. `from` is where the ledger has it. Unless it was `rewritten`
@@ -72,8 +73,7 @@ pub fn save(
             let target = file.path.replacen(from.as_str(), to.as_str(), 1);
             let bytes = store.blob(blob)?;
             if ledger.read(&target)?.is_some_and(|there| there != bytes) {
-                let path = file.path;
-                return Err(Error::Invalid(format!("{path} and {target} both exist: remove one")));
+                return Err(SkillError::InBothFolders { path: file.path, other: target }.into());
             }
             match file.is_executable {
                 true => tx.write_executable(&target, &bytes)?,

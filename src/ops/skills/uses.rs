@@ -2,9 +2,10 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::ab;
+use super::{ab, entry};
 use crate::clock;
-use crate::error::Result;
+use crate::error::{Result, SkillError};
+use crate::index::query::skills::has_event;
 use crate::ledger::{Ledger, View, Written};
 use crate::record::text::count;
 use crate::record::{EventKind, RecordId, SkillEvent, SkillName};
@@ -30,15 +31,15 @@ pub(super) fn observe(ledger: &Ledger, name: SkillName, kind: EventKind) {
 }
 
 pub(super) fn hold(ledger: &Ledger, event: &SkillEvent) -> Result<()> {
-    shelf(ledger).put(event.id.as_str(), event)
+    held(ledger).put(event.id.as_str(), event)
 }
 
 /// The events that are not committed yet, oldest first.
 pub fn waiting(ledger: &Ledger) -> Result<Vec<SkillEvent>> {
     let mut events = Vec::new();
     if *ledger.view() == View::Head {
-        for (_, event) in shelf(ledger).all() {
-            if !is_recorded(ledger, &event.id)? {
+        for (_, event) in held(ledger).all() {
+            if !has_event(ledger.index(), &event.id)? {
                 events.push(event);
             }
         }
@@ -60,24 +61,37 @@ pub fn settle(ledger: &Ledger) {
     if *ledger.view() != View::Head {
         return;
     }
-    let shelf = shelf(ledger);
-    for (name, event) in shelf.all() {
-        if is_recorded(ledger, &event.id).unwrap_or(false) {
-            _ = shelf.remove(&name);
+    let held = held(ledger);
+    for (name, event) in held.all() {
+        if has_event(ledger.index(), &event.id).unwrap_or(false) {
+            _ = held.remove(&name);
         }
     }
+}
+
+/// Commits an event that a person reports. `fill` adds its amount and labels. Only a miss may name
+/// a skill that is not there.
+pub fn record(
+    ledger: &mut Ledger,
+    name: &str,
+    kind: EventKind,
+    fill: impl FnOnce(SkillEvent) -> SkillEvent,
+) -> Result<(SkillName, Written<()>)> {
+    let name = match (entry(ledger, name), SkillName::nearest(name)) {
+        (Err(_), Some(missing)) if kind == EventKind::ReadMiss => missing,
+        (found, _) => found?.skill.name,
+    };
+    let event = fill(event(name.clone(), kind));
+    if matches!(kind, EventKind::CostSaved | EventKind::CostBurned) && event.value.is_none() {
+        return Err(SkillError::NeedsAmount(kind).into());
+    }
+    Ok((name, commit(ledger, "skill record", &[event])?))
 }
 
 /// Commits `events` together with those that wait. With neither, it does not take the lock.
 pub fn commit(ledger: &mut Ledger, operation: &str, events: &[SkillEvent]) -> Result<Written<()>> {
     if events.is_empty() && waiting(ledger)?.is_empty() {
-        return Ok(Written {
-            written: 0,
-            commit: None,
-            dry_run: ledger.is_dry_run(),
-            affected: Vec::new(),
-            report: (),
-        });
+        return Ok(Written::nothing(ledger.is_dry_run(), ()));
     }
     let written = ledger.write(|ledger, tx| {
         let mut uses = waiting(ledger)?;
@@ -94,19 +108,6 @@ pub fn commit(ledger: &mut Ledger, operation: &str, events: &[SkillEvent]) -> Re
     Ok(written)
 }
 
-pub(super) fn is_recorded(ledger: &Ledger, id: &RecordId) -> Result<bool> {
-    let sql = "SELECT count(*) FROM (SELECT id FROM skill_events WHERE id = ?1 UNION SELECT id FROM _gone WHERE id = ?1)";
-    Ok(ledger.index().count(sql, [id])? > 0)
-}
-
-/// The committed outcomes and costs of trials.
-pub fn of_trials(ledger: &Ledger) -> Result<Vec<SkillEvent>> {
-    let sql =
-        "SELECT id, skill_name, event, value, strftime('%Y-%m-%dT%H:%M:%SZ', ts, 'unixepoch') AS ts
-        FROM skill_events WHERE event NOT IN ('hydrated', 'read_miss') ORDER BY id";
-    ledger.index().rows(sql, ())
-}
-
-fn shelf(ledger: &Ledger) -> JsonDir<SkillEvent> {
+fn held(ledger: &Ledger) -> JsonDir<SkillEvent> {
     JsonDir::at(ledger.store().waiting_dir().join("events"))
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::format::skill;
+use crate::index::query::skills::file_of_run;
 use crate::ledger::Ledger;
 use crate::record::{Run, SkillFolder, SkillName};
 use crate::store::Snapshot;
@@ -36,8 +37,7 @@ pub fn versions(ledger: &Ledger, name: &SkillName) -> Result<Vec<Version>> {
 
 /// The commit that brought `run` in, and the bodies that it changed.
 pub fn changes_of(ledger: &Ledger, run: &Run) -> Result<Option<(String, Vec<Touched>)>> {
-    let sql = "SELECT path FROM _runs JOIN _files ON n = file WHERE id = ?1";
-    let Some(path) = ledger.index().row::<String>(sql, [&run.id])? else { return Ok(None) };
+    let Some(path) = file_of_run(ledger.index(), &run.id)? else { return Ok(None) };
     let Some(change) = ledger.store().file_history(*ledger.snapshot(), &[&path])?.pop() else {
         return Ok(None);
     };

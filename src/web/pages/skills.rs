@@ -100,17 +100,17 @@ pub fn show(site: &Site, ledger: &mut Ledger, Named { name, .. }: &Named) -> Res
 }
 
 pub fn quarantine(ledger: &mut Ledger, Named { name, reason }: &Named) -> Result<Notice> {
-    let written = ledger.write(|ledger, tx| shelve::quarantine(ledger, tx, name, given(reason)))?;
+    let written = shelve::quarantine(ledger, name, given(reason))?;
     Ok(Notice::of(&written, "Quarantined. Agents are no longer offered it."))
 }
 
 pub fn restore(ledger: &mut Ledger, Named { name, .. }: &Named) -> Result<Notice> {
-    let written = ledger.write(|ledger, tx| shelve::restore(ledger, tx, name))?;
+    let written = shelve::restore(ledger, name)?;
     Ok(Notice::of(&written, "It is live again."))
 }
 
 pub fn pin(ledger: &mut Ledger, Switch { name, on }: &Switch) -> Result<Notice> {
-    let written = ledger.write(|ledger, tx| shelve::pin(ledger, tx, name, *on))?;
+    let written = shelve::pin(ledger, name, *on)?;
     Ok(Notice::of(
         &written,
         if *on { "Pinned. The librarian may only propose." } else { "Unpinned." },
@@ -118,7 +118,7 @@ pub fn pin(ledger: &mut Ledger, Switch { name, on }: &Switch) -> Result<Notice> 
 }
 
 pub fn rule(ledger: &mut Ledger, Switch { name, on }: &Switch) -> Result<Notice> {
-    let written = ledger.write(|ledger, tx| proposals::rule(ledger, tx, name, *on))?;
+    let written = proposals::rule(ledger, name, *on)?;
     Ok(Notice::of(&written, if *on { "Accepted." } else { "Declined." }))
 }
 

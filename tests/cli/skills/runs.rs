@@ -192,6 +192,29 @@ fn a_reply_that_could_not_be_committed_is_not_paid_for_again() {
 }
 
 #[test]
+fn a_saved_reply_outlasts_uses_days_and_new_candidates_but_not_an_edit() {
+    let sandbox = Sandbox::with_library(&["ports"], &["a.md"]);
+    let model = "cat >> calls; [ -e done ] || echo mine >> ledger/LIBRARIAN.md; echo '[]'";
+    let run = || sandbox.run(&["librarian", "--yes", "--model-command", model]);
+    let interrupted = || {
+        run().expect(1);
+        sandbox.git(&["restore", "LIBRARIAN.md"]);
+    };
+    let asked =
+        |words| fs::read_to_string(sandbox.root.join("calls")).unwrap().matches(words).count();
+    interrupted();
+    sandbox.ok(&["skill", "show", "ports"]);
+    sandbox.clock.set(sandbox.clock.get() + 86_400);
+    sandbox.save_candidate("b.md", "Another.");
+    interrupted();
+    sandbox.save_candidate("b.md", "Reworded.");
+    sandbox.commit_library();
+    sandbox.write("done", "");
+    run().expect(0).says("passed over a.md").says("passed over b.md");
+    assert_eq!(["Lesson of a.md", "Another.", "Reworded."].map(asked), [1, 1, 1]);
+}
+
+#[test]
 fn a_skill_pinned_while_the_model_works_is_not_changed() {
     let sandbox = Sandbox::with_library(&["kept"], &["a.md"]);
     sandbox.write("reply", json!([quarantine("kept")]).to_string());

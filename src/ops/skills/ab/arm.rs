@@ -8,8 +8,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{ARM_ENV, Experiment, WITHHELD_ENV, workspace};
-use crate::error::{At, Error, Result};
-use crate::ops::skills::exchange::{AGENT_FOLDERS, SKILL_FILE};
+use crate::agents::SKILL_FOLDERS;
+use crate::error::{At, Result, SkillError};
+use crate::ops::skills::exchange::SKILL_FILE;
 use crate::process::{self, Output};
 use crate::record::text::excerpt;
 use crate::store::git;
@@ -54,20 +55,20 @@ impl Experiment {
         let name = self.entry.skill.name.as_str();
         // Agents look for skills in every folder up to the repository's root.
         for above in folder.ancestors().take_while(|above| above.starts_with(&copy)) {
-            for agents in AGENT_FOLDERS {
+            for agents in SKILL_FOLDERS {
                 let skill = workspace::clear(above, &Path::new(agents).join(name)).at(above)?;
                 if with_skill && above == folder {
                     self.files.iter().try_for_each(|file| file.write_in(&skill))?;
                 }
             }
         }
-        let run = |role: &str, line: &str, input: &str, limit: Duration| {
+        let run = |role: &'static str, line: &str, input: &str, limit: Duration| {
             let mut command = process::shell(line);
             git::leave_repository(&mut command);
             command.current_dir(&folder).env("HEEDED_AB_TRIAL", trial.to_string());
             // A trial's prompts are not the person's words, and heeded's hooks must not record them.
             command.env(crate::model::MODEL_CALL_ENV, "1");
-            let skill_file = folder.join(AGENT_FOLDERS[1]).join(name).join(SKILL_FILE);
+            let skill_file = folder.join(SKILL_FOLDERS[1]).join(name).join(SKILL_FILE);
             match with_skill {
                 true => command.env(ARM_ENV, "with").env("HEEDED_SKILL_FILE", skill_file),
                 false => command.env(ARM_ENV, "without").env(WITHHELD_ENV, name),
@@ -102,9 +103,8 @@ impl Experiment {
 }
 
 /// `None` if it ran past a limit.
-fn finished(role: &str, result: Result<Output, process::Error>) -> Result<Option<Output>> {
-    let failure =
-        |why: String| Err(Error::Invalid(format!("the {role} command could not run: {why}")));
+fn finished(role: &'static str, result: Result<Output, process::Error>) -> Result<Option<Output>> {
+    let failure = |reason| Err(SkillError::TrialCommand { role, reason }.into());
     match result {
         // The shell's codes for no such program. For verify, that may be what the agent failed to make.
         Ok(output) if role == "agent" && matches!(output.status.code(), Some(126 | 127 | 9009)) => {

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{DROPPED, PROCESSED, WAITING};
-use crate::error::{Error, Result};
+use crate::error::{BadCandidate, Error, Result, SkillError};
 use crate::format::frontmatter::Document;
 use crate::format::{layout, secret, skill};
-use crate::ledger::Ledger;
+use crate::index::query::skills::{Saying, sayings};
+use crate::ledger::{Ledger, Written};
 use crate::record::text::{EXCERPT, count, excerpt, one_line};
 use crate::record::{Candidate, CandidateKind, ItemId, digest};
 use crate::store::{Message, Transaction};
@@ -24,11 +25,12 @@ pub struct Added {
     pub is_new: bool,
 }
 
-pub fn add(ledger: &Ledger, tx: &Transaction, candidate: Candidate) -> Result<Added> {
-    let candidate = Adder::prepare(candidate)
-        .map_err(|why| Error::Invalid(format!("the candidate was not added: {why}")))?;
-    tx.describe(Message::new("candidate add", "Add a candidate"));
-    Adder::new(ledger)?.add(tx, &candidate)
+pub fn add(ledger: &mut Ledger, candidate: Candidate) -> Result<Written<Added>> {
+    let candidate = Adder::prepare(candidate).map_err(SkillError::NotAdded)?;
+    ledger.write(|ledger, tx| {
+        tx.describe(Message::new("candidate add", "Add a candidate"));
+        Adder::new(ledger)?.add(tx, &candidate)
+    })
 }
 
 /// A candidate's file name ends in a hash of its words, by which it is known wherever it has gone.
@@ -45,8 +47,8 @@ impl Adder {
         Ok(Self { known: known.collect() })
     }
 
-    /// Tidies a candidate and replaces its secrets. The error says why it cannot be one.
-    pub fn prepare(mut candidate: Candidate) -> Result<Candidate, String> {
+    /// Tidies a candidate and replaces its secrets.
+    pub fn prepare(mut candidate: Candidate) -> Result<Candidate, BadCandidate> {
         let body = skill::with_lf(&candidate.body);
         candidate.body = body.trim_start_matches('\n').trim_end().to_owned();
         let Candidate { body, trigger, proposed_by, run_id, .. } = &mut candidate;
@@ -73,21 +75,9 @@ impl Adder {
     }
 }
 
-#[derive(Deserialize)]
-struct Said {
-    body: String,
-    topic: Option<String>,
-    context: String,
-    words: String,
-}
-
 /// A candidate from an item, with the other times that the person corrected the same topic.
 pub fn from_item(ledger: &Ledger, id: &ItemId, now: Timestamp) -> Result<Candidate> {
-    let sql = "SELECT body, topic, context, coalesce(quote, text_raw) AS words FROM items_said
-        WHERE id = ?1 OR (kind = 'correction' AND status != 'dropped' AND weight != 'retracted'
-                          AND topic = (SELECT topic FROM items WHERE id = ?1))
-        GROUP BY prompt_id HAVING max(id = ?1) >= 0 ORDER BY id != ?1, at DESC";
-    let said: Vec<Said> = ledger.index().rows(sql, [id])?;
+    let said = sayings(ledger.index(), id)?;
     let Some(item) = said.first() else {
         return Err(Error::UnknownId { what: "item", given: id.to_string() });
     };
@@ -96,7 +86,7 @@ pub fn from_item(ledger: &Ledger, id: &ItemId, now: Timestamp) -> Result<Candida
         excerpt(&item.body, 600),
         if said.len() == 1 { "once".to_owned() } else { count(said.len(), "time") }
     );
-    for Said { context, words, .. } in said.iter().take(MOST_REPEATS) {
+    for Saying { context, words, .. } in said.iter().take(MOST_REPEATS) {
         let context = one_line(&crate::record::text::tail(context, EXCERPT / 2));
         let line = format!("\n- \"{}\" (after: {context})", excerpt(words, EXCERPT));
         if body.len() + line.len() < Candidate::LARGEST_BODY {

@@ -14,7 +14,8 @@ use super::blocks::blocks;
 use super::queue::Skipped;
 use super::transcript::{self, Piece};
 use crate::error::{At, Result};
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Written};
+use crate::ops::import::is_excluded;
 use crate::record::Candidate;
 use crate::record::text::{count, excerpt};
 use crate::store::{Message, Transaction};
@@ -40,8 +41,17 @@ struct Found {
     candidate: Candidate,
 }
 
-/// Reads the blocks in files, folders and `-`. Each starts out as a copy of `template`.
-pub fn harvest(paths: &[PathBuf], template: &Candidate) -> Result<Harvest> {
+/// Takes the blocks in files, folders and `-`. Each starts out as a copy of `template`.
+pub fn harvest(
+    ledger: &mut Ledger,
+    paths: &[PathBuf],
+    template: &Candidate,
+) -> Result<Written<Harvest>> {
+    let found = read_all(paths, template)?;
+    ledger.write(|ledger, tx| add_all(ledger, tx, found))
+}
+
+fn read_all(paths: &[PathBuf], template: &Candidate) -> Result<Harvest> {
     let mut harvest = Harvest::default();
     for path in paths {
         if path == Path::new("-") {
@@ -70,15 +80,10 @@ pub fn harvest(paths: &[PathBuf], template: &Candidate) -> Result<Harvest> {
 }
 
 /// Adds what was found, each block once however often it is seen.
-pub fn add_all(
-    ledger: &Ledger,
-    tx: &Transaction,
-    mut harvest: Harvest,
-    is_excluded: impl Fn(&str) -> Result<bool>,
-) -> Result<Harvest> {
+fn add_all(ledger: &Ledger, tx: &Transaction, mut harvest: Harvest) -> Result<Harvest> {
     let mut adder = Adder::new(ledger)?;
     for Found { source, cwd, candidate } in std::mem::take(&mut harvest.found) {
-        if cwd.as_deref().map_or(Ok(false), &is_excluded)? {
+        if cwd.as_deref().map_or(Ok(false), |cwd| is_excluded(ledger, cwd))? {
             harvest.excluded += 1;
             continue;
         }
@@ -131,7 +136,7 @@ impl Harvest {
     }
 
     fn skip(&mut self, file: &str, reason: impl ToString) {
-        self.skipped.push(Skipped { file: file.to_owned(), reason: reason.to_string() });
+        self.skipped.push(Skipped::new(file, reason));
     }
 }
 

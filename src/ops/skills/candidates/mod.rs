@@ -7,8 +7,8 @@ mod queue;
 mod transcript;
 
 pub use add::{Added, add, from_item};
-pub use harvest::{add_all, harvest};
-pub use queue::{Queued, Skipped, queue};
+pub use harvest::harvest;
+pub use queue::{Skipped, queue};
 
 pub const WAITING: &str = "candidates";
 pub const PROCESSED: &str = "processed";

@@ -6,25 +6,22 @@ use serde::Serialize;
 
 use super::{DROPPED, PROCESSED, WAITING};
 use crate::clock;
-use crate::error::{Error, Result};
+use crate::error::{BadCandidate, Error, Result};
+use crate::format::skill::Queued;
 use crate::format::{secret, skill, text};
 use crate::ledger::{Ledger, View};
-use crate::record::Candidate;
 use crate::store::Transaction;
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Queued {
-    /// Its path inside `candidates/`.
-    #[serde(rename = "candidate_file")]
-    pub file: String,
-    #[serde(flatten)]
-    pub candidate: Candidate,
-}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Skipped {
     pub file: String,
     pub reason: String,
+}
+
+impl Skipped {
+    pub fn new(file: impl ToString, reason: impl ToString) -> Self {
+        Self { file: file.to_string(), reason: reason.to_string() }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -81,17 +78,17 @@ pub fn queue(ledger: &Ledger) -> Result<Queue> {
         let found = store.dir().join(path).symlink_metadata().ok();
         let saved_at = found.as_ref().and_then(|found| found.modified().ok()?.try_into().ok());
         let bytes = if !is_markdown(&file) {
-            Err("it is not a .md file".to_owned())
+            Err(BadCandidate::NotMarkdown)
         } else if on_disk_only
             && found.is_some_and(|f| {
                 !f.is_symlink() && (!f.is_file() || f.len() > skill::LARGEST_CANDIDATE_FILE)
             })
         {
-            Err("it is over the limit of 5 KB".to_owned())
+            Err(BadCandidate::FileTooLarge)
         } else if on_disk_only {
             readable(store.read_uncommitted(path))
         } else if on_disk.contains(path) {
-            Err("it has uncommitted edits".to_owned())
+            Err(BadCandidate::Edited)
         } else {
             readable(ledger.read(path))
         };
@@ -101,7 +98,7 @@ pub fn queue(ledger: &Ledger) -> Result<Queue> {
         let (candidate, bytes) = match read {
             Ok(read) => read,
             Err(reason) => {
-                queue.skipped.push(Skipped { file, reason });
+                queue.skipped.push(Skipped::new(file, reason));
                 continue;
             }
         };
@@ -114,8 +111,9 @@ pub fn queue(ledger: &Ledger) -> Result<Queue> {
                 other.after.is_some_and(|id| store.blob(id).is_ok_and(|b| b == clean))
             }) {
                 if ledger.branch().is_none() {
-                    let reason = format!("it is a copy of {}, and can be deleted", other.path);
-                    queue.skipped.push(Skipped { file, reason });
+                    queue
+                        .skipped
+                        .push(Skipped::new(file, BadCandidate::CopyOf(other.path.clone())));
                 }
                 continue;
             }
@@ -134,12 +132,12 @@ fn without_secrets(bytes: &[u8]) -> Vec<u8> {
     }
 }
 
-fn readable(read: Result<Option<Vec<u8>>>) -> Result<Vec<u8>, String> {
+fn readable(read: Result<Option<Vec<u8>>>) -> Result<Vec<u8>, BadCandidate> {
     match read {
-        Ok(bytes) => bytes.ok_or_else(|| "it cannot be read".to_owned()),
-        Err(Error::UnsafePath(_)) => Err("it is a symbolic link".to_owned()),
-        Err(Error::Io { source, .. }) => Err(format!("it cannot be read: {source}")),
-        Err(other) => Err(other.to_string()),
+        Ok(bytes) => bytes.ok_or_else(|| BadCandidate::Unreadable("it is gone".to_owned())),
+        Err(Error::UnsafePath(_)) => Err(BadCandidate::Symlink),
+        Err(Error::Io { source, .. }) => Err(BadCandidate::Unreadable(source.to_string())),
+        Err(other) => Err(BadCandidate::Unreadable(other.to_string())),
     }
 }
 

@@ -13,8 +13,6 @@ use crate::ops::skills::entries;
 use crate::record::{SkillName, digest};
 use crate::store::disk;
 
-/// Claude Code reads the first, and most other agents the second.
-pub const AGENT_FOLDERS: [&str; 2] = [".claude/skills", ".agents/skills"];
 const MANIFEST: &str = ".heeded-export.json";
 
 #[derive(Debug, Serialize)]
@@ -45,11 +43,13 @@ struct Receipt {
 }
 
 pub fn export(ledger: &Ledger, root: &Path) -> Result<Vec<Exported>> {
+    // A skill whose file does not parse would look deleted.
+    ledger.ensure_unbroken()?;
     let manifest = root.join(MANIFEST);
     let before: BTreeMap<SkillName, Receipt> =
         match disk::if_present(fs::read(&manifest)).at(&manifest)? {
             Some(bytes) => serde_json::from_slice(&bytes)
-                .map_err(|error| Error::Invalid(format!("{}: {error}", manifest.display())))?,
+                .map_err(|error| Error::NotEdited { path: manifest, reason: error.to_string() })?,
             None => BTreeMap::new(),
         };
     let this_ledger = digest(&[&ledger.store().dir().to_string_lossy()]);

@@ -6,11 +6,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::bundle::{File, MARK, OWN, attachments};
-use super::source::{Source, refusal};
-use crate::error::{Error, Result};
+use super::source::{Source, find, refusal};
+use crate::error::{BadImport, Error, Result};
 use crate::format::frontmatter::{Document, same_key};
 use crate::format::skill;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Written};
 use crate::ops::skills::entry;
 use crate::record::text::count;
 use crate::record::{Skill, SkillFolder, SkillName};
@@ -26,12 +26,12 @@ pub struct Imported {
 }
 
 /// One skill that cannot come in does not stop the others.
-pub fn import(
-    ledger: &Ledger,
-    tx: &Transaction,
-    files: &[PathBuf],
-    replace: bool,
-) -> Result<Imported> {
+pub fn import(ledger: &mut Ledger, paths: &[PathBuf], replace: bool) -> Result<Written<Imported>> {
+    let files = find(paths)?;
+    ledger.write(|ledger, tx| stage(ledger, tx, &files, replace))
+}
+
+fn stage(ledger: &Ledger, tx: &Transaction, files: &[PathBuf], replace: bool) -> Result<Imported> {
     let mut report = Imported::default();
     let mut taken: Vec<Source> = Vec::new();
     for path in files {
@@ -40,10 +40,7 @@ pub fn import(
             match taken.iter().find(|other| other.name == *name) {
                 Some(other) if other.file.body == source.file.body => return Ok(()),
                 Some(_) => {
-                    return Err(refusal(
-                        path,
-                        format!("another of these skills is also called {name}"),
-                    ));
+                    return Err(refusal(path, BadImport::Namesake(name.clone())));
                 }
                 None if source.add(ledger, tx, replace)? => {
                     report.imported.push(name.clone());
@@ -58,7 +55,7 @@ pub fn import(
             Err(
                 error @ (Error::Io { .. }
                 | Error::File { .. }
-                | Error::Invalid(_)
+                | Error::Skill(_)
                 | Error::TooLarge { .. }),
             ) => {
                 report.refused.push(error.to_string());
@@ -90,19 +87,16 @@ impl Source {
             if is_same && old.skill.description == skill::description(&file, name) {
                 return Ok(false);
             } else if old.quarantined {
-                return Err(refusal(path, format!("{name} is in quarantine")));
+                return Err(refusal(path, BadImport::Quarantined(name.clone())));
             } else if !replace {
-                return Err(refusal(
-                    path,
-                    format!("a different {name} exists; --replace replaces it"),
-                ));
+                return Err(refusal(path, BadImport::Exists(name.clone())));
             }
             beside.iter().try_for_each(|file| tx.remove(&format!("{folder}/{}", file.path)))?;
             own = old.file.clone();
             own.set("version", old.skill.version.saturating_add(1));
             own.set("patched_at", tx.now());
         } else if ledger.read(&canon)?.is_some() {
-            return Err(refusal(path, format!("{canon} exists and does not parse")));
+            return Err(refusal(path, BadImport::OverBrokenFile(canon)));
         } else {
             own.set("version", 1);
             own.set("created_at", tx.now());

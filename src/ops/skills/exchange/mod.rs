@@ -6,8 +6,7 @@ mod import;
 mod source;
 
 pub use bundle::{File, bundle};
-pub use export::{AGENT_FOLDERS, Outcome, export};
+pub use export::{Outcome, export};
 pub use import::{Imported, import};
-pub use source::find;
 
 pub const SKILL_FILE: &str = "SKILL.md";

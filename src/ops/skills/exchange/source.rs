@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::SKILL_FILE;
 use super::bundle::{File, is_foreign, stays_inside};
-use crate::error::{At, Error, Result};
+use crate::error::{At, BadImport, Error, Result, SkillError};
 use crate::format::frontmatter::Document;
 use crate::format::{secret, text};
 use crate::record::SkillName;
@@ -37,10 +37,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             }
         }
         if found.len() == before {
-            return Err(Error::Invalid(format!(
-                "there is no {SKILL_FILE} under {}",
-                path.display()
-            )));
+            return Err(SkillError::NoSkillFile(path.clone()).into());
         }
     }
     found.retain(|file| seen.insert(disk::canonical(file).unwrap_or_else(|_| file.clone())));
@@ -61,13 +58,13 @@ impl Source {
         let text = text::decode(&bytes).at(path)?;
         let file = Document::parse(&text);
         if text.contains('\0') || text.trim().is_empty() {
-            return Err(refusal(path, "it is empty or not text"));
+            return Err(refusal(path, BadImport::NotText));
         }
         let folder = disk::canonical(&Path::new(".").join(path).with_file_name("")).at(path)?;
         let fallback = if is_skill_file(path) { folder.file_name() } else { path.file_stem() };
         let name = (file.text("name").and_then(|name| SkillName::nearest(&name)))
             .or_else(|| SkillName::nearest(&fallback?.to_string_lossy()))
-            .ok_or_else(|| refusal(path, "it needs a name in Latin letters or digits"))?;
+            .ok_or_else(|| refusal(path, BadImport::NoName))?;
         let mut source = Self {
             path: path.to_owned(),
             name,
@@ -144,8 +141,8 @@ fn secret_in(file: &str, text: &str) -> Option<String> {
     Some(format!("{file} holds what looks like a secret ({kind}), and is kept as it is"))
 }
 
-pub fn refusal(path: &Path, why: impl AsRef<str>) -> Error {
-    Error::Invalid(format!("{}: {}", path.display(), why.as_ref()))
+pub fn refusal(path: &Path, why: BadImport) -> Error {
+    SkillError::NotImported { path: path.to_owned(), why }.into()
 }
 
 fn is_skill_file(path: &Path) -> bool {

@@ -5,8 +5,8 @@ use std::fmt;
 
 use jiff::Timestamp;
 
+use super::with_lf;
 use crate::format::frontmatter::Document;
-use crate::format::skill::with_lf;
 use crate::record::text::count;
 use crate::record::{Patch, PatchMode, Skill};
 

@@ -1,14 +1,14 @@
-//! Turning a consultation into one commit.
+//! Turning the model's replies into one commit.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::draft::{CandidateOutcome, LibraryDraft};
-use super::pending::{Exchange, ModelReplies};
-use super::waiting;
+use super::consult::{Exchange, ModelReplies};
+use super::{read, waiting};
 use crate::error::Result;
 use crate::format::layout::LIBRARIAN_LOG;
 use crate::ledger::{Ledger, Written};
-use crate::ops::skills::candidates::{self, DROPPED, PROCESSED, WAITING, dated};
+use crate::librarian::CandidateOutcome;
+use crate::ops::skills::candidates::{self, DROPPED, PROCESSED, Skipped, WAITING, dated};
 use crate::ops::skills::{log, runs, shelve};
 use crate::record::text::count;
 use crate::record::{Line, RecordId, Run, RunRecord, Verb};
@@ -23,25 +23,25 @@ pub struct Label {
 /// When no call succeeded there is no run, and nothing moves.
 pub fn commit(
     ledger: &mut Ledger,
-    done: &ModelReplies,
+    replies: &ModelReplies,
+    skipped: &[Skipped],
     label: &Label,
 ) -> Result<Written<Option<Run>>> {
     let written = ledger.write(|ledger, tx| {
-        if done.exchanges.iter().any(|exchange| exchange.reply.is_ok()) {
-            return stage(ledger, tx, done, label).map(Some);
+        if replies.exchanges.iter().any(|exchange| exchange.reply.is_ok()) {
+            return stage(ledger, tx, replies, skipped, label).map(Some);
         }
         tx.describe(Message::new("librarian", format!("Render {LIBRARIAN_LOG} afresh")));
         log::write(tx, &runs(ledger.index())?).map(|()| None)
     })?;
     let mut strikes = waiting::strikes(ledger);
     if written.report.is_none() {
-        for file in done.exchanges.iter().flat_map(blamed) {
+        for file in replies.exchanges.iter().flat_map(blamed) {
             *strikes.entry(file.clone()).or_default() += 1;
         }
     } else {
         // Otherwise a refused reply would be given again in place of a new call.
-        let replies = waiting::replies(ledger);
-        replies.all().iter().for_each(|(name, _)| _ = replies.remove(name));
+        waiting::forget_replies(ledger);
     }
     let queued = ledger.store().list(ledger.snapshot(), WAITING)?;
     strikes.retain(|file, _| queued.contains(&format!("{WAITING}/{file}")));
@@ -49,23 +49,29 @@ pub fn commit(
     Ok(written)
 }
 
-fn stage(ledger: &Ledger, tx: &Transaction, done: &ModelReplies, label: &Label) -> Result<Run> {
+fn stage(
+    ledger: &Ledger,
+    tx: &Transaction,
+    replies: &ModelReplies,
+    skipped: &[Skipped],
+    label: &Label,
+) -> Result<Run> {
     let queue = candidates::queue(ledger)?;
     let is_queued =
         |file: &String| queue.is_committed(file) && queue.waiting.iter().any(|q| q.file == *file);
-    let replies =
-        Vec::from_iter(done.exchanges.iter().map(|exchange| exchange.reply.as_ref().ok()));
+    let answers =
+        Vec::from_iter(replies.exchanges.iter().map(|exchange| exchange.reply.as_ref().ok()));
     let base = ledger.snapshot().tree.map(|tree| tree.to_string());
-    let identity = serde_json::json!([base, tx.now(), label.run_id, label.wave, replies]);
+    let identity = serde_json::json!([base, tx.now(), label.run_id, label.wave, answers]);
     let id = RecordId::new("run", &[&identity.to_string()]);
-    let mut library = LibraryDraft::open(ledger, id.to_string(), tx.now())?;
+    let mut library = read::library(ledger, id.to_string(), tx.now())?;
     let (mut reviewed, mut seen, mut failed) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
-    for exchange in &done.exchanges {
+    for exchange in &replies.exchanges {
         match &exchange.reply {
-            Ok(entries) if exchange.candidates.iter().all(is_queued) => {
-                library.apply(&exchange.candidates, entries);
-                reviewed.extend(exchange.reviewed.iter().cloned());
-                seen.extend(exchange.seen.iter().cloned());
+            Ok(entries) if exchange.asked.candidates.iter().all(is_queued) => {
+                library.apply(&exchange.asked.candidates, entries);
+                reviewed.extend(exchange.asked.reviewed.iter().cloned());
+                seen.extend(exchange.asked.seen.iter().cloned());
             }
             Ok(_) => library
                 .lines
@@ -84,21 +90,21 @@ fn stage(ledger: &Ledger, tx: &Transaction, done: &ModelReplies, label: &Label) 
         }
     }
     library.lines.extend(
-        done.skipped.iter().map(|skipped| Line::new(Verb::Skipped, &skipped.file, &skipped.reason)),
+        skipped.iter().map(|skipped| Line::new(Verb::Skipped, &skipped.file, &skipped.reason)),
     );
 
-    for book in library.books.values() {
-        shelve::save(ledger, tx, &book.entry, book.found_in, book.rewritten)?;
+    for draft in library.skills.values() {
+        shelve::save(ledger, tx, &draft.entry, draft.found_in, draft.rewritten)?;
     }
     let mut waiting =
-        queue.waiting.iter().filter(|q| done.skipped.iter().all(|s| s.file != q.file)).count();
-    for (file, fate) in &library.fates {
-        match fate {
+        queue.waiting.iter().filter(|q| skipped.iter().all(|s| s.file != q.file)).count();
+    for (file, outcome) in &library.outcomes {
+        match outcome {
             CandidateOutcome::Processed => file_away(ledger, tx, file, PROCESSED)?,
             CandidateOutcome::Dropped => file_away(ledger, tx, file, DROPPED)?,
             CandidateOutcome::Queued => failed.push(file.clone()),
         }
-        waiting -= usize::from(*fate != CandidateOutcome::Queued);
+        waiting -= usize::from(*outcome != CandidateOutcome::Queued);
     }
 
     let mut runs = runs(ledger.index())?;
@@ -108,13 +114,13 @@ fn stage(ledger: &Ledger, tx: &Transaction, done: &ModelReplies, label: &Label) 
         wave: label.wave,
         seq: runs.last().map_or(0, |run| run.seq).saturating_add(1),
         at: tx.now(),
-        model: done.model.clone(),
+        model: replies.model.clone(),
         lines: library.lines,
         waiting,
-        calls: done.calls,
-        input_tokens: done.usage.input_tokens,
-        output_tokens: done.usage.output_tokens,
-        cost_usd: done.usage.cost_usd,
+        calls: replies.calls,
+        input_tokens: replies.usage.input_tokens,
+        output_tokens: replies.usage.output_tokens,
+        cost_usd: replies.usage.cost_usd,
         failed,
         reviewed: reviewed.into_keys().collect(),
         seen: seen.into_iter().collect(),
@@ -128,13 +134,13 @@ fn stage(ledger: &Ledger, tx: &Transaction, done: &ModelReplies, label: &Label) 
 
 fn blamed(exchange: &Exchange) -> &[String] {
     match &exchange.reply {
-        Err(failure) if failure.may_be_the_input => &exchange.candidates,
+        Err(failure) if failure.may_be_the_input => &exchange.asked.candidates,
         _ => &[],
     }
 }
 
 fn failed_call(exchange: &Exchange, reason: &str) -> Line {
-    let subject = match &exchange.candidates[..] {
+    let subject = match &exchange.asked.candidates[..] {
         [] => "a review of skills".to_owned(),
         [only] => only.clone(),
         several => count(several.len(), "candidate"),

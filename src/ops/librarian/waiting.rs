@@ -1,39 +1,47 @@
 //! What the librarian keeps in the git directory between commits.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
 
-use crate::error::{At, Error, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::error::{At, Result, SkillError};
 use crate::ledger::Ledger;
-use crate::model::Reply;
+use crate::librarian::Asked;
+use crate::model::Usage;
 use crate::record::Run;
-use crate::store::{JsonDir, disk};
+use crate::store::JsonDir;
+use crate::store::disk::FileLock;
 
 /// The right to run. Two librarians at once would pay twice for the same candidates.
-#[must_use]
-pub struct LibrarianLock {
-    _held: File,
+pub fn lock(ledger: &Ledger) -> Result<FileLock> {
+    let path = ledger.store().waiting_dir().join("librarian.lock");
+    Ok(FileLock::try_take(&path).at(&path)?.ok_or(SkillError::LibrarianBusy)?)
 }
 
-impl LibrarianLock {
-    pub fn take(ledger: &Ledger) -> Result<Self> {
-        let folder = ledger.store().waiting_dir();
-        disk::create_private_dir(&folder).at(&folder)?;
-        let path = folder.join("librarian.lock");
-        let file = File::options().create(true).append(true).read(true).open(&path).at(&path)?;
-        match file.try_lock() {
-            Ok(()) => Ok(Self { _held: file }),
-            Err(TryLockError::WouldBlock) => {
-                Err(Error::Invalid("another librarian is running".to_owned()))
-            }
-            Err(TryLockError::Error(error)) => Err(error).at(path),
-        }
-    }
+/// A reply that is paid for and not yet committed.
+#[derive(Serialize, Deserialize)]
+pub struct SavedReply {
+    pub model: String,
+    pub asked: Asked,
+    pub entries: Vec<Value>,
+    pub usage: Usage,
 }
 
-/// Replies that are paid for, each under the fingerprint of its request.
-pub fn replies(ledger: &Ledger) -> JsonDir<Reply> {
+/// Their names are in the order of their calls.
+pub fn replies(ledger: &Ledger) -> JsonDir<SavedReply> {
     JsonDir::at(ledger.store().waiting_dir().join("librarian-replies"))
+}
+
+pub fn save(ledger: &Ledger, reply: &SavedReply) -> Result<()> {
+    let saved = replies(ledger);
+    let last = saved.all().pop().and_then(|(name, _)| name.parse().ok()).unwrap_or(0_u64);
+    saved.put(&format!("{:08}", last + 1), reply)
+}
+
+pub fn forget_replies(ledger: &Ledger) {
+    let saved = replies(ledger);
+    saved.all().iter().for_each(|(name, _)| _ = saved.remove(name));
 }
 
 /// How often each candidate failed in runs that made no commit to say so.
