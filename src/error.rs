@@ -2,8 +2,12 @@
 
 mod skill;
 
+mod items;
+
 use std::io;
 use std::path::{Path, PathBuf};
+
+pub use items::{ItemError, NotForAgents};
 
 use crate::format::Diagnostic;
 use crate::format::config::FORMAT;
@@ -86,6 +90,8 @@ pub enum Error {
     Quarantined(String),
     #[error(transparent)]
     Skill(#[from] SkillError),
+    #[error(transparent)]
+    Item(#[from] ItemError),
     #[error("dropping needs a reason")]
     NeedsReason,
     #[error("{item} {relation} {other} would make a cycle")]

@@ -128,6 +128,7 @@ fn hint(error: &Error) -> Option<String> {
         Error::Quarantined(_) => "`heeded skill show --peek NAME` shows it all the same.",
         Error::Skill(SkillError::NeedsAmount(_)) => "Add --value USD.",
         Error::Skill(_) => return None,
+        Error::Item(_) => "Add --help to see what the command takes.",
         Error::NeedsReason => "Add --reason 'why'.",
         Error::Cycle { .. } => {
             "`heeded show ID` lists an item's links, and `heeded unlink` removes one."

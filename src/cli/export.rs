@@ -55,6 +55,9 @@ pub fn run(context: &Context, args: &Args) -> Result {
 }
 
 fn everything(context: &Context, args: &Args, format: Format) -> Result {
+    if format == Format::Sqlite && args.table.is_some() {
+        return Err(CliError::new("an SQLite export has every table").hint("Leave out --table."));
+    }
     let ledger = context.read(&args.read)?;
     let Some(path) = args.output.as_deref().filter(|path| *path != "-") else {
         return to_stdout(ledger.index(), format, args.table);
@@ -87,6 +90,10 @@ fn to_instructions(context: &Context, args: &Args, path: &Path) -> Result {
     let ledger = context.read(&args.read)?;
     let folder = std::path::absolute(path)?.with_file_name("");
     let project = projects::given_or_at(ledger.index(), args.project.as_deref(), &folder)?;
+    if args.project.as_ref().is_some_and(|given| !Path::new(given).is_dir()) {
+        projects::unknown(ledger.index(), &project)?
+            .inspect(|unknown| ui::warn(unknown.to_string()));
+    }
     let (edit, rules) = block::export(ledger.index(), Some(&project), path)?;
     let (stale, writes) = (edit.changes_anything(), !args.check && !args.dry_run);
     if writes {

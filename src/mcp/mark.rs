@@ -5,12 +5,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Tool;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::ledger::Ledger;
-use crate::ops::corpus::{Decisions, ItemRow, resolve, views};
-use crate::record::{Kind, Status, Weight, words};
-
-const LONGEST_EVIDENCE: usize = 2000;
+use crate::ops::corpus::{self, Actor, Amendment, Request};
+use crate::record::{Status, words};
 
 words!(Progress {
     Acknowledged = "acknowledged",
@@ -40,36 +38,12 @@ impl Tool for Mark {
             Progress::Acted => Status::Acted,
             Progress::Resolved => Status::Resolved,
         };
-        let written = ledger.write(|ledger, tx| {
-            let item = views::item(ledger.index(), &resolve::item(ledger.index(), &self.id)?)?;
-            if let Some(reason) = self.refusal(&item, caller) {
-                return Err(Error::Invalid(format!("{} was not marked: {reason}", item.id)));
-            }
-            let mut decisions = Decisions::new(ledger, tx)?.by(caller);
-            decisions.mark(&item.id, status, Some(self.evidence.trim()))?;
-            decisions.finish("mark")?;
-            Ok(json!({"id": item.id, "status": status, "marked_by": caller}))
-        })?;
-        Ok(json!(written))
-    }
-}
-
-impl Mark {
-    fn refusal(&self, item: &ItemRow, caller: &str) -> Option<String> {
-        let is_open = matches!(item.status, Status::Open | Status::Acknowledged);
-        let is_own = item.marked_by.as_deref() == Some(caller);
-        Some(if item.kind == Kind::Parameter {
-            "it is a rule, and only the person can change one".to_owned()
-        } else if item.weight == Weight::Retracted {
-            "the person took it back".to_owned()
-        } else if !is_open && !is_own {
-            format!("it is {}, and only the person can change that", item.status)
-        } else if self.evidence.trim().is_empty() {
-            "the evidence is blank".to_owned()
-        } else if self.evidence.chars().count() > LONGEST_EVIDENCE {
-            format!("the evidence is over the limit of {LONGEST_EVIDENCE} characters")
-        } else {
-            return None;
-        })
+        let request = Request {
+            actor: Actor::Agent(caller),
+            ..Request::of(&self.id, Some(self.evidence.trim()))
+        };
+        let written = corpus::amend(ledger, &request, Amendment::Status(status))?;
+        let marked = json!({"id": written.report.named[0], "status": status, "marked_by": caller});
+        Ok(json!(written.with(marked)))
     }
 }

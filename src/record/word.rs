@@ -113,6 +113,13 @@ words!(Relation {
     DependsOn = "depends_on",
 });
 
+impl Status {
+    /// Whether an item with this status still counts.
+    pub fn stands(self) -> bool {
+        !matches!(self, Self::Dropped | Self::NeedsReview)
+    }
+}
+
 impl Kind {
     /// Whether an item of this kind may settle a key with `resolved_to`.
     pub fn constrains(self) -> bool {

@@ -2,14 +2,13 @@
 
 use serde::Deserialize;
 
-use super::error::{HttpError, Result};
+use super::error::Result;
 use super::paging::given;
 use super::show::{spaced, url};
 use super::site::Notice;
-use crate::error::{self, Error};
 use crate::ledger::{Ledger, View, Written};
-use crate::ops::corpus::{self, Decisions, Restored, Rule, resolve, views};
-use crate::record::{ItemId, Kind, Place, Relation, Scope, Status, Weight};
+use crate::ops::corpus::{self, Amended, Amendment, Request, Restored};
+use crate::record::{Relation, Scope, Status, Weight};
 
 /// Gives one field of an item the value `to`.
 #[derive(Deserialize)]
@@ -38,22 +37,16 @@ pub struct Restore {
 }
 
 pub fn mark(ledger: &mut Ledger, form: &Set<Status>) -> Result<Notice> {
-    let written =
-        decide(ledger, "mark", &form.id, |to, id| to.mark(id, form.to, given(&form.reason)))?;
-    let item = views::item(ledger.index(), &written.report)?;
+    let written = amend(ledger, form, Amendment::Status(form.to))?;
     let mut text = format!("Marked {}.", spaced(form.to.as_str()));
-    if item.kind == Kind::Parameter
-        && item.weight != Weight::Retracted
-        && matches!(form.to, Status::Acted | Status::Resolved)
-    {
+    if !written.report.still_binding.is_empty() {
         text.push_str(" It is a rule, and binds until you retract it.");
     }
     Ok(Notice::of(&written, text))
 }
 
 pub fn weigh(ledger: &mut Ledger, form: &Set<Weight>) -> Result<Notice> {
-    let written =
-        decide(ledger, "weigh", &form.id, |to, id| to.weigh(id, form.to, given(&form.reason)))?;
+    let written = amend(ledger, form, Amendment::Weight(form.to))?;
     let text = match form.to {
         Weight::Hard => "It is now hard.",
         Weight::Preference => "It is now a preference.",
@@ -63,8 +56,7 @@ pub fn weigh(ledger: &mut Ledger, form: &Set<Weight>) -> Result<Notice> {
 }
 
 pub fn scope(ledger: &mut Ledger, form: &Set<Scope>) -> Result<Notice> {
-    let written =
-        decide(ledger, "scope", &form.id, |to, id| to.scope(id, form.to, given(&form.reason)))?;
+    let written = amend(ledger, form, Amendment::Scope(form.to))?;
     let text = match form.to {
         Scope::Project => "It now holds in its own project.",
         Scope::Global => "It now holds in every project.",
@@ -73,16 +65,17 @@ pub fn scope(ledger: &mut Ledger, form: &Set<Scope>) -> Result<Notice> {
 }
 
 pub fn reword(ledger: &mut Ledger, form: &Set<String>) -> Result<Notice> {
-    let body = typed(&form.to);
-    let written =
-        decide(ledger, "reword", &form.id, |to, id| to.reword(id, &body, given(&form.reason)))?;
+    let written = amend(ledger, form, Amendment::Wording(&typed(&form.to)))?;
     Ok(Notice::of(&written, "Reworded. Your original words stay."))
 }
 
 pub fn link(ledger: &mut Ledger, form: &Link) -> Result<Notice> {
-    let (other, why) = (resolve::item(ledger.index(), &form.other)?, given(&form.reason));
-    let written =
-        decide(ledger, "link", &form.id, |to, id| to.link(id, form.relation, &other, why))?;
+    let written = corpus::link(
+        ledger,
+        &form.id,
+        form.relation,
+        &Request::of(&form.other, given(&form.reason)),
+    )?;
     let text = match form.relation {
         Relation::Supersedes => "Superseded.",
         Relation::ConflictsWith => "The conflict is recorded.",
@@ -92,34 +85,21 @@ pub fn link(ledger: &mut Ledger, form: &Link) -> Result<Notice> {
 }
 
 pub fn unlink(ledger: &mut Ledger, form: &Link) -> Result<Notice> {
-    let (other, why) = (resolve::item(ledger.index(), &form.other)?, given(&form.reason));
-    let written =
-        decide(ledger, "unlink", &form.id, |to, id| to.unlink(id, form.relation, &other, why))?;
+    let written = corpus::unlink(
+        ledger,
+        &form.id,
+        form.relation,
+        &Request::of(&form.other, given(&form.reason)),
+    )?;
     Ok(Notice::of(&written, "The link is taken back."))
 }
 
-/// Supersedes a rule with new words: `remember`, and then `link`.
+/// Supersedes a rule with new words.
 pub fn replace(ledger: &mut Ledger, form: &Set<String>) -> Result<Notice> {
-    let old = views::item(ledger.index(), &resolve::item(ledger.index(), &form.id)?)?;
-    let text = typed(&form.to);
-    if text == old.body {
-        return Err(HttpError::refused("the new rule says the same as the old one"));
-    }
-    let rule = Rule {
-        text,
-        weight: if old.weight == Weight::Preference { old.weight } else { Weight::Hard },
-        scope: old.scope,
-        resolved_to: None,
-        topic: old.topic,
-        place: Place { project: old.project, ..Place::default() },
-    };
-    let new = ledger.write(|ledger, tx| corpus::remember(ledger, tx, rule))?.report;
-    let written = decide(ledger, "link", new.as_str(), |to, id| {
-        to.link(id, Relation::Supersedes, &old.id, given(&form.reason))
-    })?;
-    let next = Some(url("item", &[("id", new.as_str())]));
-    // Undoing the link alone would leave both rules binding, so that is not offered.
-    Ok(Notice { next, commit: None, ..Notice::of(&written, "This rule supersedes the old one.") })
+    let written =
+        corpus::replace(ledger, &Request::of(&form.id, given(&form.reason)), &typed(&form.to))?;
+    let next = Some(url("item", &[("id", written.report.as_str())]));
+    Ok(Notice { next, ..Notice::of(&written, "This rule supersedes the old one.") })
 }
 
 pub fn restore(ledger: &mut Ledger, form: &Restore) -> Result<Notice> {
@@ -133,13 +113,8 @@ pub fn restore(ledger: &mut Ledger, form: &Restore) -> Result<Notice> {
 }
 
 fn restore_in(ledger: &mut Ledger, id: &str) -> Result<Notice> {
-    let written = ledger.write(|ledger, tx| {
-        let mut decisions = Decisions::new(ledger, tx)?;
-        let restored = decisions.restore(&resolve::any(ledger.index(), id)?, None)?;
-        decisions.finish("restore")?;
-        Ok::<_, Error>(restored)
-    })?;
-    let text = match written.report.first() {
+    let written = corpus::restore(ledger, &Request::of(id, None))?;
+    let text = match written.report.restored.first() {
         Some(Restored::Status { status, .. }) => {
             format!("It is {} again.", spaced(status.as_str()))
         }
@@ -148,18 +123,8 @@ fn restore_in(ledger: &mut Ledger, id: &str) -> Result<Notice> {
     Ok(Notice::of(&written, text))
 }
 
-fn decide(
-    ledger: &mut Ledger,
-    operation: &str,
-    id: &str,
-    decision: impl FnOnce(&mut Decisions<'_>, &ItemId) -> error::Result<bool>,
-) -> error::Result<Written<ItemId>> {
-    ledger.write(|ledger, tx| {
-        let (mut decisions, id) = (Decisions::new(ledger, tx)?, resolve::item(ledger.index(), id)?);
-        decision(&mut decisions, &id)?;
-        decisions.finish(operation)?;
-        Ok(id)
-    })
+fn amend<T>(ledger: &mut Ledger, form: &Set<T>, to: Amendment) -> Result<Written<Amended>> {
+    Ok(corpus::amend(ledger, &Request::of(&form.id, given(&form.reason)), to)?)
 }
 
 /// A browser sends each line end of a text box as CRLF.

@@ -6,7 +6,6 @@ mod drop_noise;
 mod extract;
 mod link;
 mod load;
-mod mark;
 mod projects;
 mod remember;
 mod restore;
@@ -31,7 +30,8 @@ pub enum Command {
     Search(search::Args),
     Show(show::Args),
     Remember(remember::Args),
-    Mark(mark::Args),
+    Mark(correct::MarkArgs),
+    Retract(correct::RetractArgs),
     Weigh(correct::WeighArgs),
     Scope(correct::ScopeArgs),
     Reword(correct::RewordArgs),
@@ -56,12 +56,13 @@ impl Command {
             Self::Search(args) => search::run(context, args),
             Self::Show(args) => show::run(context, args),
             Self::Remember(args) => remember::run(context, args),
-            Self::Mark(args) => mark::run(context, args),
+            Self::Mark(args) => correct::mark(context, args),
+            Self::Retract(args) => correct::retract(context, args),
             Self::Weigh(args) => correct::weigh(context, args),
             Self::Scope(args) => correct::scope(context, args),
             Self::Reword(args) => correct::reword(context, args),
-            Self::Link(args) => link::link(context, args),
-            Self::Unlink(args) => link::unlink(context, args),
+            Self::Link(args) => link::run(context, args, true),
+            Self::Unlink(args) => link::run(context, args, false),
             Self::Restore(args) => restore::run(context, args),
             Self::DropNoise(args) => drop_noise::run(context, args),
             Self::Extract(args) => extract::run(context, args),

@@ -8,7 +8,7 @@ use crate::ops::corpus::projects;
 /// List the projects, keep one out of the ledger, or give several places one name
 #[derive(clap::Args)]
 pub struct Args {
-    /// Never import what was said in a folder or a remote that matches
+    /// Never import what was said in a folder or a remote that matches: a path, an address or a glob
     #[arg(long, value_name = "GLOB", num_args = 1.., conflicts_with_all = ["alias", "at"])]
     exclude: Vec<String>,
 
@@ -43,17 +43,21 @@ pub fn run(context: &Context, args: &Args) -> Result {
 fn configure(context: &Context, args: &Args, alias: Option<&str>, globs: &[String]) -> Result {
     let mut ledger = context
         .write_or_start(&WriteArgs { dry_run: args.dry_run, branch: args.read.branch.clone() })?;
-    let written = ledger.write(|ledger, tx| projects::configure(ledger, tx, alias, globs))?;
-    context.written(
-        &written,
-        match alias {
-            Some(name) => format!("What matches is now called {name}."),
-            None => {
-                "What matches is not imported from now on. What is in the ledger already stays."
-                    .to_owned()
-            }
-        },
-    )
+    let written = projects::configure(&mut ledger, alias, globs)?;
+    let globs = written.report.globs.join(" or ");
+    let summary = match alias {
+        Some(name) => format!("What matches {globs} is now called {name}."),
+        None => format!(
+            "What matches {globs} is not imported from now on. What is in the ledger already stays."
+        ),
+    };
+    context.written(&written, summary)?;
+    for glob in &written.report.unmatched {
+        ui::warn(format!(
+            "{glob} matches no folder or remote that the ledger knows; `heeded projects` lists their names"
+        ));
+    }
+    Ok(())
 }
 
 fn list(context: &Context, args: &Args) -> Result {

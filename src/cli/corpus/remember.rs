@@ -1,11 +1,10 @@
-use std::path::Path;
+use serde_json::json;
 
 use crate::cli::args::WriteArgs;
-use crate::cli::{Context, Result};
-use crate::error::Error;
+use crate::cli::{Context, Result, ui};
 use crate::ops::corpus::resolve::short;
-use crate::ops::corpus::{self, Rule, projects};
-use crate::record::{ItemId, Place, Scope, Weight};
+use crate::ops::corpus::{self, Remembered, Request, Rule, projects};
+use crate::record::{Scope, Weight};
 
 /// State a rule directly, with no model. It binds the current folder's project
 #[derive(clap::Args)]
@@ -38,43 +37,41 @@ pub struct Args {
     #[arg(long)]
     topic: Option<String>,
 
+    /// Put it in place of this rule, with that one's project, scope, weight and topic
+    #[arg(long, value_name = "ID", conflicts_with_all = ["global", "scope", "project", "weight", "resolved_to", "topic"])]
+    supersedes: Option<String>,
+
     #[command(flatten)]
     write: WriteArgs,
 }
 
-#[derive(serde::Serialize)]
-struct Remembered {
-    id: ItemId,
-    project: Option<String>,
-}
-
 pub fn run(context: &Context, args: &Args) -> Result {
-    let scope = if args.global { Scope::Global } else { args.scope };
-    let written = context.write_or_start(&args.write)?.write(|ledger, tx| {
-        let place = match &args.project {
-            Some(given) if Path::new(given).is_absolute() && Path::new(given).is_dir() => {
-                projects::place_of(Path::new(given))
-            }
-            Some(given) => Place {
-                project: Some(projects::resolve(ledger.index(), given)?),
-                ..Place::default()
-            },
-            None => projects::place_of(Path::new(".")),
-        };
-        let project = ledger.index().project_of(&place)?;
-        let (resolved_to, topic) = (args.resolved_to.clone(), args.topic.clone());
-        let rule = Rule {
-            text: args.text.join(" "),
-            weight: args.weight,
-            scope,
-            resolved_to,
-            topic,
-            place,
-        };
-        Ok::<_, Error>(Remembered { id: corpus::remember(ledger, tx, rule)?, project })
-    })?;
-    let Remembered { id, project } = &written.report;
-    let reach = project.as_deref().filter(|_| scope == Scope::Project).unwrap_or("every project");
-    let verb = if written.written == 0 { "already binds" } else { "now binds" };
-    context.written(&written, format!("{} {verb} {reach}.", short(id.as_str())))
+    let (mut ledger, text) = (context.write_or_start(&args.write)?, args.text.join(" "));
+    if let Some(old) = &args.supersedes {
+        let written = corpus::replace(&mut ledger, &Request::of(old, None), &text)?;
+        let summary = format!("{} now binds in place of {old}.", short(written.report.as_str()));
+        let report = json!({"id": written.report});
+        return context.written(&written.with(report), summary);
+    }
+    let rule = Rule {
+        text,
+        weight: args.weight,
+        scope: if args.global { Scope::Global } else { args.scope },
+        resolved_to: args.resolved_to.clone(),
+        topic: args.topic.clone(),
+        place: projects::place(ledger.index(), args.project.as_deref())?,
+    };
+    let written = corpus::remember(&mut ledger, &rule)?;
+    let Remembered { id, project, unknown_project } = &written.report;
+    let reach =
+        project.as_deref().filter(|_| rule.scope == Scope::Project).unwrap_or("every project");
+    let (id, verb) = (short(id.as_str()), if written.written == 0 { "already" } else { "now" });
+    context.written(&written, format!("{id} {verb} binds {reach}."))?;
+    if let Some(unknown) = unknown_project {
+        ui::warn(unknown.to_string());
+        ui::hint(format!(
+            "No agent is told this rule there. If the name is a slip: heeded retract {id}"
+        ));
+    }
+    Ok(())
 }

@@ -1,8 +1,7 @@
-use crate::cli::args::WriteArgs;
+use super::correct::Deciding;
 use crate::cli::{Context, Result};
-use crate::error::Error;
-use crate::ops::corpus::resolve::{self, short};
-use crate::ops::corpus::{Decisions, Restored};
+use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::{self, Restored};
 
 /// Undo a drop: a prompt returns to the queue and is never noise again; an item gets its earlier status
 #[derive(clap::Args)]
@@ -11,30 +10,12 @@ pub struct Args {
     #[arg(required = true, value_name = "ID")]
     ids: Vec<String>,
 
-    /// Why
-    #[arg(long, short, allow_hyphen_values = true)]
-    reason: Option<String>,
-
     #[command(flatten)]
-    write: WriteArgs,
+    deciding: Deciding,
 }
 
-#[derive(serde::Serialize)]
-struct Report {
-    restored: Vec<Restored>,
-}
-
-pub fn run(context: &Context, args: &Args) -> Result {
-    let written = context.write(&args.write)?.write(|ledger, tx| {
-        let (mut decisions, mut restored) = (Decisions::new(ledger, tx)?, Vec::new());
-        for given in &args.ids {
-            restored.extend(
-                decisions.restore(&resolve::any(ledger.index(), given)?, args.reason.as_deref())?,
-            );
-        }
-        decisions.finish("restore")?;
-        Ok::<_, Error>(Report { restored })
-    })?;
+pub fn run(context: &Context, Args { ids, deciding }: &Args) -> Result {
+    let written = corpus::restore(&mut context.write(&deciding.write)?, &deciding.request(ids))?;
     let lines = written.report.restored.iter().map(|restored| match restored {
         Restored::Queued { id } => {
             format!("{} is back in the queue, and is never noise again.", short(id.as_str()))

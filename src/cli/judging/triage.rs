@@ -1,10 +1,7 @@
-use serde::Serialize;
-
 use super::walk;
 use crate::cli::args::WriteArgs;
 use crate::cli::corpus::views::Labels;
 use crate::cli::{Context, Result, ui};
-use crate::error::Error;
 use crate::index::Index;
 use crate::ops::corpus::triage::{self, Choice, Triage};
 use crate::ops::corpus::{projects, resolve};
@@ -33,11 +30,6 @@ pub struct Args {
     write: WriteArgs,
 }
 
-#[derive(Serialize)]
-struct Settled {
-    choices: Vec<Choice>,
-}
-
 pub fn run(context: &Context, args: &Args) -> Result {
     let mut ledger = context.write(&args.write)?;
     let index = ledger.index();
@@ -60,10 +52,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
         choices = walk::at_the_keyboard(&found, &labels)?;
     }
     let summary = format!("Recorded {}.", count(choices.len(), "choice"));
-    let written = ledger.write(|ledger, tx| {
-        triage::settle(ledger, tx, &choices)?;
-        Ok::<_, Error>(Settled { choices })
-    })?;
+    let written = triage::settle(&mut ledger, &choices)?;
     context.written(&written, if written.written == 0 { "Nothing changed." } else { &summary })
 }
 

@@ -65,6 +65,11 @@ pub fn project_names(index: &Index) -> Result<Vec<String>> {
     index.rows("SELECT DISTINCT project FROM _projects WHERE project IS NOT NULL ORDER BY 1", ())
 }
 
+/// Every folder, remote and project name that something was said in.
+pub fn place_names(index: &Index) -> Result<Vec<String>> {
+    index.rows("SELECT value FROM _projects, json_each(place) UNION SELECT project FROM _projects WHERE project IS NOT NULL", ())
+}
+
 /// A prompt that the judge kept failing on.
 #[derive(Serialize, Deserialize)]
 pub struct SetAside {

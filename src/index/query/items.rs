@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::record::{ItemId, JudgementId, PromptId, Relation, Status};
+use crate::record::{Item, ItemId, JudgementId, PromptId, Relation, Status};
 
 #[derive(Clone, Copy)]
 pub enum Ids {
@@ -73,6 +73,19 @@ pub fn was_undone(index: &Index, judgement: &JudgementId) -> Result<bool> {
 /// The ids of purged prompts, each with its trace.
 pub fn purged(index: &Index) -> Result<Vec<(String, Option<String>)>> {
     index.rows("SELECT target, value FROM _changes WHERE kind = 'purged'", ())
+}
+
+/// A live rule from `session` that is just like `item`, and binds `project`.
+pub fn stated(
+    index: &Index,
+    session: &str,
+    item: &Item,
+    project: Option<&str>,
+) -> Result<Option<ItemId>> {
+    const SQL: &str = "SELECT i.id FROM prompts p CROSS JOIN items i ON i.prompt_id = p.id CROSS JOIN _rules r ON r.item = i.rowid
+        WHERE p.session = ?1 AND NOT r.superseded AND i.body = ?2 AND i.weight = ?3 AND i.scope = ?4
+          AND (i.scope = 'global' OR p.project IS ?5) AND i.resolved_to IS ?6";
+    index.row(SQL, (session, &item.body, item.weight, item.scope, project, &item.resolved_to))
 }
 
 pub fn turns_in(index: &Index, session: &str) -> Result<u32> {

@@ -74,7 +74,7 @@ pub fn show(index: &Index, id: &Id) -> Result<Shown> {
         Id::Item(id) => {
             let item = views::item(index, id)?;
             Shown::Item(Box::new(ItemDetail {
-                live: index.count("SELECT count(*) FROM live_parameters WHERE id = ?1", [id])? > 0,
+                live: views::is_live(index, id)?,
                 prompt: prompt(index, &item.prompt_id)?,
                 links: index.rows(LINKS, [id])?,
                 history: history(index, &item.prompt_id, Some(id))?,

@@ -116,12 +116,9 @@ fn replay_decided(index: &Index, moves: &mut Moves) -> Result<()> {
 
 impl Judged {
     fn counts(&self) -> [i64; 3] {
-        let (is_open, stands) = (
-            self.status == Status::Open,
-            !matches!(self.status, Status::Dropped | Status::NeedsReview),
-        );
+        let is_open = self.status == Status::Open;
         [
-            self.kind == Kind::Parameter && self.weight == Weight::Hard && stands,
+            self.kind == Kind::Parameter && self.weight == Weight::Hard && self.status.stands(),
             self.kind == Kind::Question && is_open,
             self.is_work && is_open && self.weight != Weight::Retracted,
         ]

@@ -179,6 +179,12 @@ pub fn item(index: &Index, id: &ItemId) -> Result<ItemRow> {
     row.ok_or_else(|| Error::UnknownId { what: "item", given: id.to_string() })
 }
 
+/// Whether it is a rule that still binds.
+pub fn is_live(index: &Index, id: &ItemId) -> Result<bool> {
+    const SQL: &str = "SELECT count(*) FROM items i CROSS JOIN _rules r ON r.item = i.rowid WHERE i.id = ?1 AND NOT r.superseded";
+    Ok(index.count(SQL, [id])? > 0)
+}
+
 pub fn items_of(index: &Index, prompt: &PromptId) -> Result<Vec<ItemRow>> {
     index.rows("SELECT * FROM items_said WHERE prompt_id = ?1 ORDER BY position", [prompt])
 }

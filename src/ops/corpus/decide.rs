@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 
 use super::resolve::short;
-use super::views::{self, ItemRow};
-use crate::error::{Error, Result};
+use super::views;
+use crate::error::{Error, ItemError, Result};
 use crate::format::secret;
 use crate::index::Index;
 use crate::index::query::items;
 use crate::ledger::Ledger;
 use crate::record::text::{self, EXCERPT};
-use crate::record::{Change, Decision, ItemId, Link, RecordId, Relation, Scope, Status, Weight};
+use crate::record::{
+    Change, Decision, Item, ItemId, Link, RecordId, Relation, Scope, Status, Weight,
+};
 use crate::store::{Message, Transaction};
 
 /// Each method returns whether it recorded anything: a decision that is already so is left out.
@@ -21,6 +23,8 @@ pub struct Decisions<'a> {
     seq: u32,
     changes: Vec<Change>,
     links: Vec<Link>,
+    /// A rule that this same transaction states, so that the index lacks it.
+    stated: Option<&'a Item>,
     /// A line for each decision, for the commit's message.
     lines: Vec<String>,
 }
@@ -37,6 +41,7 @@ impl<'a> Decisions<'a> {
             seq,
             changes: Vec::new(),
             links: Vec::new(),
+            stated: None,
             lines: Vec::new(),
         })
     }
@@ -44,6 +49,10 @@ impl<'a> Decisions<'a> {
     /// Decisions by someone else, such as an agent or a model.
     pub fn by(self, by: &str) -> Self {
         Self { by: by.to_owned(), ..self }
+    }
+
+    pub(super) fn knowing(self, stated: &'a Item) -> Self {
+        Self { stated: Some(stated), ..self }
     }
 
     pub fn mark(&mut self, id: &ItemId, status: Status, why: Option<&str>) -> Result<bool> {
@@ -74,7 +83,7 @@ impl<'a> Decisions<'a> {
 
     pub fn reword(&mut self, id: &ItemId, body: &str, why: Option<&str>) -> Result<bool> {
         if body.trim().is_empty() {
-            return Err(Error::Invalid("the new wording is blank".to_owned()));
+            return Err(ItemError::Blank("new wording").into());
         }
         let (item, body) = (views::item(self.index, id)?, secret::redact(body).into_owned());
         let line = format!("Reword {}", short(id.as_str()));
@@ -89,20 +98,23 @@ impl<'a> Decisions<'a> {
         other_id: &ItemId,
         why: Option<&str>,
     ) -> Result<bool> {
-        let (item, other) = (views::item(self.index, id)?, views::item(self.index, other_id)?);
+        let (body, scope) = match self.stated.filter(|stated| stated.id == *id) {
+            Some(stated) => (stated.body.clone(), stated.scope),
+            None => views::item(self.index, id).map(|item| (item.body, item.scope))?,
+        };
+        let (item, other) = (id.clone(), views::item(self.index, other_id)?);
         if self.is_linked(id, relation, other_id)? {
             return Ok(false);
         }
         if id == other_id
             || (relation != Relation::ConflictsWith && self.leads(other_id, relation, id)?)
         {
-            return Err(Error::Cycle { item: item.id, relation, other: other.id });
+            return Err(Error::Cycle { item, relation, other: other.id });
         }
-        if (relation, item.scope, other.scope)
-            == (Relation::Supersedes, Scope::Project, Scope::Global)
+        if (relation, scope, other.scope) == (Relation::Supersedes, Scope::Project, Scope::Global)
             && !self.is_made_global(&item)
         {
-            return Err(Error::OnlyGlobal { item: item.id, other: other.id });
+            return Err(Error::OnlyGlobal { item, other: other.id });
         }
         self.lines.push(format!(
             "Link {} {relation} {}",
@@ -112,8 +124,8 @@ impl<'a> Decisions<'a> {
         let id = self.next_id("ln", &format!("{id} {relation} {other_id}"));
         self.links.push(Link {
             id,
-            item: item.id,
-            about: text::excerpt(&item.body, EXCERPT),
+            item,
+            about: text::excerpt(&body, EXCERPT),
             relation,
             other: other.id,
             other_about: text::excerpt(&other.body, EXCERPT),
@@ -193,9 +205,9 @@ impl<'a> Decisions<'a> {
         )
     }
 
-    fn is_made_global(&self, item: &ItemRow) -> bool {
+    fn is_made_global(&self, item: &ItemId) -> bool {
         self.changes.iter().any(|change| {
-            change.decision == Decision::Scope { item: item.id.clone(), scope: Scope::Global }
+            change.decision == Decision::Scope { item: item.clone(), scope: Scope::Global }
         })
     }
 

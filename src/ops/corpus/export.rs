@@ -14,7 +14,7 @@ use crate::store::disk;
 
 words!(Format { Json = "json", Csv = "csv", Sqlite = "sqlite" });
 
-/// Writes everything, or one `table`, to `out`. Returns the number of rows.
+/// Writes everything, or one `table`, to `out`. SQLite has every table. Returns the number of rows.
 pub fn to_stream<E>(
     index: &Index,
     format: Format,
@@ -25,10 +25,7 @@ where
     E: From<Error> + From<io::Error>,
 {
     index.consistently(|| match (format, table) {
-        (Format::Sqlite, Some(_)) => {
-            Err(Error::Invalid("an SQLite export has every table".into()).into())
-        }
-        (Format::Sqlite, None) => {
+        (Format::Sqlite, _) => {
             let mut copy = tempfile::NamedTempFile::new()?;
             let rows = index.copy_to(copy.path(), Table::WORDS)?;
             Ok(io::copy(&mut copy, out).map(|_| rows)?)
@@ -50,7 +47,7 @@ where
 }
 
 /// Like [`to_stream`]. CSV of everything goes to a folder, a file a table, unless `path` ends in
-/// `.csv`. A file appears whole or not at all, and only its owner can read it.
+/// `.csv`. A file appears whole or not at all, and only its owner can read a new one.
 pub fn to_path<E>(
     index: &Index,
     format: Format,
@@ -78,12 +75,9 @@ where
         return write(&File::create(path).at(path)?);
     }
     let target = disk::canonical(path).or_else(|_| std::path::absolute(path)).at(path)?;
-    let folder = target.parent().unwrap_or(&target);
-    let draft = tempfile::NamedTempFile::new_in(folder)
-        .map_err(|error| io::Error::from(error.kind()))
-        .at(path)?;
-    let rows = write(draft.as_file())?;
-    draft.persist(&target).map_err(|error| error.error).at(path)?;
+    let draft = disk::Replacement::of(&target).at(path)?;
+    let rows = write(draft.file())?;
+    draft.commit().at(path)?;
     Ok(rows)
 }
 

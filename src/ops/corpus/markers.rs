@@ -14,8 +14,11 @@ const DEFAULTS: [&str; 7] = [
     "<local-command-stdout>",
 ];
 
-const QUOTES: [(char, char); 6] =
-    [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」')];
+/// The markers of what a program prints, as against what one machine tells another.
+const OUTPUT: [&str; 2] = [DEFAULTS[4], DEFAULTS[6]];
+
+const QUOTES: [(char, char); 7] =
+    [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」')];
 
 pub struct Markers(Vec<(String, Finder<'static>)>);
 
@@ -31,46 +34,70 @@ impl Markers {
         Self(defaults.chain(own).map(with_finder).collect())
     }
 
-    /// The first marker that `text` uses. People quote one when they discuss it, and that is no use.
+    /// The first marker that `text` uses. People quote one when they discuss it, and paste output
+    /// under words of their own, and neither is a use.
     pub fn find(&self, text: &str) -> Option<&str> {
-        let is_used = |(marker, finder): &&(String, Finder<'_>)| {
-            finder.find_iter(text.as_bytes()).any(|at| {
-                let before = text[..at].rsplit('\n').next().unwrap_or_default();
-                let after = text[at + marker.len()..].split('\n').next().unwrap_or_default();
-                !is_quoted(before, after)
-            })
-        };
-        self.0.iter().find(is_used).map(|(marker, _)| marker.as_str())
+        let mut present =
+            self.0.iter().filter(|(_, finder)| finder.find(text.as_bytes()).is_some());
+        present
+            .find(|(marker, finder)| is_used(text, marker, finder))
+            .map(|(marker, _)| marker.as_str())
     }
 }
 
-/// Whether what stands between `before` and `after` on a line is inside a quotation.
-fn is_quoted(before: &str, after: &str) -> bool {
-    let backtick_runs = before.split(|c| c != '`').filter(|run| !run.is_empty()).count();
-    before.trim_start().starts_with('>')
-        || (backtick_runs % 2 == 1 && after.contains('`'))
-        || QUOTES.iter().any(|&(open, close)| {
-            let step = |is_open: bool, (mark, after_word, before_word)| match is_open {
-                true => !(mark == close && !(is_apostrophe(mark) && before_word)),
-                false => mark == open && !(is_apostrophe(mark) && after_word),
-            };
-            marks(before).fold(false, step) && marks(after).any(|mark| !step(true, mark))
-        })
+/// Reads each line once, however many markers it holds.
+fn is_used(text: &str, marker: &str, finder: &Finder<'_>) -> bool {
+    let opening = text.trim_start().lines().next().unwrap_or_default();
+    // Older versions of Claude Code put a caveat of their own above a command's output.
+    let has_own_words =
+        opening.starts_with(char::is_alphanumeric) && !opening.starts_with("Caveat:");
+    let all_below_is_pasted = OUTPUT.contains(&marker) || opening.trim_end().ends_with('?');
+    let mut found = finder.find_iter(text.as_bytes()).peekable();
+    let (mut start, mut is_below, mut is_fenced) = (0, false, false);
+    for line in text.split_inclusive('\n') {
+        let is_pasted = has_own_words && is_below && (is_fenced || all_below_is_pasted);
+        let mut quotations = None;
+        while let Some(at) = found.next_if(|at| *at < start + line.len()) {
+            let quotations = quotations.get_or_insert_with(|| quotations_in(line));
+            if !is_pasted && !quotations[at - start] {
+                return true;
+            }
+        }
+        is_fenced ^= line.trim_start().starts_with("```");
+        is_below |= !line.trim().is_empty();
+        start += line.len();
+    }
+    false
 }
 
-fn is_apostrophe(mark: char) -> bool {
-    matches!(mark, '\'' | '’')
-}
-
-/// Each character, with whether a letter stands before it and after it.
-fn marks(text: &str) -> impl Iterator<Item = (char, bool, bool)> {
-    text.char_indices().map(|(at, mark)| {
-        (
-            mark,
-            text[..at].ends_with(char::is_alphanumeric),
-            text[at + mark.len_utf8()..].starts_with(char::is_alphanumeric),
-        )
-    })
+/// For each byte of `line`, whether it is inside a quotation.
+fn quotations_in(line: &str) -> Vec<bool> {
+    let mut quoted = vec![line.trim_start().starts_with('>'); line.len()];
+    for (open, close) in QUOTES.into_iter().filter(|(open, _)| line.contains(*open)) {
+        let mut opened = None;
+        for (at, mark) in line.match_indices([open, close]) {
+            let (before, after) = (&line[..at], &line[at + mark.len()..]);
+            let is_apostrophe = matches!(mark, "'" | "’");
+            match opened {
+                // A run of backticks is one mark.
+                _ if mark == "`" && before.ends_with('`') => {}
+                None if mark.starts_with(open)
+                    && !(is_apostrophe && before.ends_with(char::is_alphanumeric)) =>
+                {
+                    opened = Some(at + mark.len());
+                }
+                Some(from)
+                    if mark.starts_with(close)
+                        && !(is_apostrophe && after.starts_with(char::is_alphanumeric)) =>
+                {
+                    quoted[from..at].fill(true);
+                    opened = None;
+                }
+                _ => {}
+            }
+        }
+    }
+    quoted
 }
 
 #[cfg(test)]
@@ -88,6 +115,9 @@ mod tests {
             "\"opens here\n@\ncloses here\"",
             "`@` is quoted, but\n@ is not",
             "a > b: @",
+            "Your steps:\n@",
+            "```\n@\n```",
+            "See:\n```\nx\n```\n@",
         ] {
             assert!(markers.find(&machine.replace('@', DEFAULTS[5])).is_some(), "{machine}");
         }
@@ -97,9 +127,13 @@ mod tests {
             "the ``@`` line",
             "“a @ b”",
             "see:\n> @",
+            "Fix this.\n```\n12:00 @\n```",
+            "Why so often?\n\n12:00 @",
             "'don't say @ here'",
         ] {
             assert_eq!(markers.find(&human.replace('@', DEFAULTS[5])), None, "{human}");
         }
+        assert_eq!(markers.find("This is too much.\n## Context Usage\n90%"), None);
+        assert!(markers.find("<command-name>x</command-name>\n<local-command-stdout>").is_some());
     }
 }

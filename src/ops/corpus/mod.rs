@@ -1,5 +1,6 @@
-//! Operations on what was said and what it meant. Each reads the index, and adds to a transaction.
+//! Operations on what was said and what it meant.
 
+mod amend;
 mod decide;
 pub mod export;
 mod extract;
@@ -14,14 +15,15 @@ mod restore;
 pub mod tombstones;
 pub mod triage;
 
+pub use amend::{Actor, Amended, Amendment, Linked, Request, amend, link, unlink};
 pub use decide::Decisions;
 pub use extract::{PromptRow, Selection, Shard, extract};
 pub use load::{Author, Loaded, Loader, is_quoted_from};
 pub use load_files::{Load, load};
 pub use markers::Markers;
 pub use noise::drop_noise;
-pub use remember::{Rule, remember};
-pub use restore::Restored;
+pub use remember::{Remembered, Rule, remember, replace};
+pub use restore::{Restored, restore};
 
 // A read is one query, so there is nothing to put around it.
 pub use crate::index::query::counts::{Counts, SetAside, counts, set_aside};

@@ -1,19 +1,25 @@
 //! States a rule directly: a prompt and its parameter, with no model.
 
+use serde::Serialize;
+
+use super::projects::{self, UnknownProject};
 use super::resolve::short;
-use crate::error::{Error, Result};
+use super::views::ItemRow;
+use super::{Decisions, Request};
+use crate::error::{ItemError, Result};
 use crate::format::secret;
-use crate::index::query::views::Filter;
-use crate::index::query::{items, rules};
-use crate::ledger::Ledger;
+use crate::index::query::items;
+use crate::ledger::{Ledger, Written};
 use crate::record::text::{self, EXCERPT};
 use crate::record::{
-    Item, ItemId, Judgement, JudgementId, Kind, Place, Prompt, PromptId, Scope, Weight, text_hash,
+    Item, ItemId, Judgement, JudgementId, Kind, Place, Prompt, PromptId, Relation, Scope, Weight,
+    text_hash,
 };
 use crate::store::{Message, Transaction};
 
 const SOURCE: &str = "remember";
 
+#[derive(Clone)]
 pub struct Rule {
     pub text: String,
     pub weight: Weight,
@@ -23,23 +29,74 @@ pub struct Rule {
     pub place: Place,
 }
 
-/// Returns the rule's id. If the very same rule is live already, nothing is written.
-pub fn remember(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<ItemId> {
+#[derive(Serialize)]
+pub struct Remembered {
+    pub id: ItemId,
+    pub project: Option<String>,
+    /// Set if the project was given by a name that nothing was said in, so no agent may be told the rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unknown_project: Option<UnknownProject>,
+}
+
+/// If the very same rule is live already, nothing is written.
+pub fn remember(ledger: &mut Ledger, rule: &Rule) -> Result<Written<Remembered>> {
+    ledger.write(|ledger, tx| {
+        let (index, id) = (ledger.index(), state(ledger, tx, rule.clone())?.id);
+        tx.describe(Message::new(SOURCE, format!("Remember {}", short(id.as_str()))));
+        let project = index.project_of(&rule.place)?;
+        let named = project
+            .as_ref()
+            .filter(|_| rule.place.project.is_some() && rule.scope == Scope::Project);
+        let unknown_project =
+            named.map(|name| projects::unknown(index, name)).transpose()?.flatten();
+        Ok(Remembered { id, project, unknown_project })
+    })
+}
+
+/// States `text` as a rule that supersedes those of `request`, and binds where and as the first did.
+pub fn replace(ledger: &mut Ledger, request: &Request, text: &str) -> Result<Written<ItemId>> {
+    request.by_the_person("replace a rule")?;
+    ledger.write(|ledger, tx| {
+        let index = ledger.index();
+        let replaced = request.items(index)?;
+        let old = replaced.first().ok_or(ItemError::Blank("id"))?;
+        if text.trim() == old.body {
+            return Err(ItemError::SameRule(old.id.clone()).into());
+        }
+        let rule = Rule { text: text.to_owned(), resolved_to: None, ..Rule::like(old) };
+        let new = state(ledger, tx, rule)?;
+        let mut decisions = Decisions::new(ledger, tx)?.knowing(&new);
+        for old in replaced.iter().cloned() {
+            decisions.relate(request, &new.id, Relation::Supersedes, old)?;
+        }
+        decisions.finish("link")?;
+        let (new_id, old_id) = (short(new.id.as_str()), short(old.id.as_str()));
+        tx.describe(Message::new(SOURCE, format!("Remember {new_id}, which supersedes {old_id}")));
+        Ok(new.id)
+    })
+}
+
+impl Rule {
+    /// The rule that says what `item` does, where it does.
+    pub fn like(item: &ItemRow) -> Self {
+        Self {
+            text: item.body.clone(),
+            weight: if item.weight == Weight::Preference { item.weight } else { Weight::Hard },
+            scope: item.scope,
+            resolved_to: item.resolved_to.clone(),
+            topic: item.topic.clone(),
+            place: Place { project: item.project.clone(), ..Place::default() },
+        }
+    }
+}
+
+/// Adds the records of `rule`, unless it was stated just so before and is live. Returns its item.
+fn state(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<Item> {
     let words = secret::redact(&rule.text).into_owned();
     if words.trim().is_empty() {
-        return Err(Error::Invalid("the rule is blank".to_owned()));
+        return Err(ItemError::Blank("rule").into());
     }
     let (index, by) = (ledger.index(), ledger.store().user());
-    let project = index.project_of(&rule.place)?;
-    let live = rules::live_rules(index, &Filter { project: project.clone(), ..Filter::default() })?;
-    let is_same = |known: &rules::LiveRule| {
-        (known.body.as_str(), known.weight, known.scope, &known.resolved_to)
-            == (words.trim(), rule.weight, rule.scope, &rule.resolved_to)
-            && (known.scope == Scope::Global || known.project == project)
-    };
-    if let Some(known) = live.into_iter().find(is_same) {
-        return Ok(known.id);
-    }
     let base = ledger.snapshot().commit.map(|commit| commit.to_string()).unwrap_or_default();
     let id = PromptId::new("rm", &[&words, &tx.now().to_string(), &by, &base]);
     let item = Item {
@@ -49,13 +106,17 @@ pub fn remember(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<ItemId>
         scope: rule.scope,
         ..Item::new(&id, 0, Kind::Parameter, words.trim().to_owned(), rule.weight)
     };
-    let item_id = item.id.clone();
+    if let Some(id) =
+        items::stated(index, SOURCE, &item, index.project_of(&rule.place)?.as_deref())?
+    {
+        return Ok(Item { id, ..item });
+    }
     let judgement = Judgement {
         id: JudgementId::new(&[item.id.as_str()]),
         prompt: id.clone(),
         said: text::excerpt(&words, EXCERPT),
         keep: false,
-        items: vec![item],
+        items: vec![item.clone()],
         text_clean: None,
         noise: false,
         replaces: Vec::new(),
@@ -84,6 +145,5 @@ pub fn remember(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<ItemId>
     };
     tx.add(SOURCE, &[prompt])?;
     tx.add(SOURCE, &[judgement])?;
-    tx.describe(Message::new(SOURCE, format!("Remember {}", short(item_id.as_str()))));
-    Ok(item_id)
+    Ok(item)
 }

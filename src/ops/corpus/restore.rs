@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::Decisions;
-use super::resolve::{Id, short};
+use super::resolve::{self, Id, short};
 use super::views::{self, ItemRow};
+use super::{Decisions, Request};
 use crate::error::Result;
 use crate::index::query::{items, show};
+use crate::ledger::{Ledger, Written};
 use crate::record::{Decision, ItemId, PromptId, Status};
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -26,10 +27,30 @@ pub enum Restored {
     },
 }
 
+#[derive(Serialize)]
+pub struct Restorations {
+    pub restored: Vec<Restored>,
+}
+
+/// The ids of `request` may be prompts' too. A rule that was dropped whole comes back whole.
+pub fn restore(ledger: &mut Ledger, request: &Request) -> Result<Written<Restorations>> {
+    request.by_the_person("restore what was dropped")?;
+    ledger.write(|ledger, tx| {
+        let (mut decisions, mut restored) = (Decisions::new(ledger, tx)?, Vec::new());
+        for given in &request.ids {
+            restored.extend(decisions.restore(request, &resolve::any(ledger.index(), given)?)?);
+        }
+        decisions.finish("restore").map(|()| Restorations { restored })
+    })
+}
+
 impl Decisions<'_> {
-    pub fn restore(&mut self, id: &Id, why: Option<&str>) -> Result<Vec<Restored>> {
+    fn restore(&mut self, request: &Request, id: &Id) -> Result<Vec<Restored>> {
+        let why = request.why;
         let (given, items) = match id {
-            Id::Item(id) => (id.as_str(), vec![views::item(self.index, id)?]),
+            Id::Item(id) => {
+                (id.as_str(), request.sayings(self.index, views::item(self.index, id)?)?)
+            }
             Id::Prompt(id) => (id.as_str(), views::items_of(self.index, id)?),
         };
         let mut restored = Vec::new();

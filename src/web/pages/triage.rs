@@ -94,7 +94,7 @@ pub fn settle(ledger: &mut Ledger, Fields(fields): &Fields) -> Result<Notice> {
     if choices.is_empty() {
         return Err(HttpError::refused("nothing is chosen yet"));
     }
-    let written = ledger.write(|ledger, tx| triage::settle(ledger, tx, &choices))?;
+    let written = triage::settle(ledger, &choices)?;
     Ok(Notice::of(&written, format!("Recorded {}.", count(choices.len(), "choice"))))
 }
 

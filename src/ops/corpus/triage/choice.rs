@@ -3,14 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Flagged, Pair};
-use crate::error::{Error, Result};
+use crate::error::{ItemError, Result};
 use crate::index::Index;
 use crate::index::query::items;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Written};
 use crate::ops::corpus::resolve::short;
-use crate::ops::corpus::{Decisions, views};
+use crate::ops::corpus::{Amendment, Decisions, Request, views};
 use crate::record::{Decision, ItemId, Relation, Scope, Status, Weight, text};
-use crate::store::Transaction;
 
 const WHY: Option<&str> = Some("decided in triage");
 
@@ -119,54 +118,53 @@ impl Choice {
     }
 }
 
+#[derive(Serialize)]
+pub struct Settled {
+    choices: Vec<Choice>,
+}
+
 /// Records all of `choices` in one commit.
-pub fn settle(ledger: &Ledger, tx: &Transaction, choices: &[Choice]) -> Result<()> {
-    let index = ledger.index();
-    let with_repeats = |id: &ItemId| -> Result<Vec<ItemId>> {
-        let others = crate::index::query::rules::other_sayings(index, &views::item(index, id)?)?;
-        Ok([id.clone()].into_iter().chain(others.into_iter().map(|item| item.id)).collect())
-    };
-    let mut decisions = Decisions::new(ledger, tx)?;
-    for choice in choices {
-        match choice {
-            Choice::Supersedes { item, other } => {
-                for other in with_repeats(other)? {
-                    decisions.link(item, Relation::Supersedes, &other, WHY)?;
-                }
-            }
-            Choice::Conflicts { item, other } => {
-                decisions.link(item, Relation::ConflictsWith, other, WHY)?;
-            }
-            Choice::BothStand { item, other } => both_stand(index, &mut decisions, item, other)?,
-            Choice::Reweigh { item, weight, other } => {
-                for item in with_repeats(item)? {
-                    decisions.weigh(&item, *weight, WHY)?;
-                }
-                if *weight != Weight::Retracted {
-                    both_stand(index, &mut decisions, item, other)?;
-                }
-            }
-            Choice::Keep { item } => confirm(index, &mut decisions, item)?,
-            Choice::Weigh { item, weight } => {
-                decisions.weigh(item, *weight, WHY)?;
-                confirm(index, &mut decisions, item)?;
-            }
-            Choice::Reword { item, body } => {
-                decisions.reword(item, body, WHY)?;
-                confirm(index, &mut decisions, item)?;
-            }
-            Choice::MakeGlobal { item } => {
-                decisions.scope(item, Scope::Global, WHY)?;
-                confirm(index, &mut decisions, item)?;
-            }
+pub fn settle(ledger: &mut Ledger, choices: &[Choice]) -> Result<Written<Settled>> {
+    ledger.write(|ledger, tx| {
+        let mut decisions = Decisions::new(ledger, tx)?;
+        choices.iter().try_for_each(|choice| record(ledger.index(), &mut decisions, choice))?;
+        decisions.finish("triage").map(|()| Settled { choices: choices.to_vec() })
+    })
+}
+
+fn record(index: &Index, decisions: &mut Decisions, choice: &Choice) -> Result<()> {
+    let request = Request { why: WHY, ..Request::default() };
+    let (item, to) = match choice {
+        Choice::Supersedes { item, other } => {
+            return decisions.relate(
+                &request,
+                item,
+                Relation::Supersedes,
+                views::item(index, other)?,
+            );
         }
+        Choice::Conflicts { item, other } => {
+            return decisions.link(item, Relation::ConflictsWith, other, WHY).map(drop);
+        }
+        Choice::BothStand { item, other } => return both_stand(index, decisions, item, other),
+        Choice::Keep { item } => return confirm(index, decisions, item),
+        Choice::Reweigh { item, weight, .. } | Choice::Weigh { item, weight } => {
+            (item, Amendment::Weight(*weight))
+        }
+        Choice::Reword { item, body } => (item, Amendment::Wording(body)),
+        Choice::MakeGlobal { item } => (item, Amendment::Scope(Scope::Global)),
+    };
+    decisions.amend(&request, views::item(index, item)?, to)?;
+    match choice {
+        Choice::Reweigh { weight: Weight::Retracted, .. } => Ok(()),
+        Choice::Reweigh { other, .. } => both_stand(index, decisions, item, other),
+        _ => confirm(index, decisions, item),
     }
-    decisions.finish("triage")
 }
 
 fn both_stand(index: &Index, decisions: &mut Decisions, a: &ItemId, b: &ItemId) -> Result<()> {
     if a == b {
-        return Err(Error::Invalid("a pair is two different items".to_owned()));
+        return Err(ItemError::NoPair(a.clone()).into());
     }
     if !items::both_stand(index, a, b)? {
         let body = |id| views::item(index, id).map(|item| text::excerpt(&item.body, 110));
