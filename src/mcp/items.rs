@@ -53,7 +53,7 @@ fn row(item: ItemRow) -> Value {
         "id": item.id, "kind": item.kind, "body": item.body, "weight": item.weight,
         "status": item.status, "scope": item.scope, "resolved_to": item.resolved_to,
         "words": excerpt(&item.quote.unwrap_or(item.text_raw), WORDS_IN_A_ROW),
-        "date": clock::date(item.at), "project": item.project,
+        "date": clock::date(item.at), "project": item.project, "times": item.times,
     })
 }
 
@@ -71,7 +71,7 @@ impl Tool for Rules {
         newest first. A hard rule binds you; a preference is a leaning.";
 
     fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
-        self.listing.of(View::AllRules, self.weight, ledger.index())
+        self.listing.of(View::Rules, self.weight, ledger.index())
     }
 }
 

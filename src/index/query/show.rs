@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::judging::PromptRow;
 use super::views::{self, ItemRow};
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::ops::corpus::PromptRow;
 use crate::record::{ItemId, PromptId, Relation};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
