@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 
 pub use items::{ItemError, NotForAgents};
 
-use crate::format::Diagnostic;
-use crate::format::config::FORMAT;
+use serde::{Deserialize, Serialize};
+
 use crate::format::judged::EntryFault;
-use crate::record::{ItemId, Relation};
+use crate::record::{FORMAT, ItemId, Relation};
 
 pub use skill::{BadCandidate, BadImport, SkillError};
 
@@ -41,6 +41,8 @@ pub enum Error {
     NoRepository(PathBuf),
     #[error("this ledger has format {0}, and this heeded reads only up to format {FORMAT}")]
     NewerFormat(u32),
+    #[error("this ledger has a remote and an older format, so only you can upgrade it")]
+    AwaitsUpgrade,
     #[error("this ledger is read-only")]
     ReadOnly,
     #[error("{path}:{}: {}", fault.line, fault.message)]
@@ -48,6 +50,8 @@ pub enum Error {
 
     #[error("git: {0}")]
     Git(String),
+    #[error("{0}")]
+    Unserved(GitSetup),
     #[error("no commit is called {0:?}")]
     UnknownRevision(String),
     #[error("{0:?} cannot be the name of a branch")]
@@ -68,7 +72,9 @@ pub enum Error {
     UnsafePath(String),
 
     #[error("the index: {0}")]
-    Index(#[from] rusqlite::Error),
+    Index(String),
+    #[error("the index is damaged: {0}")]
+    DamagedIndex(String),
     #[error("the index is being brought up to date")]
     IndexBehind,
     #[error("{0}")]
@@ -100,9 +106,37 @@ pub enum Error {
     OnlyGlobal { item: ItemId, other: ItemId },
 }
 
-impl From<gix::Error> for Error {
-    fn from(error: gix::Error) -> Self {
-        Self::git(&error)
+/// A way of using git that heeded cannot serve.
+#[derive(Debug, thiserror::Error)]
+pub enum GitSetup {
+    #[error("the repository's object format is {0}, and heeded reads only sha1")]
+    ObjectFormat(String),
+    #[error("the repository's ref format is {0}, and heeded reads only refs in files")]
+    RefFormat(String),
+    #[error("git's attributes put the filter {filter:?} on {path}, and heeded runs no filters")]
+    Filter { filter: String, path: String },
+    #[error("the checkout has a sparse index, which heeded cannot write")]
+    SparseIndex,
+}
+
+/// Why a file could not be read, and the line, counted from 1. Work goes on with the other files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub struct Diagnostic {
+    pub line: usize,
+    pub message: String,
+}
+
+impl Diagnostic {
+    pub fn new(line: usize, message: impl ToString) -> Self {
+        let message = message.to_string();
+        Self { line, message }
+    }
+
+    /// At a byte offset of `text`.
+    pub fn at(text: &[u8], offset: usize, message: impl ToString) -> Self {
+        let before = &text[..offset.min(text.len())];
+        Self::new(1 + memchr::memchr_iter(b'\n', before).count(), message)
     }
 }
 

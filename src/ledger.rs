@@ -1,6 +1,11 @@
 //! A store together with an index that mirrors it. Every command starts here.
 
+mod mending;
+mod upgrade;
+
 use std::path::Path;
+
+pub use mending::{MaybeDamage, mending};
 
 use crate::clock;
 use crate::error::{At, Error, Result};
@@ -15,6 +20,7 @@ pub struct Ledger {
     view: View,
     snapshot: Snapshot,
     dry_run: bool,
+    is_unattended: bool,
 }
 
 /// Which state of the ledger is read, and where writes go.
@@ -74,7 +80,7 @@ impl Ledger {
         let snapshot = store.head()?;
         let index = Index::peek(&store.dir().join(layout::CACHE));
         let index = index.filter(|index| index.tree().is_ok_and(|tree| tree == snapshot.tree));
-        Ok(index.map(|index| Self { store, index, view: View::Head, snapshot, dry_run: false }))
+        Ok(index.map(|index| Self::new(store, index, View::Head, snapshot)))
     }
 
     /// The store alone, for a caller that must not wait for the index.
@@ -86,13 +92,19 @@ impl Ledger {
         }
     }
 
+    fn new(store: Store, index: Index, view: View, snapshot: Snapshot) -> Self {
+        Self { store, index, view, snapshot, dry_run: false, is_unattended: false }
+    }
+
     fn with_store(store: Store, view: View) -> Result<Self> {
-        let mut index = Index::open(&store.dir().join(layout::CACHE))?;
+        let cache = store.dir().join(layout::CACHE);
+        mending::note_index(&cache);
+        let mut index = Index::open(&cache)?;
         if view != View::Head {
             index.catch_up(&store, || store.head())?;
             index = index.scratch_copy()?;
         }
-        let mut ledger = Self { store, index, view, snapshot: Snapshot::default(), dry_run: false };
+        let mut ledger = Self::new(store, index, view, Snapshot::default());
         ledger.refresh()?;
         Ok(ledger)
     }
@@ -126,6 +138,7 @@ impl Ledger {
         {
             let saved = self.store.read_uncommitted(&path)?;
             tx.write(&path, saved.as_deref().unwrap_or(text.as_bytes()))?;
+            saved.into_iter().for_each(|saved| tx.adopt(&path, saved));
         }
         for (path, lines) in [(".gitattributes", layout::ATTRIBUTES), (".gitignore", "/.heeded/\n")]
         {
@@ -215,6 +228,13 @@ impl Ledger {
 
     /// Refuses now what a write would refuse, before anything is paid for.
     pub fn ensure_writable(&self) -> Result<()> {
+        mending::note_effect();
+        self.ensure_may_upgrade()?;
+        self.store.refuse_filters(&layout::FOLDERS.map(layout::typical_file))?;
+        self.check_target()
+    }
+
+    fn check_target(&self) -> Result<()> {
         if matches!(self.view, View::At(_)) || self.config()?.read_only {
             return Err(Error::ReadOnly);
         }
@@ -238,9 +258,9 @@ impl Ledger {
     ) -> Result<Written<T>, E> {
         self.refresh()?;
         if !self.dry_run {
-            self.ensure_writable()?;
+            self.check_target()?;
         }
-        let tx = self.store.begin(lock, self.snapshot, clock::now())?;
+        let mut tx = self.store.begin(lock, self.snapshot, clock::now())?;
         let report = operation(self, &tx)?;
         let mut written = Written {
             written: tx.written(),
@@ -252,11 +272,15 @@ impl Ledger {
         if self.dry_run {
             return Ok(written);
         }
+        self.store
+            .refuse_filters(&tx.edits().into_iter().map(|(path, _)| path).collect::<Vec<_>>())?;
         self.store.turn_off_folder_renames()?;
+        self.upgrade_before(lock, &mut tx)?;
         let inert = self.index.inert()?;
         let Some(commit) = self.publish(lock, &tx)? else {
             return Ok(Written { written: 0, ..written });
         };
+        mending::note_effect();
         written.commit = Some(commit.to_string());
         // The commit is safe by now. If the index cannot follow, the next command says so.
         if let Ok(now) = self.refresh().and_then(|()| self.index.inert()) {

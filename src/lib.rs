@@ -39,6 +39,7 @@ mod ledger;
 mod librarian;
 mod mcp;
 mod model;
+mod notice;
 mod ops;
 mod present;
 mod process;

@@ -79,11 +79,6 @@ impl Context {
         Ok(ledger)
     }
 
-    pub fn discard_index(&self) -> Result {
-        ui::warn("the index is damaged, and is being rebuilt");
-        Ok(crate::index::discard(&self.dir()?.join(layout::CACHE))?)
-    }
-
     /// Reports a write: as JSON, or as `summary` and what became of it.
     pub fn written<T: Serialize>(&self, written: &Written<T>, summary: impl AsRef<str>) -> Result {
         if self.json {

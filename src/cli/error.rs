@@ -4,10 +4,13 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use super::ui;
-use crate::error::{Error, SkillError};
+use crate::error::{Error, GitSetup, SkillError};
+use crate::ledger::MaybeDamage;
 use crate::ops::corpus::resolve::short;
 
 pub type Result<T = (), E = CliError> = std::result::Result<T, E>;
+
+const DAMAGE_HINT: &str = "The next command rebuilds it. What was committed or paid for is kept.";
 
 #[derive(Debug)]
 pub enum CliError {
@@ -40,13 +43,22 @@ impl CliError {
         match self {
             Self::ClosedPipe => return ExitCode::SUCCESS,
             Self::Reported => {}
-            Self::DamagedIndex(message) => ui::error(message),
+            Self::DamagedIndex(message) => {
+                ui::error(message);
+                ui::hint(DAMAGE_HINT);
+            }
             Self::Refused { message, hint } => {
                 ui::error(message);
                 hint.into_iter().for_each(ui::hint);
             }
         }
         ExitCode::FAILURE
+    }
+}
+
+impl MaybeDamage for CliError {
+    fn is_damage(&self) -> bool {
+        matches!(self, Self::DamagedIndex(_))
     }
 }
 
@@ -61,7 +73,7 @@ impl From<io::Error> for CliError {
 
 impl From<Error> for CliError {
     fn from(error: Error) -> Self {
-        if crate::index::is_corruption(&error) {
+        if error.is_damage() {
             return Self::DamagedIndex(error.to_string());
         }
         Self::Refused { hint: hint(&error), message: error.to_string() }
@@ -88,6 +100,18 @@ fn hint(error: &Error) -> Option<String> {
         Error::NotEmpty(_) => "Name a folder that is new or empty.",
         Error::NoRepository(_) => "`heeded init` makes a repository for it.",
         Error::NewerFormat(_) => "Upgrade heeded to open it. Nothing was changed.",
+        Error::AwaitsUpgrade => {
+            "Give every clone this release of heeded. Then run `heeded import`, or any command that writes."
+        }
+        Error::Unserved(GitSetup::ObjectFormat(_) | GitSetup::RefFormat(_)) => {
+            "Keep the ledger in a folder outside that repository, where `heeded init` makes one for it."
+        }
+        Error::Unserved(GitSetup::Filter { .. }) => {
+            "Nothing was written. Take the filter off the ledger's files; to keep them from a host, encrypt the remote as a whole."
+        }
+        Error::Unserved(GitSetup::SparseIndex) => {
+            "Run `git sparse-checkout reapply --no-sparse-index` there, or write to a branch with --branch."
+        }
         Error::ReadOnly => {
             "Name a ledger of your own with --ledger, or remove `read_only` from its heeded.toml and commit that."
         }
@@ -113,6 +137,7 @@ fn hint(error: &Error) -> Option<String> {
             "Commit them, or discard them with `git restore`, and run the command again."
         }
         Error::UnsafePath(_) => "Replace it with a real file or folder, and commit that.",
+        Error::DamagedIndex(_) => DAMAGE_HINT,
         Error::Index(_) => "`heeded reindex` rebuilds the index.",
         Error::IndexBehind => "Run the command again.",
         Error::Sql(_) => "`heeded query --schema` lists the tables and views.",

@@ -30,7 +30,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use context::Context;
 use error::{CliError, Result};
 
-use crate::store::disk::FileLock;
+use crate::{ledger, notice};
 
 #[derive(Parser)]
 #[command(name = "heeded", version, max_term_width = 100)]
@@ -129,17 +129,10 @@ pub fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    FileLock::on_long_wait(|lock| {
-        ui::aside(format!("Waiting for another heeded, which holds {}.", lock.display()))
-    });
+    notice::listen(ui::notice);
     let context =
         Context::new(cli.ledger.filter(|dir| !dir.is_empty()).map(PathBuf::from), cli.json);
-    let outcome = cli.command.run(&context).or_else(|failure| match failure {
-        CliError::DamagedIndex(_) => {
-            context.discard_index().and_then(|()| cli.command.run(&context))
-        }
-        failure => Err(failure),
-    });
+    let outcome = ledger::mending(|| cli.command.run(&context));
     if matches!(cli.command, Command::Corpus(_)) && !context.json {
         agents::warn_of_dead_capture(&context);
     }

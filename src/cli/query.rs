@@ -34,6 +34,10 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
     timeout: Duration,
 
+    /// Stream the answer to `heeded serve` or `heeded mcp`
+    #[arg(long, hide = true)]
+    frames: bool,
+
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -53,7 +57,10 @@ pub fn run(context: &Context, args: &Args) -> Result {
     };
     let mut ledger = context.read(&args.read)?;
     let index = ledger.index_mut();
-    if !context.json && !args.csv {
+    index.cap_memory()?;
+    if args.frames {
+        return Ok(index::apart::send_frames(index, &sql, args.timeout, io::stdout().lock())?);
+    } else if !context.json && !args.csv {
         return index.query(&sql, args.timeout, table)?.print(0);
     }
     // An answer is whole or absent, and a slow reader does not count against the time limit.

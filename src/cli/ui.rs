@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::{CliError, Result};
+use crate::notice::Notice;
 use crate::record::text::{is_unprintable, printable};
 
 pub const BOLD: Style = Style::new().bold();
@@ -136,4 +137,17 @@ fn bar(message: &'static str, template: &str) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(120));
     bar
+}
+
+pub fn notice(notice: Notice<'_>) {
+    match notice {
+        Notice::Waiting(lock) => {
+            aside(format!("Waiting for another heeded, which holds {}.", lock.display()))
+        }
+        Notice::DamagedIndex => warn("the index is damaged, and is being rebuilt"),
+        Notice::Upgraded { format } => note(format!(
+            "Upgraded the ledger to format {format}. Its other clones, and a workflow that checks it, need heeded {} or later.",
+            env!("CARGO_PKG_VERSION")
+        )),
+    }
 }

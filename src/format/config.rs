@@ -7,16 +7,15 @@ use serde::Deserialize;
 use toml_edit::{Array, DocumentMut, Item, Table};
 
 use super::{Diagnostic, text};
+pub use crate::record::FORMAT;
 
-/// The newest ledger format that this version reads and writes.
-pub const FORMAT: u32 = 1;
 pub const TEMPLATE: &str = include_str!("heeded.toml");
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    #[serde(rename = "format")]
-    _format: u32,
+    /// None is format 1.
+    pub format: Option<u32>,
     pub read_only: bool,
     pub noise: Noise,
     pub projects: Projects,

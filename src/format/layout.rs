@@ -3,6 +3,7 @@
 pub const CONFIG: &str = "heeded.toml";
 pub const CACHE: &str = ".heeded";
 pub const LIBRARIAN_LOG: &str = "LIBRARIAN.md";
+pub const WORKFLOW: &str = ".github/workflows/heeded.yml";
 
 /// What belongs to a ledger at its top level. A folder may hold other things beside these.
 pub const TOP_LEVEL: [&str; 8] =
@@ -33,6 +34,14 @@ pub const ATTRIBUTES: &str = "\
 /quarantine/** -text
 /LIBRARIAN.md -text merge=union
 ";
+
+/// A path like those that are written to one of [`FOLDERS`], to ask git's attributes about.
+pub fn typical_file(folder: &str) -> String {
+    match folder.starts_with("ledger/") {
+        true => format!("{folder}/2026/01/01/any.yaml"),
+        false => format!("{folder}/any.md"),
+    }
+}
 
 /// The folder under `ledger/` of a file of records, such as `prompts`.
 pub fn record_folder(path: &str) -> Option<&str> {

@@ -171,9 +171,7 @@ fn apply(db: &Connection, blobs: &Blobs, mut files: Vec<(String, Source)>) -> Re
             };
             let receivers: Vec<_> = (0..workers).map(spawn).collect();
             files.iter().zip(receivers.iter().cycle()).try_for_each(|((path, _), receiver)| {
-                let content = receiver
-                    .recv()
-                    .map_err(|_| Error::Invalid(format!("{path} could not be read")))?;
+                let content = receiver.recv().expect("a worker ends early only by a panic");
                 file::insert(db, path, content?, &mut work)
             })
         })?;

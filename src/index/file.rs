@@ -5,9 +5,9 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::derive::Work;
 use super::{fold, insert, skills};
 use crate::error::{Error, Result};
-use crate::format::config::{Config, FORMAT};
+use crate::format::config::Config;
 use crate::format::{Diagnostic, layout, records};
-use crate::record::{Change, Judgement, Link, Prompt, Record, SkillEvent};
+use crate::record::{Change, FORMAT, Judgement, Link, Prompt, Record, SkillEvent};
 
 pub enum Content {
     Config(Vec<u8>),

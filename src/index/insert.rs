@@ -146,6 +146,7 @@ pub fn change(db: &Connection, file: i64, c: &Change) -> Result<()> {
         Decision::Undone { records } => {
             records.iter().try_for_each(|id| add("undone", id.as_str(), None, None))
         }
+        Decision::Unknown => Ok(()),
         Decision::Purged { prompt, trace } => {
             add("purged", prompt.as_str(), trace.as_deref(), None)
         }

@@ -4,6 +4,7 @@
 //! just the prompts that a commit touches, so the state depends on the tree alone. There are no
 //! migrations: an index of any other schema is rebuilt.
 
+pub mod apart;
 mod catch_up;
 mod derive;
 mod export;
@@ -29,7 +30,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use catch_up::Step;
-pub use open::{discard, is_corruption};
+pub use open::discard;
 pub use user_sql::Answer;
 
 use crate::error::Result;
@@ -106,4 +107,8 @@ impl Index {
     pub fn inert(&self) -> Result<Vec<Inert>> {
         self.rows("SELECT * FROM inert ORDER BY item_id, id", ())
     }
+}
+
+pub fn is_corruption(error: &crate::error::Error) -> bool {
+    matches!(error, crate::error::Error::DamagedIndex(_))
 }

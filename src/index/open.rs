@@ -27,24 +27,8 @@ pub const SCHEMA: &[&str] = &[
     include_str!("sql/skills.sql"),
 ];
 
-/// Differs for any other schema or release, either of which may derive other rows.
-const FINGERPRINT: i32 = {
-    const fn mix(mut hash: u32, text: &str) -> u32 {
-        let mut n = 0;
-        while n < text.len() {
-            hash = (hash ^ text.as_bytes()[n] as u32).wrapping_mul(0x0100_0193);
-            n += 1;
-        }
-        hash
-    }
-    let mut hash = mix(0x811c_9dc5, env!("CARGO_PKG_VERSION"));
-    let mut n = 0;
-    while n < SCHEMA.len() {
-        hash = mix(hash, SCHEMA[n]);
-        n += 1;
-    }
-    (hash | 1).cast_signed()
-};
+/// Differs for any other code that derives rows. `build.rs` computes it.
+const FINGERPRINT: &str = env!("INDEX_FINGERPRINT");
 
 impl Index {
     /// The index in the folder `cache`. Where that cannot be written, a scratch index stands in.
@@ -118,11 +102,16 @@ impl Drop for Index {
     }
 }
 
-/// Whether `error` says that the index is damaged, so that [`discard`] and a retry will mend it.
-pub fn is_corruption(error: &Error) -> bool {
-    let Error::Index(error) = error else { return false };
-    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
-        || error.to_string().starts_with("no such ")
+/// Only SQLite's own verdict counts as damage: a mistake in a statement is not mended by a rebuild.
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+                Self::DamagedIndex(error.to_string())
+            }
+            _ => Self::Index(error.to_string()),
+        }
+    }
 }
 
 /// Deletes the index in the folder `cache`.
@@ -144,8 +133,11 @@ fn current(path: &Path) -> Option<Connection> {
     (is_current(&db) && !db.is_readonly("main").ok()?).then_some(db)
 }
 
+/// SQLite counts changes to the schema, so a table that someone dropped shows without reading any.
 fn is_current(db: &Connection) -> bool {
-    db.pragma_query_value(None, "user_version", |row| row.get(0)) == Ok(FINGERPRINT)
+    let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).ok();
+    pragma("user_version") == FINGERPRINT.parse().ok()
+        && pragma("schema_version") == pragma("application_id")
 }
 
 fn create(cache: &Path) -> Result<Connection> {
@@ -183,10 +175,11 @@ pub(super) fn set_cache(db: &Connection, megabytes: i32) {
 fn install(db: &Connection) -> Result<()> {
     // With a log, a reader never waits for a writer. Hooks depend on that.
     db.execute_batch("PRAGMA journal_mode = WAL")?;
-    let schema = SCHEMA.concat();
-    Ok(db.execute_batch(&format!(
-        "BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FINGERPRINT}; COMMIT"
-    ))?)
+    let tx = rusqlite::Transaction::new_unchecked(db, rusqlite::TransactionBehavior::Immediate)?;
+    tx.execute_batch(&format!("{} PRAGMA user_version = {FINGERPRINT}", SCHEMA.concat()))?;
+    let changes: i32 = tx.pragma_query_value(None, "schema_version", |row| row.get(0))?;
+    tx.pragma_update(None, "application_id", changes)?;
+    Ok(tx.commit()?)
 }
 
 fn wipe(db: &Connection) -> Result<()> {

@@ -1,4 +1,4 @@
-//! SQL from users. It runs under an authorizer, a time limit and a memory cap.
+//! SQL from users. It runs under an authorizer and a time limit.
 
 use std::time::{Duration, Instant};
 
@@ -8,8 +8,8 @@ use rusqlite::{Connection, ErrorCode};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Index;
 use super::row::Cell;
-use super::{Index, is_corruption};
 use crate::error::{Error, Result};
 
 const HEAP_LIMIT: i64 = 128 << 20;
@@ -19,23 +19,24 @@ const VALUE_LIMIT: i32 = 32 << 20;
 pub struct Answer<'a> {
     /// Distinct names: a repeated one gets a suffix, so that no value is lost in a JSON object.
     pub columns: Vec<String>,
-    rows: rusqlite::Rows<'a>,
-    timeout: Duration,
+    pub rows: Box<dyn Iterator<Item = Result<Vec<Value>>> + 'a>,
 }
 
 impl Iterator for Answer<'_> {
     type Item = Result<Vec<Value>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let row = self.rows.next().map_err(|error| explain(error, self.timeout)).transpose()?;
-        let cell = |row: &rusqlite::Row<'_>, n| {
-            Value::deserialize(Cell(row.get_ref_unwrap(n))).unwrap_or_default()
-        };
-        Some(row.map(|row| (0..self.columns.len()).map(|n| cell(row, n)).collect()))
+        self.rows.next()
     }
 }
 
 impl Index {
+    /// Caps SQLite's memory in the whole process, for good. So it is only for one that then runs a
+    /// single query and exits.
+    pub fn cap_memory(&self) -> Result<()> {
+        Ok(self.db.pragma_update(None, "hard_heap_limit", HEAP_LIMIT)?)
+    }
+
     /// Runs one read-only statement and hands its rows to `read`, all within `timeout`.
     pub fn query<T, E: From<Error>>(
         &mut self,
@@ -56,8 +57,14 @@ impl Index {
             let names = (1..).map(|n| if n == 1 { name.to_owned() } else { format!("{name}_{n}") });
             columns.extend(names.into_iter().find(|name| !columns.contains(name)));
         }
-        let rows = statement.query([]).map_err(|error| explain(error, timeout))?;
-        read(Answer { columns, rows, timeout })
+        let width = columns.len();
+        let cells = move |row: &rusqlite::Row<'_>| {
+            let cell = |n| Value::deserialize(Cell(row.get_ref_unwrap(n))).unwrap_or_default();
+            Ok((0..width).map(cell).collect())
+        };
+        let rows = statement.query_map([], cells).map_err(|error| explain(error, timeout))?;
+        let rows = Box::new(rows.map(move |row| row.map_err(|error| explain(error, timeout))));
+        read(Answer { columns, rows })
     }
 }
 
@@ -69,7 +76,6 @@ struct QueryLimits<'a> {
 
 impl<'a> QueryLimits<'a> {
     fn new(db: &'a mut Connection, timeout: Duration) -> Result<Self> {
-        db.pragma_update(None, "hard_heap_limit", HEAP_LIMIT)?;
         let guard =
             Self { value_limit: db.set_limit(Limit::SQLITE_LIMIT_LENGTH, VALUE_LIMIT)?, db };
         let started = Instant::now();
@@ -121,7 +127,7 @@ fn explain(error: rusqlite::Error, timeout: Duration) -> Error {
         Some(ErrorCode::TooBig) => {
             Error::TooLarge { what: "a value in the query".into(), limit: VALUE_LIMIT as u64 }
         }
-        _ if message.starts_with("no such ") => Error::Sql(message),
-        _ => Some(Error::Index(error)).filter(is_corruption).unwrap_or(Error::Sql(message)),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => error.into(),
+        _ => Error::Sql(message),
     }
 }

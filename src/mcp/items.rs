@@ -168,7 +168,7 @@ impl Tool for Query {
         text is cut; read on with substr().";
 
     fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
-        ledger.index_mut().query(&self.sql, QUERY_TIME, |answer| {
+        crate::index::apart::query(ledger.store().dir(), &self.sql, QUERY_TIME, |answer| {
             let (columns, mut failure) = (answer.columns.clone(), None);
             let rows = answer.map_while(|row| row.map_err(|error| failure = Some(error)).ok());
             let named = |row| columns.iter().cloned().zip(row).collect::<Map<_, _>>();

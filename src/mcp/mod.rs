@@ -22,9 +22,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{At, Error, Result};
-use crate::format::layout;
-use crate::index;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, mending};
 use crate::record::text::excerpt;
 
 const INSTRUCTIONS: &str = "The ledger of what this person has told their coding agents. Query it \
@@ -55,7 +53,9 @@ fn listed<T: Tool>() -> Listed {
         run: |arguments, dir, caller| {
             let tool: T = serde_json::from_value(arguments)
                 .map_err(|error| Error::Invalid(format!("bad arguments: {error}")))?;
-            tool.run(&mut Ledger::open(dir)?, caller)
+            let mut ledger = Ledger::open(dir)?;
+            ledger.set_unattended();
+            tool.run(&mut ledger, caller)
         },
     }
 }
@@ -128,13 +128,7 @@ impl ServerHandler for Server {
         let arguments = Value::Object(request.arguments.unwrap_or_default());
         let (run, dir) = (tool.run, self.dir.clone());
         let outcome =
-            tokio::task::spawn_blocking(move || match run(arguments.clone(), &dir, &caller) {
-                Err(error) if index::is_corruption(&error) => {
-                    index::discard(&dir.join(layout::CACHE))?;
-                    run(arguments, &dir, &caller)
-                }
-                outcome => outcome,
-            });
+            tokio::task::spawn_blocking(move || mending(|| run(arguments.clone(), &dir, &caller)));
         let outcome = outcome.await.map_err(|e| ErrorData::internal_error(e.to_string(), None))?;
         // A refusal is a result, so that the model reads it and can do better.
         Ok(CallToolResponse::from(match outcome {

@@ -8,7 +8,6 @@ use super::{
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Link {
     pub id: RecordId,
     pub item: ItemId,
@@ -47,13 +46,20 @@ pub struct Change {
     pub seq: u32,
 }
 
+impl Change {
+    /// The kind of a change as heeded spells it, however it was typed.
+    pub fn kind_as_written(kind: &str) -> String {
+        kind.trim().to_lowercase().replace([' ', '-'], "_")
+    }
+}
+
 impl Record for Change {
     const FOLDER: &'static str = "changes";
     const HEADER: &'static str = "Later decisions. They apply in the order of seq, at and id.";
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "change", rename_all = "snake_case", deny_unknown_fields)]
+#[serde(tag = "change", rename_all = "snake_case")]
 pub enum Decision {
     Status {
         item: ItemId,
@@ -106,12 +112,15 @@ pub enum Decision {
         #[serde(default, skip_serializing_if = "is_default")]
         trace: Option<String>,
     },
+    /// A later release's, which is kept and has no effect here.
+    #[serde(other)]
+    Unknown,
 }
 
 fn in_any_case<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Decision, D::Error> {
     let mut fields = serde_json::Map::deserialize(from)?;
     if let Some(serde_json::Value::String(change)) = fields.get_mut("change") {
-        *change = change.trim().to_lowercase().replace([' ', '-'], "_");
+        *change = Change::kind_as_written(change);
     }
     Decision::deserialize(fields).map_err(serde::de::Error::custom)
 }

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::{ItemId, JudgementId, Kind, PromptId, Record, Scope, Status, Weight, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Judgement {
     pub id: JudgementId,
     pub prompt: PromptId,
@@ -48,7 +47,6 @@ impl Judgement {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Item {
     pub id: ItemId,
     pub kind: Kind,

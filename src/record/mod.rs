@@ -29,6 +29,9 @@ pub use word::{Kind, Relation, Scope, Status, UnknownWord, Weight};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// The newest format of a ledger, which this release writes.
+pub const FORMAT: u32 = 2;
+
 /// A kind of record that is kept in write-once files.
 pub trait Record: Serialize + DeserializeOwned {
     /// The folder under `ledger/`.

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::{PromptId, Record, digest, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Prompt {
     pub id: PromptId,
     pub at: Timestamp,
@@ -54,7 +53,7 @@ impl Record for Prompt {
 
 /// Where something was said. The index derives a project from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Place {
     #[serde(skip_serializing_if = "is_default")]
     pub cwd: Option<String>,

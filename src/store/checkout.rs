@@ -43,14 +43,14 @@ impl Store {
             let keeps_file = is_unedited || is_adopted || id == *after;
             let keeps_staged =
                 staged == *before || staged == *after || (is_adopted && staged == id);
-            if !(keeps_file && keeps_staged) {
+            if !(keeps_file && keeps_staged) && edit.carry.is_none() {
                 return Err(Error::Uncommitted(path[self.prefix.len()..].to_owned()));
             }
             Ok(JournalEntry {
                 path: path.clone(),
                 after: after.map(|id| id.to_string()),
-                rewrites: id != *after,
-                uncommitted: on_disk.filter(|_| !is_unedited && id != *after),
+                rewrites: keeps_file && id != *after,
+                uncommitted: on_disk.filter(|_| keeps_file && !is_unedited && id != *after),
             })
         };
         files.iter().map(plan).collect()
@@ -74,10 +74,27 @@ impl Store {
                 (_, None) => self.remove_work_file(&file.path)?,
             }
         }
-        let staged = files
-            .iter()
-            .map(|file| (file.path.as_str(), file.after.map(|id| (id, file.edit.executable))));
-        self.update_git_index(index, &staged.collect::<Vec<_>>(), true)
+        let staged = files.iter().map(|file| {
+            let blob = self.carry_edits(&index, file)?.or(file.after);
+            Ok((file.path.as_str(), blob.map(|id| (id, file.edit.executable))))
+        });
+        let staged = staged.collect::<Result<Vec<_>>>()?;
+        self.update_git_index(index, &staged, files.iter().all(|file| file.edit.carry.is_none()))
+    }
+
+    /// Changes an edited file as its commit does, so that committing the edit takes nothing back.
+    /// Returns the blob for git's index, if an edit is staged there.
+    fn carry_edits(&self, index: &gix::index::File, file: &File) -> Result<Option<ObjectId>> {
+        let Some(rewrite) = file.edit.carry else { return Ok(None) };
+        if let Some(bytes) = self.read_work_file(&file.path)?.and_then(|bytes| rewrite(&bytes)) {
+            self.write_work_file(&file.path, &bytes, false)?;
+        }
+        let staged = index.entry_by_path(file.path.as_str().into()).map(|entry| entry.id);
+        let Some(id) = staged.filter(|_| staged != file.before) else { return Ok(None) };
+        Ok(Some(match rewrite(&self.blob(id)?) {
+            Some(bytes) => self.repo.write_blob(bytes)?.detach(),
+            None => id,
+        }))
     }
 
     /// `on_disk` says that the work tree is known to hold these blobs, so git need not read them.

@@ -3,12 +3,13 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::{Duration, SystemTime};
 
 use tempfile::NamedTempFile;
+
+use crate::notice::Notice;
 
 /// Creates `dir` and its parents. Where the system has modes, only the owner can enter it.
 pub fn create_private_dir(dir: &Path) -> io::Result<()> {
@@ -101,15 +102,8 @@ impl Replacement {
 #[must_use]
 pub struct FileLock(File);
 
-static ON_LONG_WAIT: OnceLock<fn(&Path)> = OnceLock::new();
-
 impl FileLock {
     const LONG_WAIT: Duration = Duration::from_secs(2);
-
-    /// Has `report` called with a lock's path whenever waiting for it takes long.
-    pub fn on_long_wait(report: fn(&Path)) {
-        _ = ON_LONG_WAIT.set(report);
-    }
 
     pub fn wait(path: &Path) -> io::Result<Self> {
         let lock = Self::open(path)?;
@@ -120,7 +114,7 @@ impl FileLock {
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 if waiting.recv_timeout(Self::LONG_WAIT) == Err(RecvTimeoutError::Timeout) {
-                    ON_LONG_WAIT.get().inspect(|report| report(path));
+                    Notice::Waiting(path).send();
                 }
             });
             let _taken = taken;

@@ -7,6 +7,12 @@ use std::process::{Command, Stdio};
 
 use crate::error::{Error, Result};
 
+impl From<gix::Error> for Error {
+    fn from(error: gix::Error) -> Self {
+        Self::git(&error)
+    }
+}
+
 /// `git`, in `dir`.
 pub fn command(dir: &Path) -> Command {
     let mut git = Command::new("git");

@@ -8,12 +8,16 @@ use super::{Store, disk};
 use crate::error::{At, Error, Result};
 
 impl Store {
-    /// Opens the repository at or around `dir`, or makes one there. `own` always makes one.
+    /// Opens the repository at or around `dir`, or makes one there. `own` always makes one, and so
+    /// does a folder that the repository around it ignores.
     pub fn create(dir: &Path, own: bool) -> Result<Self> {
         disk::create_private_dir(dir).at(dir)?;
         match Self::open(dir) {
-            Ok(store) if store.is_own_repository() || !own => return Ok(store),
+            Ok(store) if store.is_own_repository() || !(own || store.is_ignored()) => {
+                return Ok(store);
+            }
             Ok(_) | Err(Error::NoRepository(_)) => {}
+            Err(Error::Unserved(_)) if own && !dir.join(".git").exists() => {}
             Err(error) => return Err(error),
         }
         // Made beside the ledger and then moved, so that a crash leaves no half of a `.git`.

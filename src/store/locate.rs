@@ -24,7 +24,7 @@ pub fn locate(cwd: &str) -> Place {
     place
 }
 
-fn common_dir(dot_git: &Path) -> Option<PathBuf> {
+pub(super) fn common_dir(dot_git: &Path) -> Option<PathBuf> {
     if dot_git.is_dir() {
         return Some(dot_git.to_owned());
     }
@@ -34,12 +34,13 @@ fn common_dir(dot_git: &Path) -> Option<PathBuf> {
     disk::canonical(&git_dir.join(common.trim())).ok()
 }
 
+pub(super) fn config(git_dir: &Path) -> Option<gix::config::File> {
+    let path = git_dir.join("config");
+    gix::config::File::from_path_no_includes(path, gix::config::Source::Local).ok()
+}
+
 fn remote(git_dir: &Path) -> Option<String> {
-    let config = gix::config::File::from_path_no_includes(
-        git_dir.join("config"),
-        gix::config::Source::Local,
-    )
-    .ok()?;
+    let config = config(git_dir)?;
     let first = || config.sections_by_name("remote")?.find_map(|remote| remote.value("url"));
     remote_name(&config.string("remote.origin.url").or_else(first)?.to_string())
 }

@@ -22,6 +22,7 @@ mod publish;
 mod recovery;
 mod remote;
 mod rewrite;
+mod setup;
 mod snapshot;
 mod transaction;
 mod unmerged;
@@ -37,7 +38,7 @@ pub use merge::{Choice, Clash};
 pub use remote::{Upstream, clone};
 pub use rewrite::Replacements;
 pub use snapshot::{Blobs, Difference, Snapshot};
-pub use transaction::{Message, Transaction};
+pub use transaction::{Message, Rewrite, Transaction};
 
 use crate::error::{At, Error, Result};
 use crate::record::digest;
@@ -58,7 +59,7 @@ impl Store {
         };
         let inside = dir.strip_prefix(work_tree).unwrap_or(Path::new(""));
         let prefix = inside.iter().map(|part| format!("{}/", part.to_string_lossy())).collect();
-        let mut repo = gix::open(work_tree)?;
+        let mut repo = setup::open(work_tree)?;
         repo.object_cache_size_if_unset(4 << 20);
         Ok(Self { repo, work_tree: work_tree.to_owned(), dir, prefix })
     }
@@ -95,6 +96,10 @@ impl Store {
     /// The branch that is checked out, unless HEAD is detached.
     pub fn current_branch(&self) -> Result<Option<String>> {
         Ok(self.repo.head_name()?.map(|name| name.shorten().to_string()))
+    }
+
+    pub fn has_remote(&self) -> bool {
+        !self.repo.remote_names().is_empty()
     }
 
     /// The git operation that the user has begun and not finished.

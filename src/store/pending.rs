@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gix::index::entry::Stat;
+use gix::index::entry::{Flags, Stat};
 use gix::index::fs::Metadata;
 use walkdir::WalkDir;
 
@@ -47,7 +47,15 @@ impl Store {
                 found.push(path);
             }
         }
-        found.extend(committed.into_keys());
+        let is_left_out = |path: &String| {
+            // A sparse index lists a folder that is left out, with a final `/`, in place of its files.
+            let path = format!("{}{path}", self.prefix);
+            let folders = path.match_indices('/').map(|(at, _)| &path[..=at]);
+            let mut entries =
+                folders.chain([&*path]).filter_map(|path| index.entry_by_path(path.into()));
+            entries.any(|entry| entry.flags.contains(Flags::SKIP_WORKTREE))
+        };
+        found.extend(committed.into_keys().filter(|path| !is_left_out(path)));
         found.sort();
         Ok(found)
     }

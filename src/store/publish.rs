@@ -55,6 +55,17 @@ impl Store {
         self.draft_on_tip(tx, files, name).map(Some)
     }
 
+    /// Whether `tx` would make a commit.
+    pub fn is_changed_by(&self, tx: &Transaction) -> Result<bool> {
+        for (path, staged) in tx.edits() {
+            let after = staged.map(|file| self.blob_id(&fs::read(&file).at(file)?)).transpose()?;
+            if after != self.entry(tx.base.tree, &path)?.map(|(_, id)| id) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn draft_on_tip(&self, tx: &Transaction, files: Vec<File>, name: FullName) -> Result<Draft> {
         let tip = self.tip(&name)?;
         let (commit, flush) = self.write_commit(tx, &files, tip.or(tx.base.commit))?;
@@ -174,7 +185,10 @@ impl Store {
         let is_checked_out = head.as_ref() == Some(&name);
         match self.in_progress() {
             Some(operation) if is_checked_out => Err(Error::InProgress(operation)),
-            _ if !is_checked_out && self.is_checked_out_anywhere(&name) => {
+            _ if is_checked_out => {
+                self.refuse_sparse_index().map(|()| Target { name, is_checked_out })
+            }
+            _ if self.is_checked_out_anywhere(&name) => {
                 Err(Error::BranchInUse(name.shorten().to_string()))
             }
             _ => Ok(Target { name, is_checked_out }),

@@ -41,7 +41,12 @@ pub(super) struct Edit {
     pub executable: bool,
     /// Uncommitted bytes at the path that the operation has read, and so may replace.
     pub adopts: Option<Vec<u8>>,
+    /// Makes the same change to uncommitted bytes at the path, which then stay uncommitted.
+    pub carry: Option<Rewrite>,
 }
+
+/// A change to a file's content. None leaves it as it is.
+pub type Rewrite = fn(&[u8]) -> Option<Vec<u8>>;
 
 /// A commit's message. Trailers are what `log` and `undo` read.
 #[derive(Clone, Debug, Default)]
@@ -84,15 +89,18 @@ fn line(text: &str) -> String {
 impl Store {
     /// Starts a transaction on `base`.
     pub fn begin(&self, _: &Lock, base: Snapshot, now: Timestamp) -> Result<Transaction> {
-        let staging = self.private_dir().join("staged");
-        disk::if_present(fs::remove_dir_all(&staging))
-            .and_then(|_| fs::create_dir(&staging))
-            .at(&staging)?;
-        Ok(Transaction { base, now, staging, staged: AtomicUsize::new(0), state: Mutex::default() })
+        Transaction::new(self.private_dir().join("staged"), base, now)
     }
 }
 
 impl Transaction {
+    fn new(staging: PathBuf, base: Snapshot, now: Timestamp) -> Result<Self> {
+        disk::if_present(fs::remove_dir_all(&staging))
+            .and_then(|_| fs::create_dir(&staging))
+            .at(&staging)?;
+        Ok(Self { base, now, staging, staged: AtomicUsize::new(0), state: Mutex::default() })
+    }
+
     /// The time of every record and of the commit.
     pub fn now(&self) -> Timestamp {
         self.now
@@ -139,6 +147,29 @@ impl Transaction {
         if let Some(edit) = self.state().edits.get_mut(path) {
             edit.adopts = Some(seen);
         }
+    }
+
+    /// Commits `rewrite` of `committed`. Uncommitted edits of `path` neither block that nor join it.
+    pub fn rewrite(&self, path: &str, committed: &[u8], rewrite: Rewrite) -> Result<()> {
+        let Some(bytes) = rewrite(committed) else { return Ok(()) };
+        self.write(path, &bytes)?;
+        self.edit(path, |edit| edit.carry = Some(rewrite))
+    }
+
+    /// The new content of `path`, if this transaction writes it.
+    pub fn staged(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let file = self.state().edits.get(path).and_then(|edit| edit.content.clone());
+        file.map(|file| fs::read(&file).at(file)).transpose()
+    }
+
+    /// An empty transaction on the same base, for a commit that has to come first.
+    pub fn prelude(&self) -> Result<Self> {
+        Self::new(self.staging.join("prelude"), self.base, self.now)
+    }
+
+    /// Puts the edits on top of `base`, once a prelude is committed.
+    pub fn rebase(&mut self, base: Snapshot) {
+        self.base = base;
     }
 
     /// Counts records that were written other than by [`Self::add`].

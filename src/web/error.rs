@@ -3,7 +3,7 @@
 use axum::http::StatusCode;
 
 use crate::error::Error;
-use crate::index::is_corruption;
+use crate::ledger::MaybeDamage;
 use crate::ops::review;
 
 pub type Result<T, E = HttpError> = std::result::Result<T, E>;
@@ -12,8 +12,7 @@ pub type Result<T, E = HttpError> = std::result::Result<T, E>;
 pub struct HttpError {
     pub status: StatusCode,
     pub message: String,
-    /// Whether a new index would mend it.
-    pub is_damage: bool,
+    is_damage: bool,
 }
 
 impl HttpError {
@@ -34,14 +33,20 @@ impl HttpError {
     }
 }
 
+impl MaybeDamage for HttpError {
+    fn is_damage(&self) -> bool {
+        self.is_damage
+    }
+}
+
 impl From<Error> for HttpError {
     fn from(error: Error) -> Self {
         match error {
             Error::UnknownId { .. } | Error::UnknownSkill { .. } | Error::UnknownRevision(_) => {
                 Self::missing(error)
             }
-            Error::Io { .. } | Error::Git(_) | Error::Index(_) => {
-                Self { is_damage: is_corruption(&error), ..Self::failed(error) }
+            Error::Io { .. } | Error::Git(_) | Error::Index(_) | Error::DamagedIndex(_) => {
+                Self { is_damage: error.is_damage(), ..Self::failed(error) }
             }
             _ => Self::refused(error),
         }

@@ -6,9 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::error::Result;
-use crate::format::layout;
-use crate::index;
-use crate::ledger::{Ledger, Written};
+use crate::ledger::{Ledger, Written, mending};
 use crate::record::text::count;
 use crate::store::Snapshot;
 
@@ -42,14 +40,7 @@ impl Site {
 
     /// Runs `work` on the ledger as it is now, and once more on a new index if that is damaged.
     pub fn with_ledger<T>(&self, work: impl Fn(&mut Ledger) -> Result<T>) -> Result<T> {
-        let attempt = || work(&mut Ledger::open(&self.dir)?);
-        attempt().or_else(|problem| {
-            if !problem.is_damage {
-                return Err(problem);
-            }
-            index::discard(&self.dir.join(layout::CACHE))?;
-            attempt()
-        })
+        mending(|| work(&mut Ledger::open(&self.dir)?))
     }
 
     /// The answer to `question`, worked out once for each commit.
