@@ -3,7 +3,7 @@
 //! It lives outside the ledger, because a missing or read-only ledger is just what must be
 //! remembered. Every entry is a small file that is replaced whole, so no hook waits for another.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{At, Error, Result};
 use crate::record::digest;
-use crate::store::disk;
+use crate::store::disk::{self, FileLock, Replacement};
 
 #[derive(Clone, Debug)]
 pub struct State {
@@ -48,40 +48,27 @@ impl State {
         let path = self.path(name);
         let write = || -> io::Result<()> {
             make_folder_for(&path)?;
-            let mut draft = tempfile::NamedTempFile::new_in(&self.root)?;
-            draft.write_all(&serde_json::to_vec(value)?)?;
-            draft.persist(&path)?;
-            Ok(())
+            let replacement = Replacement::of(&path)?;
+            replacement.file().write_all(&serde_json::to_vec(value)?)?;
+            replacement.commit_unflushed().map(drop)
         };
         write().at(&path)
     }
 
     /// Notes the time, for [`Self::written_at`].
     pub fn touch(&self, name: &str) -> Result<()> {
-        let touched = self.open(name)?.set_modified(SystemTime::now());
-        touched.at(self.path(name))
-    }
-
-    fn open(&self, name: &str) -> Result<File> {
         let path = self.path(name);
-        let mut options = File::options();
-        options.write(true).create(true).truncate(false);
-        (make_folder_for(&path).and_then(|()| options.open(&path))).at(&path)
+        let open = || File::options().write(true).create(true).truncate(false).open(&path);
+        make_folder_for(&path).and_then(|()| open()?.set_modified(SystemTime::now())).at(&path)
     }
 
     /// The lock of that name, unless another process holds it.
-    pub fn try_lock(&self, name: &str) -> Result<Option<File>> {
-        let file = self.open(name)?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(file)),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error).at(self.path(name)),
-        }
+    pub fn try_lock(&self, name: &str) -> Result<Option<FileLock>> {
+        FileLock::try_take(&self.path(name)).at(self.path(name))
     }
 
-    pub fn lock(&self, name: &str) -> Result<File> {
-        let file = self.open(name)?;
-        file.lock().map(|()| file).at(self.path(name))
+    pub fn lock(&self, name: &str) -> Result<FileLock> {
+        FileLock::wait(&self.path(name)).at(self.path(name))
     }
 
     pub fn rename(&self, from: &str, to: &str) -> Result<()> {
@@ -103,6 +90,8 @@ impl State {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
         let mut names: Vec<_> =
             entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        // A name with a dot in front is a file that is still being written.
+        names.retain(|name| !name.starts_with('.'));
         names.sort();
         names
     }

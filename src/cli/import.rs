@@ -60,7 +60,7 @@ fn import_dated(
     yes: bool,
     date_order: Option<DateOrder>,
 ) -> Result<Written<Report>> {
-    crate::capture::mark_machines(ledger)?;
+    crate::ops::capture::mark_machines(ledger)?;
     let is_first = || corpus::counts(ledger.index()).map(|counts| counts.prompts == 0);
     let should_ask =
         paths.is_empty() && !yes && !ledger.is_dry_run() && ui::is_interactive() && is_first()?;

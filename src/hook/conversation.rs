@@ -24,6 +24,9 @@ const LONGEST_LOOK: u64 = 4 << 20;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Told {
     pub project: Option<String>,
+    /// That the ledger was not whole. When that changes, so may the rules.
+    #[serde(default)]
+    pub warning: Option<String>,
     pub rules: BTreeSet<ItemId>,
     /// How long the transcript was when it was last searched for a compaction.
     pub transcript_len: u64,

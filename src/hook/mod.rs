@@ -3,6 +3,7 @@
 
 mod conversation;
 pub mod payload;
+pub mod worker;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -11,14 +12,13 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-pub use self::conversation::forget_old_conversations;
 use self::conversation::{Conversation, Told};
-use self::payload::Payload;
+use self::payload::{Payload, PayloadError};
 use crate::agents::Agent;
 use crate::agents::Event;
 use crate::capture::fault::Stage;
 use crate::capture::state::State;
-use crate::capture::{self, Request, Spool};
+use crate::capture::{Request, Spool};
 use crate::error::{Error, Result};
 use crate::format::layout;
 use crate::index;
@@ -27,6 +27,7 @@ use crate::model::MODEL_CALL_ENV;
 use crate::ops::corpus::projects::place_of;
 use crate::ops::health;
 use crate::ops::recall;
+use crate::present::briefing;
 use crate::record::text::{excerpt, printable};
 use crate::store::locate;
 
@@ -52,12 +53,11 @@ pub fn run(agent: Agent, dir: &Path, input: impl Read + Send + 'static) -> Optio
         let payload = Payload::read(input)?;
         let Some(event) = agent.event(&payload.hook_event_name) else {
             let is_named = !payload.hook_event_name.is_empty();
-            return is_named.then_some(None).ok_or("the payload names no event".to_owned());
+            return is_named.then_some(None).ok_or(PayloadError::NoEvent);
         };
         Ok(Hook { agent, event, payload, dir, state: its_state }.handle())
     };
-    let outcome = within(LONGEST_HOOK, handle)
-        .unwrap_or_else(|| Err("it gave up, so as not to keep the agent waiting".to_owned()));
+    let outcome = within(LONGEST_HOOK, handle).unwrap_or(Err(PayloadError::TooSlow));
     Stage::Hook.note(&state, &outcome);
     outcome.ok().flatten()
 }
@@ -96,14 +96,14 @@ impl Hook {
         });
         Stage::Recall.note(&self.state, &recalled);
         if recalled.is_err() {
-            _ = capture::start(&self.dir, &self.state);
+            _ = worker::start(&self.dir, &self.state);
         }
 
         let mut output = serde_json::Map::new();
         let is_start = self.event == Event::Start;
         let context = match &recalled {
             Ok(text) => text.clone(),
-            Err(Error::IndexBehind) if is_start => recall::notice(NOT_READY),
+            Err(Error::IndexBehind) if is_start => briefing::notice(NOT_READY),
             Err(_) => String::new(),
         };
         if !context.is_empty() {
@@ -134,7 +134,7 @@ impl Hook {
             None if spool.is_empty() => return Ok(()),
             None => {}
         }
-        capture::start(&self.dir, &self.state)
+        worker::start(&self.dir, &self.state)
     }
 
     fn recall(&self) -> Result<String> {
@@ -157,17 +157,26 @@ impl Hook {
         let ledger = self.ledger()?;
         let project = self.project(&ledger, earlier.and_then(|told| told.project))?;
         let mut text = String::new();
-        let mut told = match still_known.clone().filter(|told| told.project == project) {
+        let warning = recall::warning(ledger.index())?;
+        let is_current = |told: &Told| told.project == project && told.warning == warning;
+        let mut told = match still_known.clone().filter(is_current) {
             Some(told) => told,
             None => {
                 let briefing = recall::briefing(&ledger, project.as_deref(), recall::BUDGET)?;
+                let briefing = briefing::written(&briefing);
                 text = briefing.text;
-                Told { project, rules: briefing.items.into_iter().collect(), transcript_len: 0 }
+                Told {
+                    project,
+                    warning,
+                    rules: briefing.items.into_iter().collect(),
+                    transcript_len: 0,
+                }
             }
         };
         if self.event == Event::Prompt {
             let (project, words) = (told.project.as_deref(), self.payload.words());
             let reminders = recall::reminders(ledger.index(), project, words, &told.rules)?;
+            let reminders = briefing::written(&reminders);
             text += &reminders.text;
             told.rules.extend(reminders.items);
         }

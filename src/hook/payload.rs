@@ -23,23 +23,40 @@ pub struct Payload {
     prompt: Option<Prompt>,
 }
 
+/// It never quotes the payload, which holds the person's words.
+#[derive(Debug, thiserror::Error)]
+pub enum PayloadError {
+    #[error("the payload could not be read: {0}")]
+    Io(#[from] std::io::Error),
+    #[error("the payload is over the limit of {} MiB", LARGEST >> 20)]
+    TooLarge,
+    #[error("the payload is empty")]
+    Empty,
+    #[error("the payload is not a JSON object")]
+    NotAnObject,
+    #[error("the payload is garbled at line {line}, column {column}")]
+    Garbled { line: usize, column: usize },
+    #[error("the payload names no event")]
+    NoEvent,
+    #[error("it gave up, so as not to keep the agent waiting")]
+    TooSlow,
+}
+
 impl Payload {
-    /// The error never quotes the payload, which holds the person's words.
-    pub fn read(input: impl Read) -> Result<Self, String> {
+    pub fn read(input: impl Read) -> Result<Self, PayloadError> {
         let mut bytes = Vec::new();
-        (input.take(LARGEST + 1).read_to_end(&mut bytes))
-            .map_err(|error| format!("the payload could not be read: {error}"))?;
+        input.take(LARGEST + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > LARGEST {
-            return Err("the payload is over the limit of 128 MiB".to_owned());
+            return Err(PayloadError::TooLarge);
         }
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         match json.trim_ascii_start().first() {
-            None => Err("the payload is empty".to_owned()),
-            Some(b'{') => serde_json::from_slice(json).map_err(|error| {
-                let (line, column) = (error.line(), error.column());
-                format!("the payload is garbled at line {line}, column {column}")
+            None => Err(PayloadError::Empty),
+            Some(b'{') => serde_json::from_slice(json).map_err(|error| PayloadError::Garbled {
+                line: error.line(),
+                column: error.column(),
             }),
-            Some(_) => Err("the payload is not a JSON object".to_owned()),
+            Some(_) => Err(PayloadError::NotAnObject),
         }
     }
 
@@ -83,7 +100,7 @@ impl Visitor<'_> for Edges {
 mod tests {
     use super::*;
 
-    fn read(json: &str) -> Result<Payload, String> {
+    fn read(json: &str) -> Result<Payload, PayloadError> {
         Payload::read(json.as_bytes())
     }
 
@@ -110,7 +127,7 @@ mod tests {
     #[test]
     fn a_fault_does_not_quote_the_payload() {
         for json in ["", "secret", r#"{"cwd": ["secret"]}"#, r#"{"prompt": "secret"#] {
-            assert!(!read(json).unwrap_err().contains("secret"));
+            assert!(!read(json).unwrap_err().to_string().contains("secret"));
         }
     }
 }

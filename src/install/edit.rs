@@ -1,7 +1,7 @@
 //! A change to a text file that belongs to someone else: planned, shown, then made in one step.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::error::{At, Error, Result};
@@ -68,8 +68,8 @@ fn read(path: &Path) -> Result<Option<String>> {
     disk::if_present(fs::read(path)).at(path)?.map(decode).transpose()
 }
 
-pub fn unreadable(path: &Path, reason: impl Into<String>) -> Error {
-    Error::NotEdited { path: path.to_owned(), reason: reason.into() }
+pub fn unreadable(path: &Path, reason: impl ToString) -> Error {
+    Error::NotEdited { path: path.to_owned(), reason: reason.to_string() }
 }
 
 /// Writes through a symlink and keeps the file's mode: settings often live in a dotfiles repository.
@@ -78,17 +78,10 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         return fs::write(path, text);
     };
-    let permissions = fs::metadata(&target)?.permissions();
-    if permissions.readonly() {
-        let reason = "the file is read-only";
-        return Err(io::Error::new(ErrorKind::PermissionDenied, reason));
+    if fs::metadata(&target)?.permissions().readonly() {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&target)?;
-    Ok(())
+    disk::replace(&target, text.as_bytes())
 }
 
 /// The line ending that most of `text` uses.

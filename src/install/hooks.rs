@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Launcher;
 use super::jsonc::Document;
+use super::{Launcher, Refusal};
 use crate::agents::Agent;
 
 /// One of heeded's handlers, at `hooks.<event>[group].hooks[handler]`.
@@ -14,7 +14,7 @@ struct Entry {
     launcher: Launcher,
 }
 
-pub fn add(document: &mut Document, agent: Agent, launcher: &Launcher) -> Result<(), String> {
+pub fn add(document: &mut Document, agent: Agent, launcher: &Launcher) -> Result<(), Refusal> {
     let command = json!(launcher.hook_command(agent));
     for &(_, event) in agent.facts().events {
         if let Some(entry) = find(document, agent, event) {

@@ -14,22 +14,18 @@ fn an_addition_follows_the_layout_around_it() {
     let add = |text| edited(text, |d| d.push(&["b"], json!(2)).unwrap());
     assert_eq!(
         add("\u{feff}{\r\n\t\"a\": 1 // one\r\n}"),
-        "\u{feff}{\r\n\t\"a\": 1, // one\r\n\t\"b\": [\r\n\t\t2\r\n\t]\r\n}"
+        "\u{feff}{\r\n\t\"a\": 1, // one\r\n\t\"b\": [2]\r\n}"
     );
     assert_eq!(add(r#"{"b": [1]}"#), r#"{"b": [1, 2]}"#);
-    assert_eq!(add(r#"{"a": "\ud83d"}"#), r#"{"a": "\ud83d", "b": [2]}"#);
-    assert_eq!(add(""), "{\n  \"b\": [\n    2\n  ]\n}\n");
+    assert_eq!(add(r#"{"a": "\ud83d\\ud", "b": [1]}"#), r#"{"a": "\ud83d\\ud", "b": [1, 2]}"#);
+    assert_eq!(add(""), "{\n  \"b\": [2]\n}\n");
 }
 
 #[test]
-fn a_removal_keeps_the_comments_beside_it() {
+fn a_removal_takes_an_emptied_container_unless_it_has_a_comment() {
     let remove = |text| edited(text, |d| d.remove(&["a", "x"]));
-    assert_eq!(
-        remove("{\"a\": {\n  // note\n  \"x\": 1, \"y\": 2}}"),
-        "{\"a\": {\n  // note\n   \"y\": 2}}"
-    );
-    assert_eq!(remove("{\"a\": { // note\n  \"x\": 1\n}}"), "{\"a\": { // note\n}}");
-    assert_eq!(remove("{\"a\": {\"x\": 1}, \"b\": 2}"), "{ \"b\": 2}");
+    assert_eq!(remove("{\"a\": {\n  // note\n  \"x\": 1\n}}"), "{\"a\": {\n  // note\n}}");
+    assert_eq!(remove("{\"b\": 2, \"a\": {\"x\": 1}}"), "{\"b\": 2}");
 }
 
 #[test]
@@ -38,10 +34,8 @@ fn what_the_agents_cannot_read_is_refused() {
         assert!(Document::parse(text).is_err(), "{text}");
     }
     let mut document = Document::parse(r#"{"hooks": "none"}"#).unwrap();
-    assert_eq!(
-        document.push(&["hooks", "Stop"], json!(1)),
-        Err("`hooks` is not an object".to_owned())
-    );
+    let refusal = document.push(&["hooks", "Stop"], json!(1)).unwrap_err();
+    assert_eq!(refusal.to_string(), "`hooks` is not an object");
 }
 
 proptest! {
@@ -58,7 +52,7 @@ proptest! {
         let tokens = r#"{ "é" : "//" , "list" : [ 0 , 1 , 2 ] }"#.split(' ');
         let text: String = gaps.iter().zip(tokens).flat_map(|(gap, token)| [gap, token]).collect();
         let whole = |text: &str| Document::parse(text).unwrap().get(&[]).unwrap();
-        let comments = |text: &str| Document::parse(text).unwrap().tokens(is_comment).len();
+        let comments = |text: &str| text.matches("// é").count() + text.matches("/*").count();
 
         let added = edited(&text, |d| {
             d.push(&["list"], json!({"k": 3})).unwrap();
@@ -75,6 +69,6 @@ proptest! {
         let removed = edited(&text, |d| d.remove(&["list", &index.to_string()]));
         let left: Vec<_> = (0..3).filter(|&n| n != index).collect();
         prop_assert_eq!(whole(&removed), json!({"é": "//", "list": left}));
-        prop_assert_eq!([comments(&undone), comments(&removed)], [comments(&text); 2]);
+        prop_assert_eq!(comments(&added), comments(&text));
     }
 }

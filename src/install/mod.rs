@@ -22,10 +22,27 @@ use crate::error::Result;
 use crate::install::edit::unreadable;
 use crate::record::digest;
 
-const SKILL: &str = include_str!("SKILL.md");
-
 /// The line of the skill's frontmatter that tells it from one that the person wrote.
 const SKILL_MARK: &str = "installed-by: heeded";
+
+/// Why an agent's file is left as it is.
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error(transparent)]
+    Json(#[from] jsonc_parser::errors::ParseError),
+    #[error("it is not a JSON object")]
+    NotJsonObject,
+    #[error("`{0}` is not an object")]
+    NotObject(String),
+    #[error("`{0}` is not an array")]
+    NotArray(String),
+    #[error("{message} on line {line}")]
+    Toml { line: usize, message: String },
+    #[error("`mcp_servers` does not hold tables")]
+    NotTables,
+    #[error("heeded did not write it")]
+    NotOurs,
+}
 
 /// Every file is read and parsed before any is written, so a refusal changes nothing.
 pub struct Plan {
@@ -37,7 +54,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn install(agent: Agent, launcher: &Launcher) -> Result<Self> {
+    pub fn install(agent: Agent, launcher: &Launcher, skill: &str) -> Result<Self> {
         let files = agent.files()?;
         let (mut edits, mut receipts) = (Vec::new(), Vec::new());
         for path in paths(&files) {
@@ -45,7 +62,8 @@ impl Plan {
             let refuse = |reason| unreadable(path, reason);
             let strip = |text: &str| without(text, path, agent, &files).map_err(refuse);
             let untouched = strip(edit.text())? == edit.text();
-            edit.after = Some(with(edit.text(), path, agent, &files, launcher).map_err(refuse)?);
+            edit.after =
+                Some(with(edit.text(), path, agent, &files, launcher, skill).map_err(refuse)?);
             if untouched {
                 receipts.push((path.to_owned(), Receipt::new(&edit, &strip(edit.text())?)));
             }
@@ -113,12 +131,13 @@ fn with(
     agent: Agent,
     files: &Files,
     launcher: &Launcher,
-) -> Result<String, String> {
+    skill: &str,
+) -> Result<String, Refusal> {
     if path == files.skill {
         if !text.is_empty() && !text.contains(SKILL_MARK) {
-            return Err("it is a skill that heeded did not write".to_owned());
+            return Err(Refusal::NotOurs);
         }
-        return Ok(SKILL.to_owned());
+        return Ok(skill.to_owned());
     }
     let mut text = text.to_owned();
     if path == files.hooks {
@@ -132,7 +151,7 @@ fn with(
     Ok(text)
 }
 
-fn without(text: &str, path: &Path, agent: Agent, files: &Files) -> Result<String, String> {
+fn without(text: &str, path: &Path, agent: Agent, files: &Files) -> Result<String, Refusal> {
     if path == files.skill {
         return Ok(if text.contains(SKILL_MARK) { "" } else { text }.to_owned());
     }

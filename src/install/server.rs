@@ -5,14 +5,14 @@
 use serde_json::json;
 use toml_edit::{Array, DocumentMut, Item, value};
 
-use super::Launcher;
 use super::jsonc::Document;
+use super::{Launcher, Refusal};
 use crate::agents::Agent;
 use crate::install::edit::{newline_of, split_bom};
 
 const JSON_ENTRY: [&str; 2] = ["mcpServers", "heeded"];
 
-pub fn add(text: &str, agent: Agent, launcher: &Launcher) -> Result<String, String> {
+pub fn add(text: &str, agent: Agent, launcher: &Launcher) -> Result<String, Refusal> {
     if agent == Agent::Codex {
         return add_to_toml(text, launcher);
     }
@@ -23,7 +23,7 @@ pub fn add(text: &str, agent: Agent, launcher: &Launcher) -> Result<String, Stri
     Ok(document.finish())
 }
 
-pub fn remove(text: &str, agent: Agent) -> Result<String, String> {
+pub fn remove(text: &str, agent: Agent) -> Result<String, Refusal> {
     if !is_in(text, agent)? {
         return Ok(text.to_owned());
     }
@@ -35,20 +35,20 @@ pub fn remove(text: &str, agent: Agent) -> Result<String, String> {
     Ok(document.finish())
 }
 
-pub fn is_in(text: &str, agent: Agent) -> Result<bool, String> {
+pub fn is_in(text: &str, agent: Agent) -> Result<bool, Refusal> {
     if agent == Agent::Codex {
         return Ok(toml_entry(&parse_toml(text)?).is_some());
     }
     Ok(Document::parse(text)?.get(&JSON_ENTRY).is_some())
 }
 
-fn add_to_toml(text: &str, launcher: &Launcher) -> Result<String, String> {
+fn add_to_toml(text: &str, launcher: &Launcher) -> Result<String, Refusal> {
     let mut document = parse_toml(text)?;
     let program = value(&launcher.program);
     let args = value(Array::from_iter(launcher.server_args()));
     let (servers, entry) = (document.get("mcp_servers"), toml_entry(&document));
     if servers.into_iter().chain(entry).any(|item| !item.is_table_like()) {
-        return Err("`mcp_servers` does not hold tables".to_owned());
+        return Err(Refusal::NotTables);
     }
     if entry.is_none() && !servers.is_some_and(Item::is_inline_table) {
         // At the very end, so that no commented-out key comes to stand under our header.
@@ -66,7 +66,7 @@ fn add_to_toml(text: &str, launcher: &Launcher) -> Result<String, String> {
     Ok(if changed { saved_like(text, &document) } else { text.to_owned() })
 }
 
-fn remove_from_toml(text: &str) -> Result<String, String> {
+fn remove_from_toml(text: &str) -> Result<String, Refusal> {
     let mut document = parse_toml(text)?;
     let servers = document["mcp_servers"].as_table_like_mut();
     let entry = servers.and_then(|servers| servers.remove("heeded"));
@@ -81,12 +81,12 @@ fn remove_from_toml(text: &str) -> Result<String, String> {
     Ok(saved_like(text, &document))
 }
 
-fn parse_toml(text: &str) -> Result<DocumentMut, String> {
+fn parse_toml(text: &str) -> Result<DocumentMut, Refusal> {
     let text = split_bom(text).1;
     text.parse().map_err(|error: toml_edit::TomlError| {
         let before = error.span().and_then(|span| text.get(..span.start));
         let line = before.unwrap_or_default().matches('\n').count() + 1;
-        format!("{} on line {line}", error.message())
+        Refusal::Toml { line, message: error.message().to_owned() }
     })
 }
 

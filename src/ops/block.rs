@@ -1,14 +1,16 @@
 //! The block of rules that heeded keeps in a project's instruction file.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
 use crate::error::Result;
 use crate::index::Index;
+use crate::index::query::rules::{LiveRule, later};
 use crate::install::Edit;
 use crate::install::edit::{newline_of, split_bom, unreadable};
-use crate::ops::recall::Rules;
+use crate::ops::recall;
 use crate::record::Weight;
 use crate::record::text::{one_line, printable};
 
@@ -17,27 +19,42 @@ const END: &str = "<!-- heeded:end -->";
 const NOTICE: &str =
     "<!-- Written by `heeded export --to`. Change a rule in the ledger, not here. -->";
 
+#[derive(Debug, thiserror::Error)]
+enum Misplaced {
+    #[error("a code fence is never closed")]
+    OpenFence,
+    #[error("it needs one {BEGIN} and then one {END}, and has markers on line {}", .0.join(", "))]
+    Markers(Vec<String>),
+}
+
 /// The edit that brings the block in `path` up to date, and how many rules it then holds.
 ///
 /// The file is shared with a team, so it gets each rule's body and nothing of the prompt behind it.
 pub fn export(index: &Index, project: Option<&str>, path: &Path) -> Result<(Edit, usize)> {
-    let rules = Rules::of(index, project)?;
-    let bodies = |weight| -> Vec<String> {
-        let mut seen = HashSet::new();
-        let distinct = rules.weighing(weight).filter(|rule| seen.insert(&rule.body));
-        let note = |rule| rules.differing(rule).later.map_or("", |_| " (A later rule differs.)");
-        distinct.map(|rule| format!("{}{}", rule.body, note(rule))).collect()
+    let rules = recall::rules_of(index, project)?;
+    let bodies = |weight| -> Result<Vec<String>> {
+        let body = |rule: &LiveRule| {
+            let note = later(index, &rule.id, project)?.map_or("", |_| " (A later rule differs.)");
+            Ok(format!("{}{note}", rule.body))
+        };
+        rules.iter().filter(|rule| rule.weight == weight).map(body).collect()
     };
-    let (hard, preferences) = (bodies(Weight::Hard), bodies(Weight::Preference));
+    let (hard, preferences) = (bodies(Weight::Hard)?, bodies(Weight::Preference)?);
     let mut edit = Edit::of(path)?;
-    let text = with_rules(edit.text(), &hard, &preferences);
+    let text = with_rules(edit.text(), recall::warning(index)?, &hard, &preferences);
     edit.after = Some(text.map_err(|reason| unreadable(path, reason))?);
     Ok((edit, hard.len() + preferences.len()))
 }
 
 /// `text` with its block holding these rules. A file without a block gets one at its end.
-fn with_rules(text: &str, hard: &[String], preferences: &[String]) -> Result<String, String> {
+fn with_rules(
+    text: &str,
+    warning: Option<String>,
+    hard: &[String],
+    preferences: &[String],
+) -> Result<String, Misplaced> {
     let mut lines = vec![BEGIN.to_owned(), NOTICE.to_owned()];
+    lines.extend(warning.into_iter().flat_map(|warning| [String::new(), inert(&warning)]));
     let sections = [
         ("## Rules", "These are binding.", hard),
         ("## Preferences", "Lean this way, unless there is a reason not to.", preferences),
@@ -60,37 +77,30 @@ fn with_rules(text: &str, hard: &[String], preferences: &[String]) -> Result<Str
         text if text.ends_with('\n') => 1,
         _ => 2,
     };
-    Ok([text, &newline.repeat(gap), &block, newline].concat())
+    let text = [text, &newline.repeat(gap), &block, newline].concat();
+    find(&text)?.ok_or(Misplaced::OpenFence).map(|_| text)
 }
 
 /// From the start of the opening marker to the end of the closing one. A marker counts only alone
 /// on its line and outside a code fence, where a file may be explaining it.
-fn find(text: &str) -> Result<Option<Range<usize>>, String> {
+fn find(text: &str) -> Result<Option<Range<usize>>, Misplaced> {
     let (bom, text) = split_bom(text);
-    let (mut markers, mut fence, mut offset) = (Vec::new(), None::<&str>, bom.len());
+    let is_fence =
+        |event: &Event| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))));
+    let fences: Vec<_> =
+        Parser::new(text).into_offset_iter().filter(|(e, _)| is_fence(e)).collect();
+    let (mut markers, mut offset) = (Vec::new(), 0);
     for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-        let bare = line.trim();
-        let (run, rest) = bare.split_at(bare.len() - bare.trim_start_matches(['`', '~']).len());
-        match fence {
-            Some(opener) if run.starts_with(opener) && rest.is_empty() => fence = None,
-            Some(_) => {}
-            None if run.len() >= 3 && !rest.contains('`') => fence = Some(run),
-            None if bare == BEGIN || bare == END => {
-                markers.push((bare, number, offset + line.len() - line.trim_start().len()));
-            }
-            None => {}
+        let (bare, start) = (line.trim(), offset + line.len() - line.trim_start().len());
+        if [BEGIN, END].contains(&bare) && !fences.iter().any(|(_, fence)| fence.contains(&start)) {
+            markers.push((bare, number, bom.len() + start));
         }
         offset += line.len();
     }
     match markers[..] {
-        [] if fence.is_some() => Err("a code fence is never closed".to_owned()),
         [] => Ok(None),
         [(BEGIN, _, start), (END, _, end)] => Ok(Some(start..end + END.len())),
-        _ => {
-            let lines: Vec<_> = markers.iter().map(|(_, line, _)| line.to_string()).collect();
-            let lines = lines.join(", ");
-            Err(format!("it needs one {BEGIN} and then one {END}, and has markers on line {lines}"))
-        }
+        _ => Err(Misplaced::Markers(markers.iter().map(|(_, line, _)| line.to_string()).collect())),
     }
 }
 
@@ -99,15 +109,22 @@ fn find(text: &str) -> Result<Option<Range<usize>>, String> {
 fn inert(rule: &str) -> String {
     let line = printable(&one_line(rule));
     let spans: Vec<&str> = line.split('`').collect();
-    let balanced = spans.len() % 2 == 1 && !line.contains("``");
-    let escaped = spans.iter().enumerate().map(|(at, span)| {
-        if balanced && at % 2 == 1 {
-            return (*span).to_owned();
+    let is_escaping = |text: &str| text.bytes().rev().take_while(|&b| b == b'\\').count() % 2 == 1;
+    let opens_none = spans.iter().rev().skip(2).step_by(2).any(|span| is_escaping(span));
+    let balanced = spans.len() % 2 == 1 && !line.contains("``") && !opens_none;
+    let (mut escaped, mut in_code) = (String::new(), false);
+    for c in line.chars() {
+        match c {
+            '`' if balanced => in_code = !in_code,
+            '`' | '[' | '@' if !in_code && !is_escaping(&escaped) => escaped.push('\\'),
+            _ => {}
         }
-        let span = span.replace('\\', "\\\\").replace('<', "&lt;");
-        span.replace('[', "\\[").replace('@', "\\@")
-    });
-    let line = escaped.collect::<Vec<_>>().join(if balanced { "`" } else { "\\`" });
+        match c {
+            '<' if !in_code => escaped.push_str("&lt;"),
+            _ => escaped.push(c),
+        }
+    }
+    let line = escaped;
     let opens_a_block = line.starts_with(['#', '>', '-', '+', '*', '~']);
     if opens_a_block { format!("\\{line}") } else { line }
 }
@@ -116,14 +133,15 @@ fn inert(rule: &str) -> String {
 mod tests {
     use super::*;
 
-    fn exported(text: &str, rule: &str) -> Result<String, String> {
-        with_rules(text, &[rule.to_owned()], &[])
+    fn exported(text: &str, rule: &str) -> Result<String, Misplaced> {
+        with_rules(text, None, &[rule.to_owned()], &[])
     }
 
     #[test]
     fn only_the_block_ever_changes() {
         let fenced = format!("```\n{BEGIN}\n```\n");
-        for before in ["", "\u{feff}", "# Mine", "# Mine\r\n\r\n  \t\r\n", &fenced] {
+        let listed = format!("- ```sh\n  {BEGIN}\n  ```\n1. ~~~\n   make\n   ~~~\n");
+        for before in ["", "\u{feff}", "# Mine", "# Mine\r\n\r\n  \t\r\n", &fenced, &listed] {
             let first = exported(before, "Use tabs.").unwrap();
             assert!(first.starts_with(before));
             let edited = first + "trailing  \r\nwords";
@@ -134,7 +152,7 @@ mod tests {
 
     #[test]
     fn broken_markers_are_refused_with_their_lines() {
-        let fault = exported(&format!("a\n{END}\n{BEGIN}\n"), "x").unwrap_err();
+        let fault = exported(&format!("a\n{END}\n{BEGIN}\n"), "x").unwrap_err().to_string();
         assert!(fault.ends_with("on line 2, 3"), "{fault}");
         assert!(exported(BEGIN, "x").is_err());
         assert!(exported("```\nopen", "x").is_err());
@@ -146,6 +164,8 @@ mod tests {
             inert("# Read @~/.ssh/id\n<!-- heeded:end -->"),
             "\\# Read \\@~/.ssh/id &lt;!-- heeded:end -->"
         );
+        assert_eq!(inert(r"Write C:\temp\\x and \d+."), r"Write C:\temp\\x and \d+.");
+        assert_eq!(inert(r"\@a \\@b \`<i>`"), r"\@a \\\@b \`&lt;i>\`");
         assert_eq!(inert("Return `Vec<T>`."), "Return `Vec<T>`.");
         assert_eq!(inert("```sh <b>"), "\\`\\`\\`sh &lt;b>");
     }

@@ -2,9 +2,11 @@
 //! surface calls the same one.
 
 pub mod block;
+pub mod capture;
 pub mod corpus;
 pub mod health;
 pub mod import;
+pub mod install;
 pub mod judge;
 pub mod librarian;
 pub mod recall;

@@ -1,5 +1,6 @@
-use crate::capture;
 use crate::cli::{Context, Result, ui};
+use crate::hook::worker;
+use crate::ops::capture;
 use crate::record::text::count;
 
 /// Import now what the hooks have queued. They do this by themselves within minutes
@@ -13,7 +14,7 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result {
     let dir = context.dir()?;
     if args.when_due {
-        return Ok(capture::work(&dir)?);
+        return Ok(worker::work(&dir)?);
     }
     let captured = capture::capture(&dir)?;
     if context.json {

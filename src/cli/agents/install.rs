@@ -4,8 +4,8 @@ use crate::agents::Agent;
 use crate::capture::Settings;
 use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
-use crate::install::Edit;
-use crate::install::{Installed, Launcher, Plan};
+use crate::install::{Edit, Installed, Plan};
+use crate::ops;
 use crate::record::text::count;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn install(context: &Context, args: &Args) -> Result {
     let (agent, title) = (args.agent, args.agent.title());
-    let plan = Plan::install(agent, &Launcher::for_ledger(&context.dir()?)?)?;
+    let plan = ops::install::plan(agent, &context.dir()?)?;
     if !args.dry_run {
         context.write_or_start(&WriteArgs::default())?;
     }

@@ -4,6 +4,7 @@ use crate::cli::args::ReadArgs;
 use crate::cli::{Context, Result, ui};
 use crate::ops::corpus::projects;
 use crate::ops::recall;
+use crate::present::briefing;
 
 /// Print what an agent is told when a conversation starts: rules, open items and skills
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
     let project = projects::given_or_at(ledger.index(), args.project.as_deref(), Path::new("."))?;
-    let recall = recall::briefing(&ledger, Some(&project), args.budget)?;
+    let recall = briefing::written(&recall::briefing(&ledger, Some(&project), args.budget)?);
     if context.json {
         return ui::json(&recall);
     }

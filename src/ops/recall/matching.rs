@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::rules::Rule;
 use crate::format::terms::terms;
+use crate::index::query::rules::LiveRule;
 
 /// A rule matches when the words that it shares with the prompt would be expected, by chance, in no
 /// more than this many rules. One rare word is enough, and so are several ordinary ones.
@@ -20,7 +20,7 @@ const COMMON: &str = "a about after again all also always an and any are as at b
     would yes you your";
 
 /// The rules that match, best first. Among equals, hard rules lead and then the order is kept.
-pub fn matching<'a>(rules: &'a [Rule], prompt: &str) -> Vec<&'a Rule> {
+pub fn matching<'a>(rules: &'a [LiveRule], prompt: &str) -> Vec<&'a LiveRule> {
     let mut numbers = HashMap::new();
     for term in terms(prompt) {
         let next = numbers.len();

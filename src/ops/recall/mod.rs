@@ -1,23 +1,19 @@
 //! What an agent is told: a briefing when a conversation starts, and reminders as it goes on.
 
-mod layout;
 mod matching;
-mod rules;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use serde::Serialize;
-
-use self::layout::{Fitted, Part, Section};
-use self::rules::Rule;
-pub use self::rules::Rules;
 use crate::clock;
 use crate::error::Result;
 use crate::index::Index;
+use crate::index::query::recall::{self as query, Open, OpenItem};
+use crate::index::query::rules::{self, Differing, LiveRule};
 use crate::ledger::Ledger;
+use crate::ops::corpus::Filter;
 use crate::ops::skills;
 use crate::record::text::excerpt;
-use crate::record::{ItemId, Weight};
+use crate::record::{ItemId, PromptId, Weight};
 
 /// In bytes. Claude Code cuts a hook's output at 10,000 characters and Codex at 2,500 tokens, and a
 /// late briefing shares that with reminders.
@@ -25,35 +21,67 @@ pub const BUDGET: usize = 7000;
 const REMINDER_BUDGET: usize = 2000;
 const MOST_REMINDERS: usize = 5;
 const RECENT_SECONDS: i64 = 14 * 86_400;
+/// In characters. One long rule must not crowd out the rest, and its id leads to the whole of it.
+pub const LONGEST_BODY: usize = 600;
+/// The bytes of an item's id and date.
+const SHORTEST_LINE: usize = 32;
 
-#[derive(Debug, Default, Serialize)]
-pub struct Recall {
+/// More than fits in the budget, but not much more: each rule costs further reads.
+pub struct Briefing {
     pub project: Option<String>,
-    pub text: String,
-    /// The items in `text`, in order.
-    pub items: Vec<ItemId>,
-    /// Items and skills that did not fit.
-    pub left_out: usize,
+    pub budget: usize,
+    pub warning: Option<String>,
+    pub sections: Vec<Section>,
 }
 
-pub fn briefing(ledger: &Ledger, project: Option<&str>, budget: usize) -> Result<Recall> {
+pub struct Section {
+    pub part: Part,
+    /// The first of them.
+    pub entries: Vec<Entry>,
+    pub total: usize,
+}
+
+/// In the order in which they get the budget.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Rules,
+    Preferences,
+    Questions,
+    Work,
+    Skills,
+}
+
+pub enum Entry {
+    Rule(Box<Recalled>),
+    Open(OpenItem),
+    Skill(String),
+}
+
+pub struct Recalled {
+    pub rule: LiveRule,
+    /// The quote, else the prompt.
+    pub words: Option<String>,
+    pub later: Option<Differing>,
+    pub earlier: Option<Differing>,
+}
+
+pub fn briefing(ledger: &Ledger, project: Option<&str>, budget: usize) -> Result<Briefing> {
     let index = ledger.index();
     index.consistently(|| {
-        let rules = Rules::of(index, project)?;
-        let mut draft = Draft::new(budget);
-        draft.add_rules(&rules, &rules.all.iter().collect::<Vec<_>>())?;
-        for (part, kinds) in
-            [(Part::Questions, &["question"][..]), (Part::Work, &["directive", "correction"][..])]
-        {
-            let items = recently_open(index, project, kinds, budget)?;
-            let total = items.first().map_or(0, |item| item.3);
-            let line = |(id, body, at, _): Open| {
-                Ok((format!("{id} ({}): {}", clock::date(at), excerpt(&body, 240)), Some(id)))
-            };
-            draft.add(part, total, items.into_iter().map(line))?;
+        let mut draft = Draft::new(index, project, budget);
+        draft.add_rules(&rules_of(index, project)?)?;
+        let (since, limit) =
+            (clock::now().as_second() - RECENT_SECONDS, budget / SHORTEST_LINE + 1);
+        for (part, open) in [(Part::Questions, Open::Questions), (Part::Work, Open::Work)] {
+            let items = query::recently_open(index, open, project, since, limit)?;
+            let total = items.first().map_or(0, |item| item.total);
+            draft.add(part, total, items.into_iter().map(Entry::Open));
         }
-        draft.add_skills(ledger)?;
-        Ok(draft.finish(project))
+        let stub = skills::stub(ledger, skills::STUB_TOKENS)?;
+        let lines = stub.text.lines().filter_map(|line| line.strip_prefix("- "));
+        let lines = lines.map(|line| Entry::Skill(line.to_owned()));
+        draft.add(Part::Skills, stub.skills.len() + stub.omitted, lines);
+        Ok(Briefing { warning: warning(index)?, ..draft.briefing })
     })
 }
 
@@ -63,107 +91,85 @@ pub fn reminders(
     project: Option<&str>,
     prompt: &str,
     told: &BTreeSet<ItemId>,
-) -> Result<Recall> {
+) -> Result<Briefing> {
     index.consistently(|| {
-        let rules = Rules::of(index, project)?;
-        let mut found = matching::matching(&rules.all, prompt);
-        found.retain(|rule| !told.contains(&rule.id));
-        found.truncate(MOST_REMINDERS);
-        let in_order = rules.all.iter().filter(|rule| found.iter().any(|one| one.id == rule.id));
-        let mut draft = Draft::new(REMINDER_BUDGET);
-        draft.add_rules(&rules, &in_order.collect::<Vec<_>>())?;
-        Ok(draft.finish(project))
+        let mut rules = rules_of(index, project)?;
+        let found = matching::matching(&rules, prompt).into_iter();
+        let found = found.filter(|rule| !rule.sayings.iter().any(|id| told.contains(id)));
+        let found: Vec<ItemId> = found.take(MOST_REMINDERS).map(|rule| rule.id.clone()).collect();
+        rules.retain(|rule| found.contains(&rule.id));
+        let mut draft = Draft::new(index, project, REMINDER_BUDGET);
+        draft.add_rules(&rules)?;
+        Ok(draft.briefing)
     })
 }
 
-/// `message` as heeded's own words.
-pub fn notice(message: &str) -> String {
-    format!("{}{message}\n{}", layout::OPEN, layout::CLOSE)
+/// The rules that bind in `project`, newest first. With no project, the global ones.
+pub fn rules_of(index: &Index, project: Option<&str>) -> Result<Vec<LiveRule>> {
+    let project = Some(project.unwrap_or_default().to_owned());
+    rules::live_rules(index, &Filter { project, ..Filter::default() })
 }
 
-/// An item's id, body and time, and how many such items there are.
-type Open = (ItemId, String, i64, usize);
-
-fn recently_open(
-    index: &Index,
-    project: Option<&str>,
-    kinds: &[&str],
-    limit: usize,
-) -> Result<Vec<Open>> {
-    const SQL: &str = "SELECT i.id, i.body, p.at, count(*) OVER ()
-        FROM prompts p CROSS JOIN items i ON i.prompt_id = p.id
-        WHERE p.project = ?1 AND p.at >= ?2 AND i.status = 'open' AND i.weight != 'retracted'
-          AND i.kind IN (SELECT value FROM json_each(?3))
-          AND NOT EXISTS (SELECT 1 FROM superseded s WHERE s.item_id = i.id)
-        ORDER BY p.at DESC, p.turn DESC, p.id, i.position LIMIT ?4";
-    let since = clock::now().as_second() - RECENT_SECONDS;
-    index.rows(SQL, (project, since, kinds, limit / 32 + 1))
+/// What goes with anything that reaches an agent while a committed file does not parse. The file
+/// may hold a retraction, or the alias that names the project.
+pub fn warning(index: &Index) -> Result<Option<String>> {
+    Ok(index.broken_files()?.first().map(|(path, fault)| {
+        format!(
+            "These records may be out of date or incomplete: {}:{} in the ledger does not parse. \
+             `heeded check` says more.",
+            excerpt(path, 120),
+            fault.line
+        )
+    }))
 }
 
-/// Gathers lines until they pass the budget, so that no more are looked up than could be shown.
-struct Draft {
-    budget: usize,
+struct Draft<'a> {
+    index: &'a Index,
+    briefing: Briefing,
+    /// At least this many bytes.
     used: usize,
-    sections: Vec<Section>,
-    items: Vec<Option<ItemId>>,
+    /// One prompt can hold many rules.
+    prompts: HashMap<PromptId, Option<String>>,
 }
 
-impl Draft {
-    fn new(budget: usize) -> Self {
-        Self { budget, used: 0, sections: Vec::new(), items: Vec::new() }
+impl<'a> Draft<'a> {
+    fn new(index: &'a Index, project: Option<&str>, budget: usize) -> Self {
+        let project = project.map(String::from);
+        let briefing = Briefing { project, budget, warning: None, sections: Vec::new() };
+        Self { index, briefing, used: 0, prompts: HashMap::new() }
     }
 
-    fn has_room(&self) -> bool {
-        self.used <= self.budget
+    fn add(&mut self, part: Part, total: usize, entries: impl IntoIterator<Item = Entry>) {
+        let entries = entries.into_iter().collect();
+        self.briefing.sections.push(Section { part, entries, total });
     }
 
-    fn add_rules(&mut self, rules: &Rules, chosen: &[&Rule]) -> Result<()> {
+    fn add_rules(&mut self, rules: &[LiveRule]) -> Result<()> {
         for (part, weight) in [(Part::Rules, Weight::Hard), (Part::Preferences, Weight::Preference)]
         {
-            let chosen = chosen.iter().filter(|rule| rule.weight == weight);
-            let line = |rule: &&Rule| Ok((rules.line(rule)?, Some(rule.id.clone())));
-            self.add(part, chosen.clone().count(), chosen.map(line))?;
+            let chosen: Vec<_> = rules.iter().filter(|rule| rule.weight == weight).collect();
+            let mut entries = Vec::new();
+            for rule in &chosen {
+                if self.used <= self.briefing.budget {
+                    self.used += SHORTEST_LINE + excerpt(&rule.body, LONGEST_BODY).len();
+                    entries.push(Entry::Rule(Box::new(self.recalled(rule)?)));
+                }
+            }
+            self.add(part, chosen.len(), entries);
         }
         Ok(())
     }
 
-    fn add_skills(&mut self, ledger: &Ledger) -> Result<()> {
-        if !self.has_room() {
-            let sql = "SELECT count(*) FROM skills WHERE NOT quarantined";
-            return self.add(Part::Skills, ledger.index().count(sql, ())?, std::iter::empty());
+    fn recalled(&mut self, rule: &LiveRule) -> Result<Recalled> {
+        let (index, project) = (self.index, self.briefing.project.as_deref());
+        if rule.quote.is_none() && !self.prompts.contains_key(&rule.prompt_id) {
+            self.prompts.insert(rule.prompt_id.clone(), query::prompt_of(index, rule, project)?);
         }
-        let stub = skills::stub(ledger, skills::STUB_TOKENS)?;
-        let lines = stub.text.lines().filter_map(|line| line.strip_prefix("- "));
-        let total = stub.skills.len() + stub.omitted;
-        self.add(Part::Skills, total, lines.map(|line| Ok((line.to_owned(), None))))
-    }
-
-    fn add(
-        &mut self,
-        part: Part,
-        total: usize,
-        mut lines: impl Iterator<Item = Result<(String, Option<ItemId>)>>,
-    ) -> Result<()> {
-        let mut section = Section { part, lines: Vec::new(), total };
-        while self.has_room()
-            && let Some((line, item)) = lines.next().transpose()?
-        {
-            self.used += line.len();
-            section.lines.push(line);
-            self.items.push(item);
-        }
-        self.sections.push(section);
-        Ok(())
-    }
-
-    fn finish(self, project: Option<&str>) -> Recall {
-        let Fitted { text, shown } = layout::fit(&self.sections, self.budget);
-        let shown = shown.iter().sum();
-        Recall {
-            project: project.map(String::from),
-            text,
-            items: self.items.into_iter().take(shown).flatten().collect(),
-            left_out: self.sections.iter().map(|section| section.total).sum::<usize>() - shown,
-        }
+        Ok(Recalled {
+            words: rule.quote.clone().or_else(|| self.prompts[&rule.prompt_id].clone()),
+            later: rules::later(index, &rule.id, project)?,
+            earlier: rules::earlier(index, &rule.id, project)?,
+            rule: rule.clone(),
+        })
     }
 }

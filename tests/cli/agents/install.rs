@@ -172,3 +172,32 @@ fn a_linked_private_file_stays_linked_and_private_and_its_command_runs_in_a_shel
     shell.args(["-c", command]).env_remove("HEEDED_LEDGER");
     sandbox.output(&mut shell, &conversation.payload("SessionStart", "")).says("Indent with tabs.");
 }
+
+#[test]
+fn the_skill_holds_the_judges_instructions_and_its_commands_run() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["install", "claude"]);
+    let skill = read(sandbox.home.join(".claude/skills/heeded/SKILL.md"));
+    let (own, rest) = skill.split_once("## How to judge\n\n").unwrap();
+    assert_eq!(rest, include_str!("../../../src/judge/prompt.md"));
+
+    let id = sandbox.rules("old", &["Use tabs."]).remove(0);
+    let tip = "---\nname: tip\ndescription: A tip.\n---\nPin it.\n";
+    sandbox.ok(&["skill", "import", &sandbox.write("tip/SKILL.md", tip)]);
+    Conversation::new(&sandbox, "new", &["Live."]);
+    let example = own.split("```").nth(1).unwrap().strip_prefix("json").unwrap();
+    let commands = own.split('`').filter(|span| span.starts_with("heeded "));
+    for command in commands.map(|command| command.replace("ID", &id).replace("NAME", "tip")) {
+        let (command, file) = command.split_once(" > ").unwrap_or((&command, ""));
+        let words = shlex::split(command).unwrap();
+        let output = sandbox.ok(&words[1..].iter().map(String::as_str).collect::<Vec<_>>());
+        if !file.is_empty() {
+            sandbox.write(file, &output.stdout);
+            sandbox.write(
+                "judged.json",
+                example.replace("...", output.json()[0]["id"].as_str().unwrap()),
+            );
+        }
+    }
+    assert!(sandbox.ok(&["rules"]).stdout.contains("Render previews live."));
+}

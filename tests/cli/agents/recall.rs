@@ -178,3 +178,38 @@ fn a_conversation_keeps_its_project_in_a_subfolder_and_is_briefed_afresh_in_anot
     let moved = fire("UserPromptSubmit", "/code/blog");
     assert!(moved.contains("Fridays") && !moved.contains("tabs"), "{moved}");
 }
+
+#[test]
+fn a_rule_said_many_times_takes_one_line() {
+    let sandbox = Sandbox::new();
+    let again = (0..120).map(|n| ("Lint.", vec![rule(&format!("Lint package {}.", n % 10))]));
+    let first = ("Careful.", vec![rule("Never drop the database.")]);
+    judged(&sandbox, "a", SHOP, &[first].into_iter().chain(again).collect::<Vec<_>>());
+    let text = recall(&sandbox, &[]);
+    assert!(text.matches("\n- it-").count() == 11 && text.contains("Never drop"), "{text}");
+}
+
+#[test]
+fn a_committed_file_that_does_not_parse_is_named_wherever_rules_reach_an_agent() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["projects", "--alias", "shop", SHOP]);
+    judged(&sandbox, "a", SHOP, &[("Fridays.", vec![rule("Deploy on Fridays.")])]);
+    sandbox.ok(&["weigh", &id_of(&sandbox, "Deploy on Fridays."), "retracted"]);
+    let conversation = Conversation::new(&sandbox, "c", &[]);
+    assert_eq!(conversation.start(), "");
+
+    let change = sandbox.git(&["ls-files", "ledger/changes/*.yaml"]);
+    for file in [change.trim(), "heeded.toml"] {
+        let path = sandbox.ledger.join(file);
+        std::fs::write(&path, read(&path) + "  why: \"never closed\n").unwrap();
+        sandbox.git(&["commit", "-am", "Edit by hand"]);
+        let agents = sandbox.write("AGENTS.md", "");
+        sandbox.ok(&["export", "--to", &agents, "--project", SHOP]);
+        for told in [conversation.prompt("Go on."), recall(&sandbox, &[]), read(agents)] {
+            assert!(told.contains("may be out of date") && told.contains(file), "{told}");
+        }
+        assert_eq!(conversation.prompt("Go on."), "", "once is enough");
+        sandbox.git(&["revert", "--no-edit", "HEAD"]);
+        assert_eq!(recall(&sandbox, &[]), "");
+    }
+}

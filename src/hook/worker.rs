@@ -6,27 +6,26 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::{LAST, Settings, Spool, allowance, capture};
+use super::{ORIGIN_ENV, conversation};
 use crate::capture::fault::Stage;
 use crate::capture::state::State;
+use crate::capture::{LAST, Settings, Spool, WORKER_LOCK, is_running};
 use crate::error::{At, Result};
-use crate::hook;
 use crate::ledger::Ledger;
-use crate::ops::health;
+use crate::ops::{capture, health};
 
-const LOCK: &str = "worker.lock";
 const LOOK_EVERY: Duration = Duration::from_millis(200);
-
-pub fn is_running(state: &State) -> Result<bool> {
-    Ok(state.try_lock(LOCK)?.is_none())
-}
 
 /// Starts a worker, unless there is one.
 pub fn start(dir: &Path, state: &State) -> Result<()> {
     if is_running(state)? {
         return Ok(());
     }
-    let mut command = heeded(dir, state)?;
+    let mut command = Command::new(std::env::current_exe().at("heeded")?);
+    command.arg("--ledger").arg(std::path::absolute(dir).at(dir)?);
+    // It keeps nothing of the conversation that happened to start it.
+    command.current_dir(state.path("")).stdin(Stdio::null());
+    command.env_remove(ORIGIN_ENV).env_remove("CLAUDECODE");
     // An agent waits for its hook's pipes to close, and a terminal signals its whole group.
     command.args(["capture", "--when-due"]).stdout(Stdio::null()).stderr(Stdio::null());
     #[cfg(unix)]
@@ -42,15 +41,6 @@ pub fn start(dir: &Path, state: &State) -> Result<()> {
     command.spawn().map(drop).at(command.get_program())
 }
 
-/// This program, for the ledger at `dir`, with nothing of the conversation that happened to start it.
-pub(super) fn heeded(dir: &Path, state: &State) -> Result<Command> {
-    let mut command = Command::new(std::env::current_exe().at("heeded")?);
-    command.arg("--ledger").arg(std::path::absolute(dir).at(dir)?);
-    command.current_dir(state.path("")).stdin(Stdio::null());
-    command.env_remove(hook::ORIGIN_ENV).env_remove("CLAUDECODE");
-    Ok(command)
-}
-
 /// Captures whenever something is due, until nothing waits.
 pub fn work(dir: &Path) -> Result<()> {
     let state = State::of_ledger(dir)?;
@@ -59,22 +49,22 @@ pub fn work(dir: &Path) -> Result<()> {
     let settings = Settings::load().unwrap_or_default();
     let due = || spool.due(state.written_at(LAST), settings.every());
     std::thread::scope(|scope| {
-        while let Some(lock) = state.try_lock(LOCK)? {
+        while let Some(lock) = state.try_lock(WORKER_LOCK)? {
             // A hook that found the index behind left this to be done. So did a capture that failed.
             let mut is_due = spool.has_taken() || Ledger::open(dir).is_err();
             loop {
                 if is_due {
                     let began = Timestamp::now();
-                    match capture(dir) {
+                    match capture::capture(dir) {
                         Ok(captured) if captured.written > 0 => {
-                            scope.spawn(|| judge(dir, &state));
+                            scope.spawn(|| Stage::Judge.note(&state, &capture::judge(dir)));
                         }
                         // It could not even take its work, so trying again would never end.
                         Err(error) if spool.is_stuck(began) => return Err(error),
                         _ => {}
                     }
                     health::leave_notice(dir, &state)?;
-                    hook::forget_old_conversations(&state)?;
+                    conversation::forget_old_conversations(&state)?;
                 }
                 std::thread::sleep(LOOK_EVERY);
                 let Some(due) = due() else { break };
@@ -88,9 +78,4 @@ pub fn work(dir: &Path) -> Result<()> {
         }
         Ok(())
     })
-}
-
-fn judge(dir: &Path, state: &State) {
-    let outcome = Settings::load().and_then(|settings| allowance::judge(dir, state, &settings));
-    Stage::Judge.note(state, &outcome);
 }

@@ -1,0 +1,110 @@
+//! Importing the transcripts that hooks have queued.
+
+mod allowance;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+pub use self::allowance::judge;
+use crate::capture::fault::Stage;
+use crate::capture::state::State;
+use crate::capture::{LAST, Request, Spool};
+use crate::error::{Error, Result};
+use crate::format::layout;
+use crate::index;
+use crate::ledger::{Ledger, View, Written};
+use crate::ops::corpus;
+use crate::ops::import::{self, Options, Report};
+
+#[derive(Debug, Default, Serialize)]
+pub struct Captured {
+    pub transcripts: usize,
+    pub imported: usize,
+    pub written: usize,
+    /// The last that it made.
+    pub commit: Option<String>,
+    #[serde(skip)]
+    unreadable: Option<Error>,
+}
+
+impl Captured {
+    fn add(&mut self, Written { written, commit, report, .. }: Written<Report>) {
+        self.transcripts += report.files;
+        self.imported += report.imported;
+        self.written += written;
+        self.commit = commit.or(self.commit.take());
+        // A fault with a line costs one record. One without costs the whole conversation.
+        if let Some(problem) = report.problems.iter().find(|problem| problem.line.is_none()) {
+            self.unreadable = Some(Error::Io {
+                path: problem.file.clone().into(),
+                source: std::io::Error::other(problem.message.clone()),
+            });
+        }
+    }
+}
+
+/// Imports everything that is waiting, now.
+pub fn capture(dir: &Path) -> Result<Captured> {
+    let state = State::of_ledger(dir)?;
+    let _alone = state.lock("capture.lock")?;
+    let outcome = import_spool(dir, &state).or_else(|error| match index::is_corruption(&error) {
+        true => index::discard(&dir.join(layout::CACHE)).and_then(|()| import_spool(dir, &state)),
+        false => Err(error),
+    });
+    Stage::Capture.note(&state, &outcome);
+    outcome
+}
+
+fn import_spool(dir: &Path, state: &State) -> Result<Captured> {
+    let spool = Spool(state);
+    let taken = spool.take()?;
+    let mut ledger = Ledger::open(dir)?;
+    let mut captured = Captured::default();
+    for by_machine in [true, false] {
+        let requests = taken.iter().map(|(_, request)| request);
+        if let Some(written) = import_some(&mut ledger, requests, by_machine)? {
+            captured.add(written);
+        }
+    }
+    taken.iter().try_for_each(|(name, _)| spool.finish(name))?;
+    if let Some(problem) = captured.unreadable {
+        return Err(problem);
+    }
+    if captured.transcripts > 0 {
+        state.touch(LAST)?;
+    }
+    Ok(captured)
+}
+
+/// Imports the waiting conversations that an orchestrator wrote. Only a hook saw who wrote them, so
+/// any other import must come after this.
+pub fn mark_machines(ledger: &mut Ledger) -> Result<()> {
+    let Ok(state) = State::of_ledger(ledger.store().dir()) else { return Ok(()) };
+    if *ledger.view() == View::Head && !ledger.is_dry_run() {
+        let waiting = Spool(&state).unfinished();
+        import_some(ledger, waiting.iter().map(|(request, _)| request), true)?;
+    }
+    Ok(())
+}
+
+fn import_some<'a>(
+    ledger: &mut Ledger,
+    requests: impl Iterator<Item = &'a Request>,
+    by_machine: bool,
+) -> Result<Option<Written<Report>>> {
+    // A conversation that ends before its first prompt, or is not saved, has no transcript.
+    let paths: Vec<PathBuf> = requests
+        .filter(|request| request.by_machine == by_machine && request.transcript.is_file())
+        .map(|request| request.transcript.clone())
+        .collect();
+    if paths.is_empty() {
+        return Ok(None);
+    }
+    let options = Options { paths, by_an_agent: by_machine, ..Options::default() };
+    let written = import::import(ledger, &options)?;
+    if by_machine {
+        ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?;
+    }
+    Ok(Some(written))
+}
