@@ -22,7 +22,7 @@ use crate::capture::{Request, Spool};
 use crate::error::{Error, Result};
 use crate::format::layout;
 use crate::index;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, MaybeDamage};
 use crate::model::MODEL_CALL_ENV;
 use crate::ops::corpus::projects::place_of;
 use crate::ops::health;
@@ -90,7 +90,7 @@ impl Hook {
         if matches!(self.event, Event::Reply | Event::End) {
             return None;
         }
-        let recalled = self.recall().or_else(|error| match index::is_corruption(&error) {
+        let recalled = self.recall().or_else(|error| match error.is_damage() {
             true => index::discard(&self.dir.join(layout::CACHE)).and(Err(Error::IndexBehind)),
             false => Err(error),
         });

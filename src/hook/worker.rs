@@ -55,7 +55,7 @@ pub fn work(dir: &Path) -> Result<()> {
             loop {
                 if is_due {
                     let began = Timestamp::now();
-                    match capture::capture(dir) {
+                    match capture::capture(dir, true) {
                         Ok(captured) if captured.written > 0 => {
                             scope.spawn(|| Stage::Judge.note(&state, &capture::judge(dir)));
                         }

@@ -108,7 +108,3 @@ impl Index {
         self.rows("SELECT * FROM inert ORDER BY item_id, id", ())
     }
 }
-
-pub fn is_corruption(error: &crate::error::Error) -> bool {
-    matches!(error, crate::error::Error::DamagedIndex(_))
-}

@@ -23,6 +23,7 @@ use serde_json::Value;
 
 use crate::error::{At, Error, Result};
 use crate::ledger::{Ledger, mending};
+use crate::ops::recall;
 use crate::record::text::excerpt;
 
 const INSTRUCTIONS: &str = "The ledger of what this person has told their coding agents. Query it \
@@ -55,7 +56,11 @@ fn listed<T: Tool>() -> Listed {
                 .map_err(|error| Error::Invalid(format!("bad arguments: {error}")))?;
             let mut ledger = Ledger::open(dir)?;
             ledger.set_unattended();
-            tool.run(&mut ledger, caller)
+            let mut answer = tool.run(&mut ledger, caller)?;
+            if let Some(warning) = recall::warning(ledger.index())? {
+                answer["warning"] = warning.into();
+            }
+            Ok(answer)
         },
     }
 }

@@ -16,7 +16,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     if args.when_due {
         return Ok(worker::work(&dir)?);
     }
-    let captured = capture::capture(&dir)?;
+    let captured = capture::capture(&dir, false)?;
     if context.json {
         return ui::json(&captured);
     }

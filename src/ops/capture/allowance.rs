@@ -50,6 +50,7 @@ pub fn judge(dir: &Path) -> Result<(), JudgeError> {
     }
 
     let mut ledger = Ledger::open(dir)?;
+    ledger.set_unattended();
     let caps = Caps { max_cost: usd, max_tokens: tokens };
     let client = Client::new(&UserConfig::load()?.section("model")?, caps).map_err(Pause::from)?;
     let since = Some(clock::now().as_second() - RECENT_SECONDS);

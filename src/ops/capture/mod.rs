@@ -11,9 +11,7 @@ use crate::capture::fault::Stage;
 use crate::capture::state::State;
 use crate::capture::{LAST, Request, Spool};
 use crate::error::{Error, Result};
-use crate::format::layout;
-use crate::index;
-use crate::ledger::{Ledger, View, Written};
+use crate::ledger::{self, Ledger, View, Written};
 use crate::ops::corpus;
 use crate::ops::import::{self, Options, Report};
 
@@ -45,21 +43,21 @@ impl Captured {
 }
 
 /// Imports everything that is waiting, now.
-pub fn capture(dir: &Path) -> Result<Captured> {
+pub fn capture(dir: &Path, unattended: bool) -> Result<Captured> {
     let state = State::of_ledger(dir)?;
     let _alone = state.lock("capture.lock")?;
-    let outcome = import_spool(dir, &state).or_else(|error| match index::is_corruption(&error) {
-        true => index::discard(&dir.join(layout::CACHE)).and_then(|()| import_spool(dir, &state)),
-        false => Err(error),
-    });
+    let outcome = ledger::mending(|| import_spool(dir, &state, unattended));
     Stage::Capture.note(&state, &outcome);
     outcome
 }
 
-fn import_spool(dir: &Path, state: &State) -> Result<Captured> {
+fn import_spool(dir: &Path, state: &State, unattended: bool) -> Result<Captured> {
     let spool = Spool(state);
     let taken = spool.take()?;
     let mut ledger = Ledger::open(dir)?;
+    if unattended {
+        ledger.set_unattended();
+    }
     let mut captured = Captured::default();
     for by_machine in [true, false] {
         let requests = taken.iter().map(|(_, request)| request);

@@ -153,3 +153,17 @@ fn a_model_is_called_only_under_a_daily_cap() {
     assert_eq!(read(&calls), "\n");
     assert_eq!(sandbox.json(&["status"])["capture"]["findings"], json!([]));
 }
+
+#[test]
+fn the_worker_leaves_the_upgrade_of_a_shared_ledger_to_the_person() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ledger/heeded.toml", "format = 1\n");
+    sandbox.git(&["commit", "-am", "An older format"]);
+    sandbox.git(&["remote", "add", "origin", "../shared.git"]);
+    let (before, conversation) = (commits(&sandbox), Conversation::new(&sandbox, "a", &["Hello."]));
+    conversation.fire("SessionEnd");
+    eventually(|| conversation.fire("SessionStart").stdout.contains("only you can upgrade"));
+    assert_eq!(commits(&sandbox), before);
+    sandbox.ok(&["capture"]);
+    assert_eq!(prompts(&sandbox), ["Hello."]);
+}
