@@ -5,13 +5,13 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use super::*;
 
-struct Client {
+pub struct Client {
     server: Child,
     replies: BufReader<ChildStdout>,
 }
 
 impl Client {
-    fn new(sandbox: &Sandbox) -> Self {
+    pub fn new(sandbox: &Sandbox) -> Self {
         let mut server =
             sandbox.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()), server };
@@ -34,7 +34,7 @@ impl Client {
         serde_json::from_str::<Value>(&line).unwrap()["result"].take()
     }
 
-    fn call(&mut self, name: &str, arguments: Value) -> Result<Value, String> {
+    pub fn call(&mut self, name: &str, arguments: Value) -> Result<Value, String> {
         let mut result = self.ask("tools/call", json!({"name": name, "arguments": arguments}));
         match result["isError"].as_bool().unwrap() {
             true => Err(result["content"][0]["text"].as_str().unwrap().to_owned()),

@@ -7,6 +7,7 @@ mod install;
 mod mcp;
 mod recall;
 mod status;
+mod surfaces;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
 mod actions;
 mod guards;
 mod pages;
-mod server;
+pub mod server;
