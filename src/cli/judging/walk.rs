@@ -113,10 +113,14 @@ impl Card<'_> {
 /// The prompt, or of a long one the part around the quote: a hedge is often just outside it.
 fn words(item: &ItemRow) -> String {
     let text = &item.text_raw;
-    let start = item.quote.as_ref().and_then(|quote| text.find(quote)).unwrap_or(0);
+    let start = item
+        .quote
+        .as_ref()
+        .and_then(|quote| memchr::memmem::find(text.as_bytes(), quote.as_bytes()))
+        .unwrap_or(0);
     let gap = if text[..start].ends_with(char::is_whitespace) { " " } else { "" };
     let lead = tail(&text[..start], WORDS_SHOWN / 3);
-    excerpt(&format!("{lead}{gap}{}", &text[start..]), WORDS_SHOWN)
+    excerpt(&format!("{lead}{gap}{}", excerpt(&text[start..], WORDS_SHOWN)), WORDS_SHOWN)
 }
 
 fn ask(card: &Card) -> Result<Step> {

@@ -1,7 +1,8 @@
 //! Live rules of one project and key with different values.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -19,8 +20,15 @@ const LATER_VALUES: usize = 8;
 #[derive(Clone, Debug, Serialize)]
 pub struct Pair {
     pub key: String,
-    pub older: Side,
-    pub newer: Side,
+    #[serde(serialize_with = "shared")]
+    pub older: Arc<Side>,
+    #[serde(serialize_with = "shared")]
+    pub newer: Arc<Side>,
+}
+
+/// A side is in many pairs, and carries a prompt that may be long.
+fn shared<S: serde::Serializer>(side: &Arc<Side>, to: S) -> Result<S::Ok, S::Error> {
+    side.as_ref().serialize(to)
 }
 
 /// A live rule with one value.
@@ -39,9 +47,16 @@ pub(super) fn unsettled(index: &Index, project: Option<&str>) -> Result<Vec<Pair
     let is_settled = |a: &LiveRule, b: &LiveRule| {
         a.sayings.iter().any(|a| b.sayings.iter().any(|b| settled.contains(&(a, b))))
     };
-    let side = |rule: &LiveRule| -> Result<Side> {
-        let repeats = rule.sayings.iter().filter(|id| **id != rule.id).cloned().collect();
-        Ok(Side { item: views::item(index, &rule.id)?, repeats })
+    let mut sides: HashMap<ItemId, Arc<Side>> = HashMap::new();
+    let mut side = |rule: &LiveRule| -> Result<Arc<Side>> {
+        if !sides.contains_key(&rule.id) {
+            let repeats = rule.sayings.iter().filter(|id| **id != rule.id).cloned().collect();
+            sides.insert(
+                rule.id.clone(),
+                Arc::new(Side { item: views::item(index, &rule.id)?, repeats }),
+            );
+        }
+        Ok(sides[&rule.id].clone())
     };
     let filter = Filter { project: project.map(String::from), ..Filter::default() };
     let mut by_key: BTreeMap<_, Vec<LiveRule>> = BTreeMap::new();
