@@ -1,4 +1,4 @@
-//! A review as lists of lines, in the order that `heeded review` has: the doubtful first.
+//! A review's sections as lists of lines.
 
 use askama::Template;
 
@@ -6,9 +6,10 @@ use super::diff::Diff;
 use super::error::Result;
 use super::paging::{PAGE, Pager};
 use super::show::{self, Projects, url};
-use crate::index::{Index, Inert};
+use crate::index::Index;
 use crate::ops::corpus::resolve;
-use crate::ops::review::{Decided, Exclusion, Review, Rule, Said, Shift};
+use crate::ops::review::{FileDiff, Review, Shift};
+use crate::present::review::{Entry, Section, sections};
 use crate::record::Scope;
 use crate::record::text::excerpt;
 
@@ -28,19 +29,19 @@ pub struct Summary<'a> {
     address: String,
     /// Where an exclusion can be restored: on a branch, or on HEAD if the name is empty.
     restore_on: Option<&'a str>,
-    parts: Vec<Part>,
+    parts: Vec<Part<'a>>,
     pager: Option<Pager>,
 }
 
-struct Part {
+struct Part<'a> {
     title: String,
     is_folded: bool,
     total: usize,
-    lines: Vec<Line>,
+    lines: Vec<Line<'a>>,
 }
 
 #[derive(Default)]
-struct Line {
+struct Line<'a> {
     id: String,
     /// Whether the checkout has it, so that it can be opened.
     is_here: bool,
@@ -50,6 +51,8 @@ struct Line {
     is_excluded: bool,
     tag: Option<&'static str>,
     notes: Vec<String>,
+    /// Stands in place of all the rest.
+    file: Option<&'a FileDiff>,
 }
 
 impl<'a> Summary<'a> {
@@ -61,38 +64,26 @@ impl<'a> Summary<'a> {
         restore_on: Option<&'a str>,
     ) -> Result<Self> {
         let mut this = Self { review, depth, address, restore_on, parts: Vec::new(), pager: None };
-        let (meaning, projects) = (&review.meaning, &Projects::of(index)?);
-        let (excluded, rule) = (|row: &_| excluded(row, projects), |row: &_| rule(row, projects));
-        this.add("Dropped by a judge", false, meaning.judges_drops(), excluded);
-        this.add("Rules that enter", false, &meaning.rules_entering, rule);
-        this.add("Rules that leave", false, &meaning.rules_leaving, rule);
-        this.add("Decisions left without effect", false, &meaning.inert, inert);
-        this.add("No longer excluded", false, &meaning.restored, said);
-        let is_brief = depth == Depth::Brief;
-        this.add("Decisions", is_brief, &meaning.decisions, decided);
-        this.add("Decisions taken back", is_brief, &meaning.decisions_removed, decided);
-        for (reason, group) in meaning.noise().into_iter().filter(|_| !is_brief) {
-            this.add(&format!("Noise: {reason}"), true, group, excluded);
-        }
+        let projects = Projects::of(index)?;
+        sections(review).into_iter().for_each(|section| this.add(section, &projects));
         for line in this.parts.iter_mut().flat_map(|part| &mut part.lines) {
             line.is_here = resolve::any(index, &line.id).is_ok();
         }
         Ok(this)
     }
 
-    fn add<T>(&mut self, title: &str, is_folded: bool, rows: &[T], line: impl Fn(&T) -> Line) {
+    fn add(&mut self, Section { title, noise, entries }: Section<'a>, projects: &Projects) {
         let (skip, take, is_folded) = match self.depth {
-            _ if rows.is_empty() => return,
-            Depth::Brief => (0, 3, is_folded),
-            Depth::Full => (0, 20, is_folded),
+            Depth::Brief => (0, 3, noise.is_some()),
+            Depth::Full => (0, 20, noise.is_some()),
             Depth::Part { title: wanted, page } if wanted == title => {
-                let pager = Pager::new(self.whole(title), page, rows.len());
+                let pager = Pager::new(self.whole(&title), page, entries.len());
                 (self.pager.insert(pager).offset(), PAGE, false)
             }
             Depth::Part { .. } => return,
         };
-        let lines = rows.iter().skip(skip).take(take).map(line).collect();
-        self.parts.push(Part { title: title.to_owned(), is_folded, total: rows.len(), lines });
+        let lines = entries.iter().skip(skip).take(take).map(|&it| line(it, projects)).collect();
+        self.parts.push(Part { title, is_folded, total: entries.len(), lines });
     }
 
     /// The address of every line of one part.
@@ -129,37 +120,32 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn excluded(row: &Exclusion, projects: &Projects) -> Line {
-    let mut notes = vec![projects.label(&row.project).to_owned(), show::date(row.at)];
-    if !row.noise {
-        let reason = show::line(row.reason.as_deref().unwrap_or_default());
-        notes.push(format!("{}: {reason}", row.judged_by));
+fn line<'a>(entry: Entry<'a>, projects: &Projects) -> Line<'a> {
+    let line = |id: &str, text: &str, notes| Line { id: id.to_owned(), text: excerpt(text, 400), notes, ..Line::default() };
+    match entry {
+        Entry::Excluded(it) => {
+            let mut notes = vec![projects.label(&it.project).to_owned(), show::date(it.at)];
+            let reason = it.reason.as_deref().filter(|_| !it.noise);
+            notes.extend(reason.map(|reason| format!("{}: {}", it.judged_by, show::line(reason))));
+            Line { is_said: true, is_excluded: true, ..line(it.prompt_id.as_str(), &it.text_raw, notes) }
+        }
+        Entry::Flagged(it) => {
+            let notes = vec![show::sentence(&it.reasons), format!("You said “{}”", show::line(&it.text_raw))];
+            line(it.id.as_str(), &it.body, notes)
+        }
+        Entry::Inert(it) => {
+            line(&it.item_id, &it.about, vec![show::change(&it.change, &it.value), it.reason.clone()])
+        }
+        Entry::Rule(it) => {
+            let reach = if it.scope == Scope::Global { it.reach() } else { projects.label(&it.project) };
+            Line { tag: Some(it.weight.as_str()), ..line(it.id.as_str(), &it.body, vec![reach.to_owned()]) }
+        }
+        Entry::Decided(it) => {
+            let mut notes = vec![show::change(&it.change, &it.value), it.made_by.clone()];
+            notes.extend(it.why.as_deref().map(show::line));
+            line(&it.target, &it.about, notes)
+        }
+        Entry::Restored(it) => Line { is_said: true, ..line(it.prompt_id.as_str(), &it.text_raw, Vec::new()) },
+        Entry::File(file) => Line { file: Some(file), ..Line::default() },
     }
-    let (id, text) = (row.prompt_id.to_string(), excerpt(&row.text_raw, 400));
-    Line { id, text, is_said: true, is_excluded: true, notes, ..Line::default() }
-}
-
-fn said(row: &Said) -> Line {
-    let (id, text) = (row.prompt_id.to_string(), show::line(&row.text_raw));
-    Line { id, text, is_said: true, ..Line::default() }
-}
-
-fn rule(row: &Rule, projects: &Projects) -> Line {
-    let reach = match row.scope {
-        Scope::Global => "every project",
-        Scope::Project => projects.label(&row.project),
-    };
-    let (id, text, tag) = (row.id.to_string(), show::line(&row.body), Some(row.weight.as_str()));
-    Line { id, text, tag, notes: vec![reach.to_owned()], ..Line::default() }
-}
-
-fn decided(row: &Decided) -> Line {
-    let mut notes = vec![show::change(&row.change, &row.value), row.made_by.clone()];
-    notes.extend(row.why.as_deref().map(show::line));
-    Line { id: row.target.clone(), text: show::line(&row.about), notes, ..Line::default() }
-}
-
-fn inert(row: &Inert) -> Line {
-    let notes = vec![show::change(&row.change, &row.value), row.reason.clone()];
-    Line { id: row.item_id.clone(), text: show::line(&row.about), notes, ..Line::default() }
 }

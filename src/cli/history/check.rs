@@ -2,7 +2,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::cli::args::ReadArgs;
 use crate::cli::{CliError, Context, Result, ui};
-use crate::ops::review::check::{Finding, Severity, check};
+use crate::ops::review::check::{Diagnostic, Severity, check};
 use crate::record::text::{count, one_line};
 
 /// Validate the ledger, and exit with 1 if it has errors
@@ -32,10 +32,10 @@ pub fn run(context: &Context, args: &Args) -> Result {
     } else {
         let annotates =
             args.github || std::env::var_os("GITHUB_ACTIONS").is_some_and(|it| it == "true");
-        for finding in &report.findings {
-            print(finding)?;
+        for diagnostic in &report.diagnostics {
+            print(diagnostic)?;
             if annotates {
-                ui::out(annotation(finding, &ledger.store().path_in_repository(&finding.file)))?;
+                ui::out(annotation(diagnostic, &ledger.store().path_in_repository(&diagnostic.file)))?;
             }
         }
         let (errors, warnings) = (count(report.errors, "error"), count(report.warnings, "warning"));
@@ -44,7 +44,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     if report.errors > 0 { Err(CliError::Reported) } else { Ok(()) }
 }
 
-fn print(Finding { severity, file, line, rule, message }: &Finding) -> Result {
+fn print(Diagnostic { severity, file, line, rule, message }: &Diagnostic) -> Result {
     let colour = if *severity == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow };
     ui::styled(&[
         (Style::new(), &format!("{}:{line}: ", one_line(file))),
@@ -54,7 +54,7 @@ fn print(Finding { severity, file, line, rule, message }: &Finding) -> Result {
     ])
 }
 
-fn annotation(Finding { severity, line, rule, message, .. }: &Finding, path: &str) -> String {
+fn annotation(Diagnostic { severity, line, rule, message, .. }: &Diagnostic, path: &str) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let file = data(path).replace(':', "%3A").replace(',', "%2C");
     format!("::{severity} file={file},line={line},title={rule}::{}", data(message))

@@ -26,9 +26,9 @@ impl From<Error> for CliError {
                 }
                 format!("To give way, `heeded undo` the commit made here. To keep both, run `git merge -X no-renames {upstream}` in the ledger, edit, and commit. Then sync again.")
             }
-            Error::Secrets(findings) => {
-                for finding in findings {
-                    message += &format!("\n{}:{}: {}", finding.file, finding.line, finding.message);
+            Error::Secrets(diagnostics) => {
+                for diagnostic in diagnostics {
+                    message += &format!("\n{}:{}: {}", diagnostic.file, diagnostic.line, diagnostic.message);
                 }
                 "`heeded purge ID` removes a prompt from all of history, and `--words TEXT` removes a secret from any file.".into()
             }
@@ -36,8 +36,10 @@ impl From<Error> for CliError {
                 "To replace it, run `git push --force-with-lease={branch}:{tip} {remote} {branch}` in the ledger. What others pushed since comes back when they purge and sync."
             ),
             Error::LocalBeforePurge(None) => "Run the same `heeded purge --words` again, and then sync.".into(),
-Error::LocalBeforePurge(Some(prompt)) => format!("Run `heeded purge {prompt}` here too, and sync again. Your other work is kept."),
+            Error::LocalBeforePurge(Some(prompt)) => format!("Run `heeded purge {prompt}` here too, and sync again. Your other work is kept."),
             Error::CannotPurge { remedy, .. } => remedy.to_owned(),
+            Error::ShortWords(_) => "Give the whole secret.".into(),
+            Error::WordsUncommitted(_) => "Delete that, or commit it so that it is purged too.".into(),
         };
         Self::new(message).hint(hint)
     }

@@ -4,7 +4,8 @@ use crate::cli::args::ReadArgs;
 use crate::cli::table::{Table, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::ops::corpus::resolve::short;
-use crate::ops::review::{self, Decided, FileDiff, Review, Rule};
+use crate::ops::review::{self, FileDiff, Review};
+use crate::present::review::{Entry, Section, markdown, sections, summary};
 use crate::record::text::{count, excerpt, number, one_line};
 
 /// Say what a branch or a commit means: exclusions, rules that enter and leave, skills
@@ -34,7 +35,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     if context.json {
         return ui::json(&review);
     } else if args.markdown {
-        return ui::out(review::markdown(&review).trim_end());
+        return ui::out(markdown(&review).trim_end());
     }
     print(&review, args.all)?;
     let waiting = review::branches(&ledger)?;
@@ -53,38 +54,13 @@ pub fn run(context: &Context, args: &Args) -> Result {
 /// At a terminal long lists are cut, unless `all`.
 pub fn print(review: &Review, all: bool) -> Result {
     let page = Page { is_cut: !all && ui::stdout_is_terminal() };
-    let meaning = &review.meaning;
     if !review.commits.is_empty() {
         super::log::print(&review.commits[..page.shown(review.commits.len(), 10)])?;
         page.more(review.commits.len(), 10)?;
         ui::out("")?;
     }
-    review.summary().iter().try_for_each(ui::out)?;
-    page.list("Dropped by a judge", meaning.judges_drops(), 40, |it| {
-        let reason = one_line(it.reason.as_deref().unwrap_or("none given"));
-        (it.prompt_id.as_str(), format!("{}\nreason: {reason}", excerpt(&it.text_raw, 400)))
-    })?;
-    page.list("Worth a second look", &meaning.flagged, 40, |it| {
-        let (body, said) = (one_line(&it.body), excerpt(&it.text_raw, 200));
-        (it.id.as_str(), format!("{body}\nsaid: {said}\ndoubt: {}", it.reasons))
-    })?;
-    page.list("Decisions left without effect", &meaning.inert, 40, |it| {
-        (&it.item_id, format!("{} on “{}”: {}", it.change, excerpt(&it.about, 80), it.reason))
-    })?;
-    page.list("Rules that leave", &meaning.rules_leaving, 40, rule)?;
-    page.list("Rules that enter", &meaning.rules_entering, 40, rule)?;
-    page.list("Decisions", &meaning.decisions, 20, decision)?;
-    page.list("Decisions taken back", &meaning.decisions_removed, 20, decision)?;
-    page.list("Restored", &meaning.restored, 20, |it| {
-        (it.prompt_id.as_str(), excerpt(&it.text_raw, 160))
-    })?;
-    review.config.iter().chain(&review.skills).try_for_each(diff)?;
-    for (reason, group) in meaning.noise() {
-        page.list(&format!("Noise: {reason}"), group, 3, |it| {
-            (it.prompt_id.as_str(), excerpt(&it.text_raw, 160))
-        })?;
-    }
-    Ok(())
+    summary(review).iter().try_for_each(ui::out)?;
+    sections(review).iter().try_for_each(|section| page.list(section))
 }
 
 struct Page {
@@ -92,23 +68,39 @@ struct Page {
 }
 
 impl Page {
-    fn list<T>(
-        &self,
-        title: &str,
-        entries: &[T],
-        most: usize,
-        row: impl Fn(&T) -> (&str, String),
-    ) -> Result {
-        if entries.is_empty() {
-            return Ok(());
-        }
+    fn list(&self, Section { title, noise, entries }: &Section) -> Result {
+        let most = if noise.is_some() { 3 } else { 40 };
         ui::out("")?;
-        ui::styled(&[
-            (ui::BOLD, &one_line(title)),
-            (ui::DIM, &format!(" ({})", number(entries.len()))),
-        ])?;
+        ui::styled(&[(ui::BOLD, &one_line(title)), (ui::DIM, &format!(" ({})", number(entries.len())))])?;
         let mut table = Table::new(&[]);
-        for (id, text) in entries[..self.shown(entries.len(), most)].iter().map(row) {
+        for entry in &entries[..self.shown(entries.len(), most)] {
+            let (id, text) = match *entry {
+                Entry::File(file) => {
+                    diff(file)?;
+                    continue;
+                }
+                Entry::Excluded(it) if it.noise => (it.prompt_id.as_str(), excerpt(&it.text_raw, 160)),
+                Entry::Excluded(it) => {
+                    let reason = one_line(it.reason.as_deref().unwrap_or("none given"));
+                    (it.prompt_id.as_str(), format!("{}\nreason: {reason}", excerpt(&it.text_raw, 400)))
+                }
+                Entry::Flagged(it) => {
+                    let (body, said) = (one_line(&it.body), excerpt(&it.text_raw, 200));
+                    (it.id.as_str(), format!("{body}\nsaid: {said}\ndoubt: {}", it.reasons))
+                }
+                Entry::Inert(it) => {
+                    (&*it.item_id, format!("{} on “{}”: {}", it.change, excerpt(&it.about, 80), it.reason))
+                }
+                Entry::Rule(it) => {
+                    (it.id.as_str(), format!("{} ({}, {})", one_line(&it.body), it.weight, it.reach()))
+                }
+                Entry::Decided(it) => {
+                    let why = it.why.as_ref().map_or(String::new(), |why| format!(": {}", excerpt(why, 120)));
+                    let (what, about) = (excerpt(&it.what(), 120), excerpt(&it.about, 80));
+                    (&*it.target, format!("{what} on “{about}” by {}{why}", it.made_by))
+                }
+                Entry::Restored(it) => (it.prompt_id.as_str(), excerpt(&it.text_raw, 160)),
+            };
             table.row([dim(short(id)), cell(text)]);
             table.print_if_long(1)?;
         }
@@ -131,25 +123,7 @@ impl Page {
     }
 }
 
-fn rule(rule: &Rule) -> (&str, String) {
-    (rule.id.as_str(), format!("{} ({}, {})", one_line(&rule.body), rule.weight, rule.reach()))
-}
-
-fn decision(it: &Decided) -> (&str, String) {
-    let why = it.why.as_ref().map(|why| format!(": {}", excerpt(why, 120))).unwrap_or_default();
-    (
-        &it.target,
-        format!(
-            "{} on “{}” by {}{why}",
-            excerpt(&it.what(), 120),
-            excerpt(&it.about, 80),
-            it.made_by
-        ),
-    )
-}
-
 fn diff(file: &FileDiff) -> Result {
-    ui::out("")?;
     ui::styled(&[(ui::BOLD, &file.name), (ui::DIM, &format!(" {}", file.change))])?;
     file.diff.lines().try_for_each(|line| {
         let style = match line.bytes().next() {

@@ -1,6 +1,6 @@
 //! Why an operation on history was refused.
 
-use super::check::Finding;
+use super::check::Diagnostic;
 use super::sync::Conflict;
 use crate::store::Upstream;
 
@@ -37,7 +37,7 @@ pub enum Error {
     #[error("both sides changed the same files, so nothing was merged or pushed")]
     Conflicts { upstream: Upstream, conflicts: Vec<Conflict> },
     #[error("what would be pushed holds a secret, so nothing was pushed")]
-    Secrets(Vec<Finding>),
+    Secrets(Vec<Diagnostic>),
     #[error("{upstream} has history from before a purge, so nothing was fetched or pushed")]
     RemoteBeforePurge { upstream: Upstream, tip: String },
     #[error("this clone has history from before a purge, so nothing was merged or pushed")]
@@ -45,4 +45,8 @@ pub enum Error {
 
     #[error("cannot purge: {why}")]
     CannotPurge { why: String, remedy: &'static str },
+    #[error("cannot purge: --words needs at least {0} characters")]
+    ShortWords(usize),
+    #[error("cannot purge: the words are also in what is not committed: {}", .0.join(", "))]
+    WordsUncommitted(Vec<String>),
 }

@@ -1,14 +1,14 @@
 //! What the difference between two states of the ledger means to the person who keeps it.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::Hash;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::index::query::history::state::{self, Decided, Exclusion, Flagged, Rule, Said, State};
 use crate::index::{Index, Inert};
-use crate::ops::corpus::resolve::short;
-use crate::record::{ItemId, PromptId, Scope, Weight};
+use crate::record::Weight;
 
 #[derive(Debug, Default, Serialize)]
 pub struct LedgerDiff {
@@ -42,140 +42,24 @@ pub struct Shift {
     pub after: usize,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Exclusion {
-    pub prompt_id: PromptId,
-    pub item_id: ItemId,
-    pub text_raw: String,
-    pub reason: Option<String>,
-    /// False if a judge dropped it.
-    pub noise: bool,
-    pub judged_by: String,
-    pub project: Option<String>,
-    pub at: i64,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Said {
-    pub prompt_id: PromptId,
-    pub text_raw: String,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Flagged {
-    pub id: ItemId,
-    pub body: String,
-    pub text_raw: String,
-    pub reasons: String,
-}
-
-/// A rule that is reworded or weighed anew leaves in one form and enters in the other.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Rule {
-    pub id: ItemId,
-    pub body: String,
-    pub weight: Weight,
-    pub scope: Scope,
-    pub project: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Decided {
-    pub change: String,
-    pub target: String,
-    pub value: Option<String>,
-    pub other: Option<String>,
-    pub about: String,
-    pub why: Option<String>,
-    pub made_by: String,
-    pub made_at: i64,
-}
-
-/// As much of one state as a comparison needs, so that one scratch index can serve both sides.
-pub(super) struct State {
-    /// These three can hold every id, and are only counted, so they hold [`hashed`] ones.
-    prompts: HashSet<u64>,
-    judgements: HashSet<u64>,
-    queued: HashSet<u64>,
-    excluded: HashSet<String>,
-    vetoed: HashSet<String>,
-    rules: Vec<Rule>,
-    decisions: Vec<Decided>,
-    inert: Vec<Inert>,
-    open: (usize, usize),
-}
-
-impl State {
-    pub fn of(index: &Index) -> Result<Self> {
-        const EXCLUDED: &str =
-            "SELECT j.prompt_id FROM judgements j CROSS JOIN items i ON i.prompt_id = j.prompt_id
-            WHERE j.excludes AND i.position = 0 AND i.status = 'dropped'";
-        const VETOED: &str = "SELECT k.prompt_id FROM _decisions d CROSS JOIN prompt_ids k ON k.id = d.target WHERE d.kind = 'exempt'";
-        const RULES: &str = "SELECT i.id, i.body, i.weight, i.scope, r.project FROM _rules r CROSS JOIN items i ON i.rowid = r.item
-            WHERE r.superseded = 0 ORDER BY r.weight, r.at DESC, i.id";
-        const DECISIONS: &str = "SELECT * FROM changes WHERE change NOT IN ('undone', 'veto', 'exempt') AND target NOT GLOB 'at-*' ORDER BY seq, made_at, id";
-        const OPEN: &str = "SELECT count(*), count(*) FILTER (WHERE kind = 'question') FROM items WHERE status = 'open'";
-        let ids = |sql| index.rows(sql, ()).map(HashSet::from_iter);
-        let hashes = |sql| {
-            let mut hashes = HashSet::new();
-            index.each(sql, (), |id: String| {
-                hashes.insert(hashed(&id));
-                Ok::<_, Error>(())
-            })?;
-            Ok::<_, Error>(hashes)
-        };
-        index.consistently(|| {
-            Ok(Self {
-                prompts: hashes("SELECT id FROM prompts")?,
-                judgements: hashes("SELECT id FROM judgements WHERE NOT noise")?,
-                queued: hashes("SELECT prompt_id FROM _queue")?,
-                excluded: ids(EXCLUDED)?,
-                vetoed: ids(VETOED)?,
-                rules: index.rows(RULES, ())?,
-                decisions: index.rows(DECISIONS, ())?,
-                inert: index.inert()?,
-                open: index.row(OPEN, ())?.unwrap_or_default(),
-            })
-        })
-    }
-
-    /// What it means to go from this state to the one in `index`.
-    pub fn until(self, index: &Index) -> Result<LedgerDiff> {
-        const EXCLUSIONS: &str =
-            "SELECT x.* FROM json_each(?1) id CROSS JOIN exclusions x ON x.prompt_id = id.value
-            ORDER BY x.at DESC, x.prompt_id";
-        const SAID: &str = "SELECT p.id AS prompt_id, p.text_raw FROM json_each(?1) id CROSS JOIN prompts p ON p.id = id.value
-            ORDER BY p.at DESC, p.id";
-        const FLAGGED: &str =
-            "SELECT j.id, n.id, n.body, n.text_raw, n.reasons
-            FROM needs_review n CROSS JOIN judgements j ON j.prompt_id = n.prompt_id ORDER BY n.at DESC, n.id";
-        let (before, after) = (self, Self::of(index)?);
+impl LedgerDiff {
+    /// What it means to go from `before` to the state in `index`.
+    pub(super) fn since(before: State, index: &Index) -> Result<Self> {
+        let after = State::of(index)?;
         let judged = &after.judgements - &before.judgements;
-        let mut flagged = Vec::new();
-        if !judged.is_empty() {
-            index.each(
-                FLAGGED,
-                (),
-                |(judgement, id, body, text_raw, reasons): (String, _, _, _, _)| {
-                    let is_new = judged.contains(&hashed(&judgement));
-                    flagged.extend(is_new.then_some(Flagged { id, body, text_raw, reasons }));
-                    Ok::<_, Error>(())
-                },
-            )?;
-        }
         let restored = &(&before.excluded | &(&after.vetoed - &before.vetoed)) - &after.excluded;
-        let mut exclusions = index.rows(EXCLUSIONS, [&after.excluded - &before.excluded])?;
+        let mut exclusions = state::exclusions(index, &(&after.excluded - &before.excluded))?;
         doubtful_first(&mut exclusions);
-        let hard = |state: &Self| state.rules.iter().filter(|r| r.weight == Weight::Hard).count();
+        let hard = |state: &State| state.rules.iter().filter(|r| r.weight == Weight::Hard).count();
         let requeued = after.queued.difference(&before.queued);
-        Ok(LedgerDiff {
+        Ok(Self {
             prompts_added: after.prompts.difference(&before.prompts).count(),
             prompts_removed: before.prompts.difference(&after.prompts).count(),
             judged: judged.len(),
-            flagged,
+            flagged: state::flagged(index, &judged)?,
             requeued: requeued.filter(|id| before.prompts.contains(*id)).count(),
             exclusions,
-            restored: index.rows(SAID, [restored])?,
+            restored: state::said(index, &restored)?,
             rules_entering: only_in(&after.rules, &before.rules),
             rules_leaving: only_in(&before.rules, &after.rules),
             possibility_count: Shift { before: hard(&before), after: hard(&after) },
@@ -186,31 +70,7 @@ impl State {
             inert: after.inert.into_iter().filter(|new| !before.inert.contains(new)).collect(),
         })
     }
-}
 
-fn hashed(id: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(id)
-}
-
-fn only_in<T: Clone + Eq + Hash>(these: &[T], those: &[T]) -> Vec<T> {
-    let those: HashSet<&T> = those.iter().collect();
-    these.iter().filter(|one| !those.contains(one)).cloned().collect()
-}
-
-/// A judge's drop is an opinion, and a marker's is nearly a fact. The more words a judge dropped, or
-/// the more stand before a marker, the likelier it is that a person meant something by them.
-fn doubtful_first(exclusions: &mut [Exclusion]) {
-    exclusions.sort_by_cached_key(|Exclusion { noise, reason, text_raw, .. }| {
-        let marker = reason.as_deref().and_then(|reason| reason.split_once("the marker "));
-        let words = match noise {
-            true => marker.and_then(|(_, marker)| text_raw.find(marker)).unwrap_or(0),
-            false => text_raw.len(),
-        };
-        (*noise, reason.clone().filter(|_| *noise), std::cmp::Reverse(words))
-    });
-}
-
-impl LedgerDiff {
     /// The exclusions that a judge made.
     pub fn judges_drops(&self) -> &[Exclusion] {
         &self.exclusions[..self.exclusions.partition_point(|exclusion| !exclusion.noise)]
@@ -229,22 +89,20 @@ impl LedgerDiff {
     }
 }
 
-impl Rule {
-    /// Where it binds.
-    pub fn reach(&self) -> &str {
-        match self.scope {
-            Scope::Global => "every project",
-            Scope::Project => self.project.as_deref().unwrap_or("no project"),
-        }
-    }
+fn only_in<T: Clone + Eq + Hash>(these: &[T], those: &[T]) -> Vec<T> {
+    let those: HashSet<&T> = those.iter().collect();
+    these.iter().filter(|one| !those.contains(one)).cloned().collect()
 }
 
-impl Decided {
-    /// Such as `status acted`.
-    pub fn what(&self) -> String {
-        let kind = Some(self.change.as_str()).filter(|kind| *kind != "link");
-        let value = self.value.as_deref().filter(|_| self.change != "purged");
-        let parts = [kind, value, self.other.as_deref().map(short)];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
-    }
+/// A judge's drop is an opinion, and a marker's is nearly a fact. The more words a judge dropped, or
+/// the more stand before a marker, the likelier it is that a person meant something by them.
+fn doubtful_first(exclusions: &mut [Exclusion]) {
+    exclusions.sort_by_cached_key(|Exclusion { noise, reason, text_raw, .. }| {
+        let marker = reason.as_deref().and_then(|reason| reason.split_once("the marker "));
+        let words = match noise {
+            true => marker.and_then(|(_, marker)| text_raw.find(marker)).unwrap_or(0),
+            false => text_raw.len(),
+        };
+        (*noise, reason.clone().filter(|_| *noise), std::cmp::Reverse(words))
+    });
 }

@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::error::{Error, Result};
 use super::files::{FileDiff, diffs};
 use super::log::{self, Entry};
-use super::meaning::{LedgerDiff, Shift, State};
+use super::meaning::LedgerDiff;
 use crate::index::Index;
+use crate::index::query::history::state::State;
 use crate::ledger::Ledger;
-use crate::record::text::number;
 use crate::store::{History, Snapshot, Store, abbreviated};
 
 #[derive(Debug, Default, Serialize)]
@@ -24,64 +24,6 @@ pub struct Review {
     pub skills: Vec<FileDiff>,
     /// The edit of `heeded.toml`, whose markers and exclusions decide what is dropped later.
     pub config: Option<FileDiff>,
-}
-
-impl Review {
-    /// What changes, in a line for each kind of thing. None holds a person's words.
-    pub fn summary(&self) -> Vec<String> {
-        let meaning = &self.meaning;
-        let (drops, noise) = (meaning.judges_drops().len(), meaning.exclusions.len());
-        let tallies: [(&str, &[(usize, &str)]); 5] = [
-            (
-                "Prompts",
-                &[
-                    (meaning.prompts_added, "added"),
-                    (meaning.prompts_removed, "removed"),
-                    (meaning.judged, "judged"),
-                    (meaning.requeued, "back in the queue"),
-                ],
-            ),
-            (
-                "Exclusions",
-                &[
-                    (drops, "by a judge"),
-                    (noise - drops, "as noise"),
-                    (meaning.restored.len(), "taken back"),
-                ],
-            ),
-            (
-                "Rules",
-                &[
-                    (meaning.rules_entering.len(), "entering"),
-                    (meaning.rules_leaving.len(), "leaving"),
-                ],
-            ),
-            (
-                "Decisions",
-                &[
-                    (meaning.decisions.len(), "made"),
-                    (meaning.decisions_removed.len(), "taken back"),
-                    (meaning.inert.len(), "left without effect"),
-                ],
-            ),
-            ("Skills", &[(self.skills.len(), "changed")]),
-        ];
-        let tallies = tallies.into_iter().filter_map(|(name, parts)| {
-            let parts = parts.iter().filter(|(n, _)| *n > 0);
-            let parts = Vec::from_iter(parts.map(|(n, what)| format!("{} {what}", number(*n))));
-            (!parts.is_empty()).then(|| format!("{name}: {}", parts.join(", ")))
-        });
-        let shift = |name, Shift { before, after }| match before == after {
-            true => format!("{name}: {}, unchanged", number(after)),
-            false => format!("{name}: {} → {}", number(before), number(after)),
-        };
-        let open =
-            [("Open items", meaning.unacknowledged), ("Open questions", meaning.open_questions)];
-        let open = open.into_iter().filter(|(_, shift)| shift.before != shift.after);
-        let shifts =
-            [("Hard rules (possibility_count)", meaning.possibility_count)].into_iter().chain(open);
-        tallies.chain(shifts.map(|(name, counts)| shift(name, counts))).collect()
-    }
 }
 
 /// Reviews `range`: `BASE..HEAD`, a branch that is not merged, or one commit. With none, that is the
@@ -134,7 +76,7 @@ fn compare(ledger: &Ledger, history: &History, base: &Snapshot, head: &Snapshot)
     let store = ledger.store();
     let mut scratch = None;
     let before = State::of(index_at(ledger, &mut scratch, base)?)?;
-    let meaning = before.until(index_at(ledger, &mut scratch, head)?)?;
+    let meaning = LedgerDiff::since(before, index_at(ledger, &mut scratch, head)?)?;
     let paths = log::changed_files(store, base, head)?.into_iter().map(|file| file.path);
     let read =
         |snapshot, path: &str| store.id_at(snapshot, path)?.map(|id| store.blob(id)).transpose();

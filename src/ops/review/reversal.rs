@@ -7,6 +7,7 @@ use super::files::{records, skill_name};
 use super::log::{changed_files, last_to_touch};
 use crate::format::{layout, records};
 use crate::index::fold;
+use crate::index::query::history::{not_gone, prompt_records};
 use crate::ledger::Ledger;
 use crate::record::{Prompt, Record, RecordId};
 use crate::store::{Commit, Difference, History, ObjectId, Snapshot, Transaction, abbreviated};
@@ -89,7 +90,6 @@ impl<'a> Reversal<'a> {
 
     /// Adds the edits to `tx`. Returns the records that are not yet marked as undone.
     pub fn stage(self, tx: &Transaction) -> Result<Vec<RecordId>> {
-        const NEW: &str = "SELECT value FROM json_each(?1) id WHERE NOT EXISTS (SELECT 1 FROM _gone g WHERE g.id = id.value)";
         for (path, content) in &self.files {
             match content {
                 Some((bytes, true)) => tx.write_executable(path, bytes)?,
@@ -98,7 +98,7 @@ impl<'a> Reversal<'a> {
             }
         }
         tx.count(self.files.len());
-        Ok(self.ledger.index().rows(NEW, [&self.gone])?)
+        Ok(not_gone(self.ledger.index(), &self.gone)?)
     }
 
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
@@ -121,9 +121,7 @@ impl<'a> Reversal<'a> {
 
     /// An import that only read further into a reply did not bring the prompt, and so cannot take it.
     fn was_there(&self, prompt: &str, parent: &Snapshot) -> Result<bool> {
-        const FILES: &str =
-            "SELECT f.path FROM _prompts p JOIN _files f ON f.n = p.file WHERE p.id = ?1";
-        for path in self.ledger.index().rows::<String>(FILES, [prompt])? {
+        for (path, _) in prompt_records(self.ledger.index(), prompt)? {
             if self.ledger.store().id_at(parent, &path)?.is_some() {
                 return Ok(true);
             }

@@ -7,10 +7,12 @@ use serde::Serialize;
 use super::error::{Error, Result};
 use super::files::diffs;
 use super::log::{self, Entry};
-use super::meaning::State;
+use super::meaning::LedgerDiff;
 use super::range::Review;
 use super::reversal::Reversal;
 use crate::error::At;
+use crate::index::query::history::state::State;
+use crate::index::query::history::{Author, authors, records_by};
 use crate::ledger::{Ledger, Written};
 use crate::ops::corpus::Decisions;
 use crate::ops::skills;
@@ -40,7 +42,7 @@ pub fn preview_undo(ledger: &mut Ledger, target: &Target) -> Result<Review> {
     ledger.set_dry_run(true);
     let previewed = ledger.write(|ledger, tx| {
         let commits = stage(ledger, tx, target)?;
-        let meaning = State::of(ledger.index())?.until(&ledger.preview(tx)?)?;
+        let meaning = LedgerDiff::since(State::of(ledger.index())?, &ledger.preview(tx)?)?;
         let edits = tx.edits();
         let (skills, config) = diffs(edits.iter().map(|(path, _)| path.clone()), |path| {
             let now = ledger.read(path)?;
@@ -74,15 +76,15 @@ fn stage(ledger: &Ledger, tx: &Transaction, target: &Target) -> Result<Vec<Entry
         }
         Target::Run(given) => {
             let run = known(ledger, &history, Author::Run, given)?;
-            let commits = Author::Run.commits(&history, &run);
+            let commits = commits_by(&history, Author::Run, &run);
             commits.iter().try_for_each(|commit| reversal.revert(commit))?;
-            reversal.forget(&Author::Run.records(ledger, &run)?)?;
+            reversal.forget(&records_by(ledger.index(), Author::Run, &run)?)?;
             (format!("run {}", run.join(", ")), commits)
         }
         Target::Model(given) => {
             let model = known(ledger, &history, Author::Model, given)?;
-            reversal.forget(&Author::Model.records(ledger, &model)?)?;
-            (format!("what {} judged", model.join(", ")), Author::Model.commits(&history, &model))
+            reversal.forget(&records_by(ledger.index(), Author::Model, &model)?)?;
+            (format!("what {} judged", model.join(", ")), commits_by(&history, Author::Model, &model))
         }
     };
     let gone = reversal.stage(tx)?;
@@ -124,48 +126,26 @@ fn one_commit<'a>(ledger: &Ledger, history: &'a History, target: &Target) -> Res
     commit.ok_or(Error::CannotUndo { commit: name, why })
 }
 
-/// Records name their run and model, so they are found even where a forge has squashed the commits.
-#[derive(Clone, Copy)]
-enum Author {
-    Run,
-    Model,
-}
-
-impl Author {
-    fn commits<'a>(self, history: &'a History, names: &[String]) -> Vec<&'a Commit> {
-        let (key, operations): (_, &[&str]) = match self {
-            Self::Run => ("Run", &["judge", "librarian"]),
-            Self::Model => ("Model", &["judge", "load"]),
-        };
-        let mut commits = history.all();
-        commits.retain(|commit| {
-            operations.contains(&log::operation(commit))
-                && commit.trailer(key).is_some_and(|name| names.iter().any(|n| n == name))
-        });
-        commits
-    }
-
-    /// Each record's file and id.
-    fn records(self, ledger: &Ledger, names: &[String]) -> Result<Vec<(String, String)>> {
-        let records = match self {
-            Self::Run => "SELECT file, id FROM _judgements WHERE run IN (SELECT value FROM json_each(?1))",
-            Self::Model => {
-                "SELECT file, id FROM _judgements WHERE author IN (SELECT value FROM json_each(?1)) UNION
-                 SELECT file, id FROM _changes WHERE kind = 'set_aside' AND author IN (SELECT value FROM json_each(?1))"
-            }
-        };
-        let sql = format!("SELECT f.path, r.id FROM ({records}) r JOIN _files f ON f.n = r.file");
-        Ok(ledger.index().rows(&sql, [names])?)
-    }
+fn commits_by<'a>(history: &'a History, kind: Author, names: &[String]) -> Vec<&'a Commit> {
+    let (key, operations): (_, &[&str]) = match kind {
+        Author::Run => ("Run", &["judge", "librarian"]),
+        Author::Model => ("Model", &["judge", "load"]),
+    };
+    let mut commits = history.all();
+    commits.retain(|commit| {
+        operations.contains(&log::operation(commit))
+            && commit.trailer(key).is_some_and(|name| names.iter().any(|n| n == name))
+    });
+    commits
 }
 
 /// The names that `given` stands for: a run's unique start, or a model's name under any backend.
 fn known(ledger: &Ledger, history: &History, kind: Author, given: &str) -> Result<Vec<String>> {
-    let (key, what, sql) = match kind {
-        Author::Run => ("Run", "run", "SELECT DISTINCT run FROM _judgements WHERE run IS NOT NULL"),
-        Author::Model => ("Model", "model", "SELECT DISTINCT author FROM _judgements"),
+    let (key, what) = match kind {
+        Author::Run => ("Run", "run"),
+        Author::Model => ("Model", "model"),
     };
-    let mut names: BTreeSet<String> = ledger.index().rows(sql, ())?.into_iter().collect();
+    let mut names = BTreeSet::from_iter(authors(ledger.index(), kind)?);
     names.extend(history.all().iter().flat_map(|commit| commit.trailers(key)).map(String::from));
     if names.contains(given) {
         return Ok(vec![given.to_owned()]);

@@ -10,7 +10,8 @@ use serde_json::Value;
 
 use crate::error::Error;
 use crate::format::csv;
-use crate::index::{Answer, PUBLIC_SCHEMA};
+use crate::index::Answer;
+use crate::index::query::history;
 use crate::ledger::Ledger;
 use crate::record::text;
 use crate::web::error::{HttpError, Result};
@@ -22,21 +23,6 @@ use crate::web::site::Site;
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 const SHOWN_ROWS: usize = 500;
 const CSV_LIMIT: usize = 128 << 20;
-
-const EXAMPLES: [(&str, &str); 3] = [
-    (
-        "What you keep having to say",
-        "SELECT topic, count(*) AS times, max(body) AS example\nFROM items WHERE kind IN ('parameter', 'correction') AND topic IS NOT NULL\nGROUP BY topic ORDER BY times DESC LIMIT 20",
-    ),
-    (
-        "Hard rules by project",
-        "SELECT project, count(*) AS rules\nFROM live_parameters WHERE weight = 'hard'\nGROUP BY project ORDER BY rules DESC",
-    ),
-    (
-        "The oldest open questions",
-        "SELECT id, date(at, 'unixepoch') AS asked, body\nFROM open_questions ORDER BY at LIMIT 20",
-    ),
-];
 
 #[derive(Deserialize)]
 pub struct Params {
@@ -67,8 +53,7 @@ impl Table {
 }
 
 pub fn show(_: &Site, ledger: &mut Ledger, Params { q }: &Params) -> Result<Page> {
-    let schema =
-        ledger.index().rows(&format!("SELECT name, columns FROM ({PUBLIC_SCHEMA})"), ())?;
+    let schema = history::schema(ledger.index())?;
     let started = Instant::now();
     let outcome = given(q).map(|sql| ledger.index_mut().query(sql, TIME_LIMIT, table));
     if let Some(Err(error @ Error::Index(_))) = outcome {
@@ -115,4 +100,9 @@ pub fn csv(ledger: &mut Ledger, Params { q }: &Params) -> Result<Response> {
 /// Whether a column holds ids that the item page can open.
 fn opens(column: &str, cell: &str) -> bool {
     column.ends_with("prompt_id") || (column.ends_with("id") && cell.starts_with("it-"))
+}
+
+/// The title and the statement of each example.
+fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("examples.sql").split("-- ").filter_map(|example| example.trim().split_once('\n'))
 }

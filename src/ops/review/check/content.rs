@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::lines::line_of;
-use super::{Finding, secrets};
+use super::{Diagnostic, secrets};
 use crate::error::Result;
 use crate::format::{layout, skill};
 use crate::ledger::Ledger;
@@ -18,7 +18,7 @@ use crate::store::Difference;
 /// An id, and a hash of what every record under it must agree on.
 type Claim = (String, String);
 
-pub fn findings(ledger: &Ledger, files: &[Difference]) -> Result<Vec<Finding>> {
+pub fn diagnostics(ledger: &Ledger, files: &[Difference]) -> Result<Vec<Diagnostic>> {
     let blobs = ledger.store().blobs();
     let broken: HashSet<String> =
         ledger.index().broken_files()?.into_iter().map(|(path, _)| path).collect();
@@ -26,11 +26,11 @@ pub fn findings(ledger: &Ledger, files: &[Difference]) -> Result<Vec<Finding>> {
     let inspected = files
         .par_iter()
         .map(|file| Ok(inspect(&file.path, &read(file)?, broken.contains(&file.path))));
-    let inspected: Vec<(Vec<Finding>, Vec<Claim>)> = inspected.collect::<Result<_>>()?;
+    let inspected: Vec<(Vec<Diagnostic>, Vec<Claim>)> = inspected.collect::<Result<_>>()?;
 
-    let (mut findings, mut claimed) = (Vec::new(), HashMap::new());
+    let (mut diagnostics, mut claimed) = (Vec::new(), HashMap::new());
     for (file, (found, claims)) in files.iter().zip(inspected) {
-        findings.extend(found);
+        diagnostics.extend(found);
         for (id, content) in claims {
             match claimed.entry(id) {
                 Entry::Vacant(free) => _ = free.insert((content, &file.path)),
@@ -39,7 +39,7 @@ pub fn findings(ledger: &Ledger, files: &[Difference]) -> Result<Vec<Finding>> {
                     let (id, (_, other)) = (first.key(), first.get());
                     let line = line_of(&readable(&read(file)?), id, "");
                     let message = format!("{id} is also the id of a different record in {other}");
-                    findings.push(Finding::error("duplicate-id", &file.path, line, message));
+                    diagnostics.push(Diagnostic::error("duplicate-id", &file.path, line, message));
                 }
             }
         }
@@ -48,32 +48,32 @@ pub fn findings(ledger: &Ledger, files: &[Difference]) -> Result<Vec<Finding>> {
     for path in files.iter().map(|file| &file.path).filter(|path| SkillFolder::of(path).is_some()) {
         if path.strip_prefix("quarantine/").is_some_and(|name| live.contains(name)) {
             let message = "this skill is in canon/ too, and counts as quarantined";
-            findings.push(Finding::warning("skill", path, 1, message));
+            diagnostics.push(Diagnostic::warning("skill", path, 1, message));
         }
     }
-    Ok(findings)
+    Ok(diagnostics)
 }
 
 /// The index has said already why a broken file does not parse.
-fn inspect(path: &str, bytes: &[u8], is_broken: bool) -> (Vec<Finding>, Vec<Claim>) {
+fn inspect(path: &str, bytes: &[u8], is_broken: bool) -> (Vec<Diagnostic>, Vec<Claim>) {
     let text = readable(bytes);
     let folder = layout::record_folder(path);
     let parsed = folder.and_then(|_| records(bytes));
-    let mut findings = secrets::in_file(path, &text, parsed.as_deref());
+    let mut diagnostics = secrets::in_file(path, &text, parsed.as_deref());
     if is_broken {
-        return (findings, Vec::new());
+        return (diagnostics, Vec::new());
     }
     let is_read =
         folder.is_some_and(|it| layout::FOLDERS.contains(&format!("ledger/{it}").as_str()));
     if path.starts_with("ledger/") && !is_read && !path.ends_with("/.gitkeep") {
         let message = "is never read: records are .yaml files in the folders of ledger/";
-        findings.push(Finding::warning("stray", path, 1, message));
+        diagnostics.push(Diagnostic::warning("stray", path, 1, message));
     }
-    findings.extend(conflict(path, &text));
+    diagnostics.extend(conflict(path, &text));
     if let Some((_, name)) = SkillFolder::of(path) {
         let faults = skill::faults(name, bytes).into_iter();
-        findings
-            .extend(faults.map(|fault| Finding::error("skill", path, fault.line, fault.message)));
+        diagnostics
+            .extend(faults.map(|fault| Diagnostic::error("skill", path, fault.line, fault.message)));
     }
     let mut claims = Vec::new();
     for record in parsed.iter().flatten() {
@@ -83,14 +83,14 @@ fn inspect(path: &str, bytes: &[u8], is_broken: bool) -> (Vec<Finding>, Vec<Clai
             Some("prompts") if text_hash(field("text_raw")) != field("text_hash") => {
                 let message =
                     format!("text_raw of {id} was edited: it no longer matches its text_hash");
-                findings.push(Finding::error("text-raw", path, at("text_raw"), message));
+                diagnostics.push(Diagnostic::error("text-raw", path, at("text_raw"), message));
                 field("text_hash").to_owned()
             }
             Some("prompts") => field("text_hash").to_owned(),
             Some("items") => {
                 if is_idle_veto(record) {
                     let message = "keep: true has no effect here, since this is no exclusion";
-                    findings.push(Finding::warning("keep", path, at("keep"), message));
+                    diagnostics.push(Diagnostic::warning("keep", path, at("keep"), message));
                 }
                 field("prompt").to_owned()
             }
@@ -99,7 +99,7 @@ fn inspect(path: &str, bytes: &[u8], is_broken: bool) -> (Vec<Finding>, Vec<Clai
         };
         claims.push((id.to_owned(), content));
     }
-    (findings, claims)
+    (diagnostics, claims)
 }
 
 fn is_idle_veto(record: &Value) -> bool {
@@ -110,10 +110,10 @@ fn is_idle_veto(record: &Value) -> bool {
 }
 
 /// Markers inside a code fence may be a skill's example, so those are only a warning.
-fn conflict(path: &str, text: &str) -> Option<Finding> {
+fn conflict(path: &str, text: &str) -> Option<Diagnostic> {
     let start = text.lines().position(|line| line.starts_with("<<<<<<< "))?;
     text.lines().skip(start).find(|line| line.starts_with(">>>>>>> "))?;
     let fences = text.lines().take(start).filter(|line| line.trim_start().starts_with("```"));
-    let finding = if fences.count() % 2 == 0 { Finding::error } else { Finding::warning };
-    Some(finding("conflict", path, start + 1, "a merge conflict is not resolved"))
+    let diagnostic = if fences.count() % 2 == 0 { Diagnostic::error } else { Diagnostic::warning };
+    Some(diagnostic("conflict", path, start + 1, "a merge conflict is not resolved"))
 }

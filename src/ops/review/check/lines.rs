@@ -1,4 +1,4 @@
-//! Finds the line of a record. The parser keeps no positions, and only a finding needs one.
+//! Finds the line of a record. The parser keeps no positions, and only a diagnostic needs one.
 
 /// The line of `field` in the record or item `id`, else the line of the id, else 1.
 pub fn line_of(text: &str, id: &str, field: &str) -> usize {

@@ -21,12 +21,12 @@ use crate::record::words;
 words!(Severity { Error = "error", Warning = "warning" });
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Finding {
+pub struct Diagnostic {
     pub severity: Severity,
     /// From the ledger's folder.
     pub file: String,
     pub line: usize,
-    /// The kind of finding, such as `secret`.
+    /// The kind of diagnostic, such as `secret`.
     pub rule: &'static str,
     pub message: String,
 }
@@ -37,10 +37,11 @@ pub struct Report {
     pub errors: usize,
     pub warnings: usize,
     /// Errors first, by file and line.
-    pub findings: Vec<Finding>,
+    #[serde(rename = "findings")]
+    pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Finding {
+impl Diagnostic {
     fn error(rule: &'static str, file: &str, line: usize, message: impl ToString) -> Self {
         let (file, message) = (file.to_owned(), message.to_string());
         Self { severity: Severity::Error, file, line, rule, message }
@@ -55,27 +56,27 @@ impl Finding {
 /// a warning. It is an error if it was written since `base`.
 pub fn check(ledger: &Ledger, base: Option<&str>) -> Result<Report> {
     let files = ledger.store().diff(None, ledger.snapshot().tree, &layout::TOP_LEVEL)?;
-    let mut findings = BTreeSet::from_iter(content::findings(ledger, &files)?);
+    let mut diagnostics = BTreeSet::from_iter(content::diagnostics(ledger, &files)?);
     let mut fresh = HashSet::new();
     if let Some(base) = base {
         let seen: HashSet<_> =
-            findings.iter().map(|it| (it.file.clone(), it.line, it.rule)).collect();
-        let found = branch::findings(ledger, base, &mut fresh)?.into_iter();
-        findings.extend(found.filter(|it| !seen.contains(&(it.file.clone(), it.line, it.rule))));
+            diagnostics.iter().map(|it| (it.file.clone(), it.line, it.rule)).collect();
+        let found = branch::diagnostics(ledger, base, &mut fresh)?.into_iter();
+        diagnostics.extend(found.filter(|it| !seen.contains(&(it.file.clone(), it.line, it.rule))));
     }
-    findings.extend(references::findings(ledger, &fresh)?);
-    findings.extend(around_the_files(ledger)?);
-    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
-    let (warnings, findings) = (findings.len() - errors, Vec::from_iter(findings));
-    Ok(Report { files: files.len(), errors, warnings, findings })
+    diagnostics.extend(references::diagnostics(ledger, &fresh)?);
+    diagnostics.extend(around_the_files(ledger)?);
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+    let (warnings, diagnostics) = (diagnostics.len() - errors, Vec::from_iter(diagnostics));
+    Ok(Report { files: files.len(), errors, warnings, diagnostics })
 }
 
-fn around_the_files(ledger: &Ledger) -> Result<Vec<Finding>> {
-    let (store, mut findings) = (ledger.store(), Vec::new());
+fn around_the_files(ledger: &Ledger) -> Result<Vec<Diagnostic>> {
+    let (store, mut diagnostics) = (ledger.store(), Vec::new());
     for (path, fault) in ledger.index().broken_files()? {
         let rule = if fault.message.contains("merge conflict") { "conflict" } else { "schema" };
         let message = format!("{}; the file is left out until it is mended", fault.message);
-        findings.push(Finding::error(rule, &path, fault.line, message));
+        diagnostics.push(Diagnostic::error(rule, &path, fault.line, message));
     }
     if *ledger.view() == View::Head {
         let message = match store.in_progress() {
@@ -85,11 +86,11 @@ fn around_the_files(ledger: &Ledger) -> Result<Vec<Finding>> {
             None => "has uncommitted edits, which don't count yet".to_owned(),
         };
         let edited = store.uncommitted(&layout::TOP_LEVEL)?.into_iter();
-        findings.extend(edited.map(|path| Finding::warning("uncommitted", &path, 1, &message)));
+        diagnostics.extend(edited.map(|path| Diagnostic::warning("uncommitted", &path, 1, &message)));
     }
     for skipped in skills::candidates::queue(ledger)?.skipped {
         let path = format!("candidates/{}", skipped.file);
-        findings.push(Finding::warning("candidate", &path, 1, skipped.reason));
+        diagnostics.push(Diagnostic::warning("candidate", &path, 1, skipped.reason));
     }
     let log =
         ledger.read(layout::LIBRARIAN_LOG).ok().flatten().map(|log| super::files::readable(&log));
@@ -99,7 +100,7 @@ fn around_the_files(ledger: &Ledger) -> Result<Vec<Finding>> {
             log.lines().zip(rendered.lines()).take_while(|(is, wanted)| is == wanted).count();
         let message =
             "differs from ledger/runs/; the next librarian, undo or sync renders it afresh";
-        findings.push(Finding::warning("log", layout::LIBRARIAN_LOG, same + 1, message));
+        diagnostics.push(Diagnostic::warning("log", layout::LIBRARIAN_LOG, same + 1, message));
     }
-    Ok(findings)
+    Ok(diagnostics)
 }

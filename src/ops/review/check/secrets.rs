@@ -1,11 +1,11 @@
-//! Secrets in files and in commits. A finding names the kind and the place, never the secret.
+//! Secrets in files and in commits. A diagnostic names the kind and the place, never the secret.
 
 use std::collections::HashSet;
 
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::Finding;
+use super::Diagnostic;
 use super::lines::line_of;
 use crate::error::Result;
 use crate::format::{layout, secret};
@@ -15,13 +15,13 @@ use crate::store::{Commit, Store, abbreviated};
 
 /// Records are searched as the text that they stand for, since YAML's escapes hide some secrets
 /// and seem to make others.
-pub fn in_file(path: &str, text: &str, records: Option<&[Value]>) -> Vec<Finding> {
+pub fn in_file(path: &str, text: &str, records: Option<&[Value]>) -> Vec<Diagnostic> {
     let Some(records) = records else {
         let line = |at: usize| 1 + text[..at].matches('\n').count();
         let found = secret::find(text).into_iter();
-        return found.map(|it| finding(path, line(it.span.start), "this line", it.kind)).collect();
+        return found.map(|it| diagnostic(path, line(it.span.start), "this line", it.kind)).collect();
     };
-    let mut findings = Vec::new();
+    let mut diagnostics = Vec::new();
     for record in records {
         let id = record["id"].as_str().unwrap_or_default();
         let place = record["prompt"].as_str().unwrap_or(id);
@@ -30,28 +30,28 @@ pub fn in_file(path: &str, text: &str, records: Option<&[Value]>) -> Vec<Finding
                 let start = line_of(text, id, "");
                 let words = value[found.span].lines().next().unwrap_or_default();
                 let offset = text.lines().skip(start - 1).position(|line| line.contains(words));
-                findings.push(finding(path, start + offset.unwrap_or(0), place, found.kind));
+                diagnostics.push(diagnostic(path, start + offset.unwrap_or(0), place, found.kind));
             }
         });
     }
     for (n, line) in (1..).zip(text.lines()) {
         let comment = line.split_once('#').filter(|(before, _)| !before.contains(['"', '\'']));
         if let Some(found) = comment.and_then(|(_, comment)| secret::find(comment).pop())
-            && findings.iter().all(|finding| finding.line != n)
+            && diagnostics.iter().all(|diagnostic| diagnostic.line != n)
         {
-            findings.push(finding(path, n, "this line", found.kind));
+            diagnostics.push(diagnostic(path, n, "this line", found.kind));
         }
     }
-    findings
+    diagnostics
 }
 
 /// The secrets that `commits` bring, even those that a later one removes: history is pushed too.
-pub fn in_commits(store: &Store, commits: &[&Commit]) -> Result<Vec<Finding>> {
-    let (mut findings, mut files, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+pub fn in_commits(store: &Store, commits: &[&Commit]) -> Result<Vec<Diagnostic>> {
+    let (mut diagnostics, mut files, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for commit in commits {
         let id = abbreviated(commit.id);
         let found = in_file(&format!("the message of {id}"), &commit.message, None);
-        findings.extend(found);
+        diagnostics.extend(found);
         let new = introduced(store, commit, &layout::TOP_LEVEL)?.into_iter();
         files.extend(new.filter(|(_, blob)| seen.insert(*blob)).map(|file| (id.clone(), file)));
     }
@@ -60,15 +60,15 @@ pub fn in_commits(store: &Store, commits: &[&Commit]) -> Result<Vec<Finding>> {
         let bytes = blobs.read(*blob)?;
         let parsed = layout::record_folder(path).and_then(|_| records(&bytes));
         let mut found = in_file(path, &readable(&bytes), parsed.as_deref());
-        found.iter_mut().for_each(|finding| finding.message += &format!(" in commit {commit}"));
+        found.iter_mut().for_each(|diagnostic| diagnostic.message += &format!(" in commit {commit}"));
         Ok(found)
     });
-    findings.extend(in_files.collect::<Result<Vec<_>>>()?.into_iter().flatten());
-    Ok(findings)
+    diagnostics.extend(in_files.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    Ok(diagnostics)
 }
 
-fn finding(path: &str, line: usize, place: &str, kind: &str) -> Finding {
-    Finding::error("secret", path, line, format!("{place} holds a secret ({kind})"))
+fn diagnostic(path: &str, line: usize, place: &str, kind: &str) -> Diagnostic {
+    Diagnostic::error("secret", path, line, format!("{place} holds a secret ({kind})"))
 }
 
 fn each_text(value: &Value, visit: &mut impl FnMut(&str)) {

@@ -18,6 +18,7 @@ use super::error::{Error, Result};
 use super::files::readable;
 use crate::error::At;
 use crate::format::layout;
+use crate::index::query::history;
 use crate::ledger::{Ledger, Written};
 use crate::ops::corpus::Decisions;
 use crate::ops::corpus::resolve::short;
@@ -60,8 +61,7 @@ impl Plan {
         if let Some((why, remedy)) = store.obstacle_to_rewriting()? {
             return Err(Error::CannotPurge { why, remedy });
         } else if named.iter().any(|words| words.trim().chars().count() < SHORTEST_NAMED) {
-            let why = format!("--words needs at least {SHORTEST_NAMED} characters");
-            return Err(Error::CannotPurge { why, remedy: "Give the whole secret." });
+            return Err(Error::ShortWords(SHORTEST_NAMED));
         }
         let history = store.whole_history()?;
         let files = store.every_file(&history)?;
@@ -127,7 +127,7 @@ impl Plan {
 
 /// Adds the tombstones that are not there yet.
 fn bury(ledger: &Ledger, tx: &Transaction, subject: &Subject) -> Result<()> {
-    const BURIED: &str = "SELECT count(*) FROM _gone WHERE id = ?1 AND kind = 'purged'";
+    let buried = history::purged(ledger.index())?;
     let mut decisions = Decisions::new(ledger, tx)?;
     let prompts = subject.prompts.iter().map(|(id, trace)| {
         (id, trace.clone(), "The words of this prompt were removed from all of history.")
@@ -137,9 +137,7 @@ fn bury(ledger: &Ledger, tx: &Transaction, subject: &Subject) -> Result<()> {
         .iter()
         .map(|id| (id, None, "Other records of the same moment stay out too."));
     for (id, trace, about) in prompts.chain(moments) {
-        if let (Ok(prompt), 0) =
-            (PromptId::try_from(id.clone()), ledger.index().count(BURIED, [id])?)
-        {
+        if let (Ok(prompt), false) = (PromptId::try_from(id.clone()), buried.contains(id)) {
             decisions.record(Decision::Purged { prompt, trace }, about, None, String::new());
         }
     }
@@ -165,13 +163,7 @@ fn refuse_untracked(store: &Store, scrubber: &Scrubber) -> Result<()> {
         !Path::new(path).starts_with(layout::CACHE)
             && fs::read(store.dir().join(path)).is_ok_and(|it| scrubber.is_tainted(&readable(&it)))
     });
-    match paths.is_empty() {
-        true => Ok(()),
-        false => Err(Error::CannotPurge {
-            why: format!("the words are also in what is not committed: {}", paths.join(", ")),
-            remedy: "Delete that, or commit it so that it is purged too.",
-        }),
-    }
+    if paths.is_empty() { Ok(()) } else { Err(Error::WordsUncommitted(paths)) }
 }
 
 fn also_in(ledger: &Ledger, scrubber: &Scrubber) -> Result<Vec<String>> {
@@ -182,18 +174,12 @@ fn also_in(ledger: &Ledger, scrubber: &Scrubber) -> Result<Vec<String>> {
         found
             .extend(subject.echoes.are_in(&scrubber.prose(&readable(&bytes))).then_some(file.path));
     }
-    let sql = "SELECT id, session, text_raw, context || ' ' || coalesce(reply, '') FROM prompts ORDER BY at, id";
-    ledger.index().each(
-        sql,
-        (),
-        |(id, session, said, heard): (String, String, String, String)| {
-            let (said, heard) = (scrubber.without_named(&said), scrubber.without_named(&heard));
-            let is_kept = subject.echoes.are_in(&said)
-                || (!subject.sessions.contains(&session) && subject.echoes.are_in(&heard));
-            found.extend((is_kept && !subject.prompts.contains_key(&id)).then_some(id));
-            Ok::<_, Error>(())
-        },
-    )?;
+    history::each_exchange(ledger.index(), |[id, session, said, heard]| {
+        let (said, heard) = (scrubber.without_named(&said), scrubber.without_named(&heard));
+        let is_kept = subject.echoes.are_in(&said)
+            || (!subject.sessions.contains(&session) && subject.echoes.are_in(&heard));
+        found.extend((is_kept && !subject.prompts.contains_key(&id)).then_some(id));
+    })?;
     Ok(found)
 }
 

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::format::echo::PurgedPhrases;
 use crate::format::layout;
 use crate::index::fold;
+use crate::index::query::history;
 use crate::ledger::Ledger;
 use crate::ops::corpus::resolve::{self, Id};
 use crate::ops::corpus::{tombstones, views};
@@ -72,17 +73,15 @@ fn ids(
     files: &[(String, ObjectId)],
     given: &str,
 ) -> Result<Vec<String>> {
-    const FOLDED: &str = "SELECT id FROM prompt_ids WHERE prompt_id = ?1";
-    const PURGED: &str =
-        "SELECT id FROM _gone WHERE kind = 'purged' AND substr(id, 1, length(?1)) = ?1";
     let (index, given) = (ledger.index(), given.trim());
     let unknown = match resolve::any(index, given) {
-        Ok(Id::Prompt(prompt)) => return index.rows(FOLDED, [prompt]),
-        Ok(Id::Item(item)) => return index.rows(FOLDED, [views::item(index, &item)?.prompt_id]),
+        Ok(Id::Prompt(prompt)) => return history::prompt_ids(index, prompt.as_str()),
+        Ok(Id::Item(item)) => return history::prompt_ids(index, views::item(index, &item)?.prompt_id.as_str()),
         Err(unknown @ Error::UnknownId { .. }) if !given.is_empty() => unknown,
         Err(error) => return Err(error),
     };
-    let mut matches: Vec<String> = index.rows(PURGED, [given])?;
+    let mut matches = history::purged(index)?;
+    matches.retain(|id| id.starts_with(given));
     let named = search(blobs, files, "prompts", &[given.to_owned()], |id| {
         field(id, "id").starts_with(given)
     })?;
@@ -118,7 +117,7 @@ fn search(
     hints: &[String],
     is_wanted: impl Fn(&Value) -> bool + Sync,
 ) -> Result<Vec<Value>> {
-    let hints = aho_corasick::AhoCorasick::new(hints).map_err(|e| Error::Invalid(e.to_string()))?;
+    let hints = aho_corasick::AhoCorasick::new(hints).expect("ids are far below its limits");
     let files = files.par_iter().filter(|(path, _)| layout::record_folder(path) == Some(folder));
     let found = files.map(|(_, blob)| {
         let bytes = blobs.read(*blob)?;

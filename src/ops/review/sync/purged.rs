@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use crate::index::query::history;
 use crate::ledger::Ledger;
 use crate::ops::review::error::{Error, Result};
 use crate::ops::review::files::records;
@@ -23,7 +24,7 @@ struct Old {
 
 impl Purged {
     pub fn of(ledger: &Ledger) -> Result<Self> {
-        let prompts = ledger.index().rows("SELECT id FROM _gone WHERE kind = 'purged'", ())?;
+        let prompts = history::purged(ledger.index())?;
         let commits = purge::replaced_commits(ledger.store());
         let mut purged = Self { prompts: prompts.into_iter().collect(), commits };
         purged.learn(ledger, &ledger.store().head()?)?;

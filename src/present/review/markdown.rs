@@ -1,10 +1,9 @@
 //! A review as the body of a pull request. People's words go in code spans, where a forge makes
 //! no link, mention or markup of them.
 
-use super::files::FileDiff;
-use super::meaning::{Decided, Exclusion, Rule};
-use super::range::Review;
+use super::{Entry, summary};
 use crate::ops::corpus::resolve::short;
+use crate::ops::review::{Decided, Exclusion, FileDiff, Review};
 use crate::record::text::{count, excerpt, number, printable};
 use crate::store::abbreviated;
 
@@ -21,7 +20,7 @@ struct Section {
 }
 
 pub fn markdown(review: &Review) -> String {
-    let mut body: String = review.summary().iter().map(|line| format!("- {line}\n")).collect();
+    let mut body: String = summary(review).iter().map(|line| format!("- {line}\n")).collect();
     if !review.meaning.exclusions.is_empty() {
         body += "\nTo veto an exclusion, add `keep: true` under its `prompt:` line in this pull \
                  request's files, or run `heeded restore ID --branch BRANCH`.\n";
@@ -35,50 +34,25 @@ pub fn markdown(review: &Review) -> String {
     body
 }
 
-/// The doubtful come first.
-fn sections(Review { meaning, skills, config, commits, .. }: &Review) -> Vec<Section> {
-    let restored = meaning.restored.iter().map(|said| {
-        format!("- {} {}\n", code(short(said.prompt_id.as_str()), 40), code(&said.text_raw, 200))
-    });
-    let flagged = meaning.flagged.iter().map(|item| {
-        let (id, body) = (code(short(item.id.as_str()), 40), code(&item.body, 200));
-        format!(
-            "- {id} {body}\n  - said: {}\n  - doubt: {}\n",
-            code(&item.text_raw, 200),
-            code(&item.reasons, 160)
-        )
-    });
-    let inert = meaning.inert.iter().map(|inert| {
-        format!("- {} on {}: {}\n", inert.change, code(&inert.about, 120), inert.reason)
-    });
-    let operations = commits
-        .iter()
-        .map(|entry| format!("- {} {}\n", abbreviated(&entry.commit), code(&entry.subject, 120)));
-    let mut sections = vec![
-        Section::list("Dropped by a judge", meaning.judges_drops().iter().map(judges_drop)),
-        Section::list("Worth a second look", flagged),
-        Section::list("Decisions left without effect", inert),
-        Section::list("Rules that leave", meaning.rules_leaving.iter().map(rule)),
-        Section::list("Rules that enter", meaning.rules_entering.iter().map(rule)),
-        Section::list("Settings", config.iter().map(diff)),
-        Section::list("Skills", skills.iter().map(diff)),
-        Section::list("Decisions", meaning.decisions.iter().map(decision)),
-        Section::list("Decisions taken back", meaning.decisions_removed.iter().map(decision)),
-        Section::list("Restored", restored),
-    ];
-    let noise = meaning.noise();
+fn sections(review: &Review) -> Vec<Section> {
+    let (noise, listed): (Vec<_>, _) =
+        super::sections(review).into_iter().partition(|section| section.noise.is_some());
+    let listed = listed.iter().map(|it| Section::list(&it.title, it.entries.iter().map(entry)));
+    let mut sections = Vec::from_iter(listed);
     let (folded, rest) = noise.split_at(noise.len().min(MOST_REASONS));
-    for (n, (reason, group)) in folded.iter().enumerate() {
+    for (n, group) in folded.iter().enumerate() {
         let heading = if n == 0 { "\n### Dropped as noise\n" } else { "" };
-        let reason = html(&printable(&excerpt(reason, 100)));
-        let summary = format!("{} × <code>{reason}</code>", number(group.len()));
+        let reason = html(&printable(&excerpt(group.noise.unwrap_or_default(), 100)));
+        let summary = format!("{} × <code>{reason}</code>", number(group.entries.len()));
         sections.push(Section {
             opening: format!("{heading}\n<details><summary>{summary}</summary>\n\n"),
-            entries: group.iter().map(|exclusion| said(exclusion, 160) + "\n").collect(),
+            entries: group.entries.iter().map(entry).collect(),
             closing: "\n</details>\n",
         });
     }
-    let rest = rest.iter().flat_map(|(_, group)| *group).map(judges_drop);
+    let rest = rest.iter().flat_map(|group| &group.entries).map(entry);
+    let operations = (review.commits.iter())
+        .map(|entry| format!("- {} {}\n", abbreviated(&entry.commit), code(&entry.subject, 120)));
     sections.extend([Section::list("Other noise", rest), Section::list("Operations", operations)]);
     sections
 }
@@ -114,19 +88,32 @@ impl Section {
     }
 }
 
+fn entry(entry: &Entry) -> String {
+    let id = |id: &str| code(short(id), 40);
+    match *entry {
+        Entry::Excluded(it) if it.noise => said(it, 160) + "\n",
+        Entry::Excluded(it) => {
+            let reason = code(it.reason.as_deref().unwrap_or("none given"), 160);
+            format!("{}\n  - reason: {reason}\n", said(it, 400))
+        }
+        Entry::Flagged(it) => {
+            let (body, said, doubt) = (code(&it.body, 200), code(&it.text_raw, 200), code(&it.reasons, 160));
+            format!("- {} {body}\n  - said: {said}\n  - doubt: {doubt}\n", id(it.id.as_str()))
+        }
+        Entry::Inert(it) => format!("- {} on {}: {}\n", it.change, code(&it.about, 120), it.reason),
+        Entry::Rule(it) => {
+            let (body, reach) = (code(&it.body, 300), code(it.reach(), 80));
+            format!("- {} **{}** {body} in {reach}\n", id(it.id.as_str()), it.weight)
+        }
+        Entry::Decided(it) => decision(it),
+        Entry::Restored(it) => format!("- {} {}\n", id(it.prompt_id.as_str()), code(&it.text_raw, 200)),
+        Entry::File(it) => diff(it),
+    }
+}
+
 fn said(exclusion: &Exclusion, longest: usize) -> String {
     let id = code(exclusion.prompt_id.as_str(), 60);
     format!("- {id} {}", code(&exclusion.text_raw, longest))
-}
-
-fn judges_drop(exclusion: &Exclusion) -> String {
-    let reason = code(exclusion.reason.as_deref().unwrap_or("none given"), 160);
-    format!("{}\n  - reason: {reason}\n", said(exclusion, 400))
-}
-
-fn rule(rule: &Rule) -> String {
-    let (id, body) = (code(short(rule.id.as_str()), 40), code(&rule.body, 300));
-    format!("- {id} **{}** {body} in {}\n", rule.weight, code(rule.reach(), 80))
 }
 
 fn decision(decided: &Decided) -> String {

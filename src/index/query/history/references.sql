@@ -1,5 +1,4 @@
--- Findings that need the index. `record` is an id, and `anchor` and `field` lead to its line.
--- `is_error` is null where that depends on whether a branch wrote the record.
+-- The rows of `Unsound`.
 
 SELECT 'dangling' AS rule, NULL AS is_error, f.path, j.id AS record, j.id AS anchor, 'prompt' AS field,
        'this judgement has no effect: its prompt ' || j.prompt || ' is not in the ledger' AS message
