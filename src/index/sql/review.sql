@@ -17,19 +17,21 @@ CREATE VIEW _hedges (words) AS VALUES
 
 -- Items that still matter, in the words and with the weight that a judge gave them.
 CREATE VIEW _unreviewed AS
-SELECT i.rowid AS n, i.kind, i.weight, i.body, i.quote, p.text_raw
-FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
+SELECT i.rowid AS n, i.prompt_id, i.kind, i.weight, i.body, i.quote FROM items i
 WHERE i.weight != 'retracted' AND i.status != 'dropped'
   AND (i.kind = 'parameter' OR i.status NOT IN ('acted', 'resolved'))
-  AND p.source != 'remember'
   AND NOT EXISTS (SELECT 1 FROM _decisions WHERE target = i.id AND kind IN ('weight', 'wording', 'confirm'));
 
 -- Each hard rule with the whole sentence that it quotes: a judge may leave the "maybe" out of its quote.
+-- One long prompt can hold hundreds of rules, so here and below its text is read once, not once a rule.
 CREATE VIEW _rule_sentences AS
-WITH plain AS (
-    SELECT n, replace(lower(text_raw), '’', '''') AS said,
-           rtrim(replace(lower(coalesce(quote, '')), '’', ''''), '.!? ') AS quote
-    FROM _unreviewed WHERE kind = 'parameter' AND weight = 'hard' LIMIT -1
+WITH said AS (
+    SELECT p.id, replace(lower(p.text_raw), '’', '''') AS said
+    FROM (SELECT DISTINCT prompt_id FROM _unreviewed WHERE kind = 'parameter' AND weight = 'hard') u
+    CROSS JOIN prompts p ON p.id = u.prompt_id WHERE p.source != 'remember' LIMIT -1
+), plain AS (
+    SELECT n, said, rtrim(replace(lower(coalesce(quote, '')), '’', ''''), '.!? ') AS quote
+    FROM said s CROSS JOIN _unreviewed u ON u.prompt_id = s.id WHERE kind = 'parameter' AND weight = 'hard' LIMIT -1
 ), found AS (
     SELECT n, said, quote, iif(quote = '', 0, instr(said, quote)) AS start FROM plain LIMIT -1
 ), around AS (
@@ -49,15 +51,18 @@ SELECT n, ' ' || substr(lead, length(rtrim(lead, replace(lead, char(10), ''))) +
 FROM lines LIMIT -1;
 
 CREATE VIEW _review_reasons AS
-SELECT u.n, 1 AS rank, 'stronger than the words: ' || group_concat(a.word, ', ') AS reason
-FROM _unreviewed u CROSS JOIN (SELECT DISTINCT word FROM _absolutes) a
--- A hyphen or an underscore joins a word to a name, as in read-only.
-WHERE u.body LIKE '%' || a.word || '%'
-  AND ' ' || lower(u.body) || ' ' GLOB '*[^a-z_-]' || a.word || '[^a-z_-]*'
-  AND NOT EXISTS (
-      SELECT 1 FROM _absolutes s WHERE s.word = a.word
-      AND ' ' || lower(u.text_raw) || ' ' GLOB '*[^a-z]' || s.said || '[^a-z]*')
-GROUP BY u.n
+WITH absolute AS MATERIALIZED (
+    SELECT u.n, u.prompt_id, a.word FROM _unreviewed u CROSS JOIN (SELECT DISTINCT word FROM _absolutes) a
+    -- A hyphen or an underscore joins a word to a name, as in read-only.
+    WHERE u.body LIKE '%' || a.word || '%' AND ' ' || lower(u.body) || ' ' GLOB '*[^a-z_-]' || a.word || '[^a-z_-]*'
+), unsaid AS MATERIALIZED (
+    SELECT a.* FROM (SELECT DISTINCT prompt_id, word FROM absolute) a CROSS JOIN prompts p ON p.id = a.prompt_id
+    WHERE p.source != 'remember' AND NOT EXISTS (
+        SELECT 1 FROM _absolutes s WHERE s.word = a.word
+        AND ' ' || lower(p.text_raw) || ' ' GLOB '*[^a-z]' || s.said || '[^a-z]*')
+)
+SELECT n, 1 AS rank, 'stronger than the words: ' || group_concat(word, ', ') AS reason
+FROM absolute WHERE (prompt_id, word) IN unsaid GROUP BY n
 UNION ALL
 SELECT s.n, 2, 'hard, from hedged words: ' || group_concat(h.words, ', ')
 FROM _rule_sentences s CROSS JOIN _hedges h
