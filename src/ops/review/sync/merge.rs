@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::local_tip;
+use super::settle::{in_ledger, settle};
 use crate::clock;
 use crate::error::Error as CoreError;
 use crate::format::config::{Config, FORMAT};
 use crate::format::layout;
 use crate::ledger::Ledger;
 use crate::ops::review::error::{Error, Result};
-use crate::ops::review::files::skill_name;
 use crate::ops::review::{log, range};
 use crate::ops::skills;
 use crate::record::text::count;
@@ -139,23 +139,6 @@ fn merged_tree(
     })?)
 }
 
-/// None where a person has to decide.
-fn settle(store: &Store, clash: &Clash) -> crate::error::Result<Option<Choice>> {
-    let path = in_ledger(store, &clash.path).unwrap_or_default();
-    let is_records = layout::record_folder(path).is_some();
-    Ok(match (clash.base, clash.ours, clash.theirs) {
-        _ if !clash.is_files || skill_name(path).is_some() => None,
-        // A hand edit outlives a revert. After an undo the records count as absent all the same.
-        (_, Some(_), None) if is_records => Some(Choice::Ours),
-        (_, None, Some(_)) if is_records => Some(Choice::Theirs),
-        (Some(base), Some(ours), Some(theirs)) => {
-            let [base, ours, theirs] = [store.blob(base)?, store.blob(ours)?, store.blob(theirs)?];
-            store.merge_text(&base, &ours, &theirs)?.map(Choice::Text)
-        }
-        _ => None,
-    })
-}
-
 fn explain(
     store: &Store,
     history: &History,
@@ -185,8 +168,4 @@ fn explain(
         here: side(ours, theirs, clash.ours),
         there: side(theirs, ours, clash.theirs),
     }
-}
-
-fn in_ledger<'a>(store: &Store, path: &'a str) -> Option<&'a str> {
-    path.strip_prefix(&store.path_in_repository(""))
 }

@@ -3,6 +3,7 @@
 mod join;
 mod merge;
 mod purged;
+mod settle;
 
 use std::time::Duration;
 
