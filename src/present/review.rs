@@ -52,61 +52,57 @@ pub fn sections(Review { meaning, skills, config, .. }: &Review) -> Vec<Section<
     listed.into_iter().chain(noise).filter(|section| !section.entries.is_empty()).collect()
 }
 
-    /// What changes, in a line for each kind of thing. None holds a person's words.
-    pub fn summary(review: &Review) -> Vec<String> {
-        let meaning = &review.meaning;
-        let (drops, noise) = (meaning.judges_drops().len(), meaning.exclusions.len());
-        let tallies: [(&str, &[(usize, &str)]); 5] = [
-            (
-                "Prompts",
-                &[
-                    (meaning.prompts_added, "added"),
-                    (meaning.prompts_removed, "removed"),
-                    (meaning.judged, "judged"),
-                    (meaning.requeued, "back in the queue"),
-                ],
-            ),
-            (
-                "Exclusions",
-                &[
-                    (drops, "by a judge"),
-                    (noise - drops, "as noise"),
-                    (meaning.restored.len(), "taken back"),
-                ],
-            ),
-            (
-                "Rules",
-                &[
-                    (meaning.rules_entering.len(), "entering"),
-                    (meaning.rules_leaving.len(), "leaving"),
-                ],
-            ),
-            (
-                "Decisions",
-                &[
-                    (meaning.decisions.len(), "made"),
-                    (meaning.decisions_removed.len(), "taken back"),
-                    (meaning.inert.len(), "left without effect"),
-                ],
-            ),
-            ("Skills", &[(review.skills.len(), "changed")]),
-        ];
-        let tallies = tallies.into_iter().filter_map(|(name, parts)| {
-            let parts = parts.iter().filter(|(n, _)| *n > 0);
-            let parts = Vec::from_iter(parts.map(|(n, what)| format!("{} {what}", number(*n))));
-            (!parts.is_empty()).then(|| format!("{name}: {}", parts.join(", ")))
-        });
-        let shift = |name, Shift { before, after }| match before == after {
-            true => format!("{name}: {}, unchanged", number(after)),
-            false => format!("{name}: {} → {}", number(before), number(after)),
-        };
-        let open =
-            [("Open items", meaning.unacknowledged), ("Open questions", meaning.open_questions)];
-        let open = open.into_iter().filter(|(_, shift)| shift.before != shift.after);
-        let shifts =
-            [("Hard rules (possibility_count)", meaning.possibility_count)].into_iter().chain(open);
-        tallies.chain(shifts.map(|(name, counts)| shift(name, counts))).collect()
-    }
+/// What changes, in a line for each kind of thing. None holds a person's words.
+pub fn summary(review: &Review) -> Vec<String> {
+    let meaning = &review.meaning;
+    let (drops, noise) = (meaning.judges_drops().len(), meaning.exclusions.len());
+    let tallies: [(&str, &[(usize, &str)]); 5] = [
+        (
+            "Prompts",
+            &[
+                (meaning.prompts_added, "added"),
+                (meaning.prompts_removed, "removed"),
+                (meaning.judged, "judged"),
+                (meaning.requeued, "back in the queue"),
+            ],
+        ),
+        (
+            "Exclusions",
+            &[
+                (drops, "by a judge"),
+                (noise - drops, "as noise"),
+                (meaning.restored.len(), "taken back"),
+            ],
+        ),
+        (
+            "Rules",
+            &[(meaning.rules_entering.len(), "entering"), (meaning.rules_leaving.len(), "leaving")],
+        ),
+        (
+            "Decisions",
+            &[
+                (meaning.decisions.len(), "made"),
+                (meaning.decisions_removed.len(), "taken back"),
+                (meaning.inert.len(), "left without effect"),
+            ],
+        ),
+        ("Skills", &[(review.skills.len(), "changed")]),
+    ];
+    let tallies = tallies.into_iter().filter_map(|(name, parts)| {
+        let parts = parts.iter().filter(|(n, _)| *n > 0);
+        let parts = Vec::from_iter(parts.map(|(n, what)| format!("{} {what}", number(*n))));
+        (!parts.is_empty()).then(|| format!("{name}: {}", parts.join(", ")))
+    });
+    let shift = |name, Shift { before, after }| match before == after {
+        true => format!("{name}: {}, unchanged", number(after)),
+        false => format!("{name}: {} → {}", number(before), number(after)),
+    };
+    let open = [("Open items", meaning.unacknowledged), ("Open questions", meaning.open_questions)];
+    let open = open.into_iter().filter(|(_, shift)| shift.before != shift.after);
+    let shifts =
+        [("Hard rules (possibility_count)", meaning.possibility_count)].into_iter().chain(open);
+    tallies.chain(shifts.map(|(name, counts)| shift(name, counts))).collect()
+}
 
 impl Rule {
     /// Where it binds.

@@ -121,31 +121,51 @@ impl<'a> Summary<'a> {
 }
 
 fn line<'a>(entry: Entry<'a>, projects: &Projects) -> Line<'a> {
-    let line = |id: &str, text: &str, notes| Line { id: id.to_owned(), text: excerpt(text, 400), notes, ..Line::default() };
+    let line = |id: &str, text: &str, notes| Line {
+        id: id.to_owned(),
+        text: excerpt(text, 400),
+        notes,
+        ..Line::default()
+    };
     match entry {
         Entry::Excluded(it) => {
             let mut notes = vec![projects.label(&it.project).to_owned(), show::date(it.at)];
             let reason = it.reason.as_deref().filter(|_| !it.noise);
             notes.extend(reason.map(|reason| format!("{}: {}", it.judged_by, show::line(reason))));
-            Line { is_said: true, is_excluded: true, ..line(it.prompt_id.as_str(), &it.text_raw, notes) }
+            Line {
+                is_said: true,
+                is_excluded: true,
+                ..line(it.prompt_id.as_str(), &it.text_raw, notes)
+            }
         }
         Entry::Flagged(it) => {
-            let notes = vec![show::sentence(&it.reasons), format!("You said “{}”", show::line(&it.text_raw))];
+            let notes = vec![
+                show::sentence(&it.reasons),
+                format!("You said “{}”", show::line(&it.text_raw)),
+            ];
             line(it.id.as_str(), &it.body, notes)
         }
-        Entry::Inert(it) => {
-            line(&it.item_id, &it.about, vec![show::change(&it.change, &it.value), it.reason.clone()])
-        }
+        Entry::Inert(it) => line(
+            &it.item_id,
+            &it.about,
+            vec![show::change(&it.change, &it.value), it.reason.clone()],
+        ),
         Entry::Rule(it) => {
-            let reach = if it.scope == Scope::Global { it.reach() } else { projects.label(&it.project) };
-            Line { tag: Some(it.weight.as_str()), ..line(it.id.as_str(), &it.body, vec![reach.to_owned()]) }
+            let reach =
+                if it.scope == Scope::Global { it.reach() } else { projects.label(&it.project) };
+            Line {
+                tag: Some(it.weight.as_str()),
+                ..line(it.id.as_str(), &it.body, vec![reach.to_owned()])
+            }
         }
         Entry::Decided(it) => {
             let mut notes = vec![show::change(&it.change, &it.value), it.made_by.clone()];
             notes.extend(it.why.as_deref().map(show::line));
             line(&it.target, &it.about, notes)
         }
-        Entry::Restored(it) => Line { is_said: true, ..line(it.prompt_id.as_str(), &it.text_raw, Vec::new()) },
+        Entry::Restored(it) => {
+            Line { is_said: true, ..line(it.prompt_id.as_str(), &it.text_raw, Vec::new()) }
+        }
         Entry::File(file) => Line { file: Some(file), ..Line::default() },
     }
 }

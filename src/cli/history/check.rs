@@ -35,7 +35,10 @@ pub fn run(context: &Context, args: &Args) -> Result {
         for diagnostic in &report.diagnostics {
             print(diagnostic)?;
             if annotates {
-                ui::out(annotation(diagnostic, &ledger.store().path_in_repository(&diagnostic.file)))?;
+                ui::out(annotation(
+                    diagnostic,
+                    &ledger.store().path_in_repository(&diagnostic.file),
+                ))?;
             }
         }
         let (errors, warnings) = (count(report.errors, "error"), count(report.warnings, "warning"));

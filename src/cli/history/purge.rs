@@ -70,6 +70,19 @@ fn warn_of_copies(purged: &Purged, dry_run: bool) {
         ));
         ui::hint("If the secret is among them, name it with --words.");
     }
+    if !purged.stays_in.is_empty() {
+        let places = Vec::from_iter(purged.stays_in.iter().map(String::as_str)).join(", ");
+        ui::warn(format!("the words stay in ids and names, which cannot change: {places}"));
+    }
+    if purged.projects_renamed > 0 {
+        ui::warn(format!(
+            "the words name {}. Under the purged name its rules no longer reach its folder, and a new conversation there brings the name back",
+            count(purged.projects_renamed, "project")
+        ));
+        ui::hint(
+            "`heeded projects --exclude GLOB` keeps the folder out; a glob need not spell the words.",
+        );
+    }
     if dry_run {
         return;
     }

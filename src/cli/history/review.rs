@@ -71,7 +71,10 @@ impl Page {
     fn list(&self, Section { title, noise, entries }: &Section) -> Result {
         let most = if noise.is_some() { 3 } else { 40 };
         ui::out("")?;
-        ui::styled(&[(ui::BOLD, &one_line(title)), (ui::DIM, &format!(" ({})", number(entries.len())))])?;
+        ui::styled(&[
+            (ui::BOLD, &one_line(title)),
+            (ui::DIM, &format!(" ({})", number(entries.len()))),
+        ])?;
         let mut table = Table::new(&[]);
         for entry in &entries[..self.shown(entries.len(), most)] {
             let (id, text) = match *entry {
@@ -79,23 +82,33 @@ impl Page {
                     diff(file)?;
                     continue;
                 }
-                Entry::Excluded(it) if it.noise => (it.prompt_id.as_str(), excerpt(&it.text_raw, 160)),
+                Entry::Excluded(it) if it.noise => {
+                    (it.prompt_id.as_str(), excerpt(&it.text_raw, 160))
+                }
                 Entry::Excluded(it) => {
                     let reason = one_line(it.reason.as_deref().unwrap_or("none given"));
-                    (it.prompt_id.as_str(), format!("{}\nreason: {reason}", excerpt(&it.text_raw, 400)))
+                    (
+                        it.prompt_id.as_str(),
+                        format!("{}\nreason: {reason}", excerpt(&it.text_raw, 400)),
+                    )
                 }
                 Entry::Flagged(it) => {
                     let (body, said) = (one_line(&it.body), excerpt(&it.text_raw, 200));
                     (it.id.as_str(), format!("{body}\nsaid: {said}\ndoubt: {}", it.reasons))
                 }
-                Entry::Inert(it) => {
-                    (&*it.item_id, format!("{} on “{}”: {}", it.change, excerpt(&it.about, 80), it.reason))
-                }
-                Entry::Rule(it) => {
-                    (it.id.as_str(), format!("{} ({}, {})", one_line(&it.body), it.weight, it.reach()))
-                }
+                Entry::Inert(it) => (
+                    &*it.item_id,
+                    format!("{} on “{}”: {}", it.change, excerpt(&it.about, 80), it.reason),
+                ),
+                Entry::Rule(it) => (
+                    it.id.as_str(),
+                    format!("{} ({}, {})", one_line(&it.body), it.weight, it.reach()),
+                ),
                 Entry::Decided(it) => {
-                    let why = it.why.as_ref().map_or(String::new(), |why| format!(": {}", excerpt(why, 120)));
+                    let why = it
+                        .why
+                        .as_ref()
+                        .map_or(String::new(), |why| format!(": {}", excerpt(why, 120)));
                     let (what, about) = (excerpt(&it.what(), 120), excerpt(&it.about, 80));
                     (&*it.target, format!("{what} on “{about}” by {}{why}", it.made_by))
                 }

@@ -49,7 +49,8 @@ pub fn misquoted(index: &Index, is_quoted: fn(&str, &str) -> bool) -> Result<Vec
 
 /// The file and the `text_raw` of each record of a prompt.
 pub fn prompt_records(index: &Index, id: &str) -> Result<Vec<(String, String)>> {
-    const SQL: &str = "SELECT f.path, p.text_raw FROM _prompts p JOIN _files f ON f.n = p.file WHERE p.id = ?1";
+    const SQL: &str =
+        "SELECT f.path, p.text_raw FROM _prompts p JOIN _files f ON f.n = p.file WHERE p.id = ?1";
     index.rows(SQL, [id])
 }
 
@@ -118,7 +119,10 @@ pub fn records_by(index: &Index, kind: Author, names: &[String]) -> Result<Vec<(
              SELECT file, id FROM _changes WHERE kind = 'set_aside' AND author IN (SELECT value FROM json_each(?1))"
         }
     };
-    index.rows(&format!("SELECT f.path, r.id FROM ({records}) r JOIN _files f ON f.n = r.file"), [names])
+    index.rows(
+        &format!("SELECT f.path, r.id FROM ({records}) r JOIN _files f ON f.n = r.file"),
+        [names],
+    )
 }
 
 /// The name and the columns of each public table and view.

@@ -84,7 +84,10 @@ fn stage(ledger: &Ledger, tx: &Transaction, target: &Target) -> Result<Vec<Entry
         Target::Model(given) => {
             let model = known(ledger, &history, Author::Model, given)?;
             reversal.forget(&records_by(ledger.index(), Author::Model, &model)?)?;
-            (format!("what {} judged", model.join(", ")), commits_by(&history, Author::Model, &model))
+            (
+                format!("what {} judged", model.join(", ")),
+                commits_by(&history, Author::Model, &model),
+            )
         }
     };
     let gone = reversal.stage(tx)?;

@@ -97,7 +97,8 @@ fn entry(entry: &Entry) -> String {
             format!("{}\n  - reason: {reason}\n", said(it, 400))
         }
         Entry::Flagged(it) => {
-            let (body, said, doubt) = (code(&it.body, 200), code(&it.text_raw, 200), code(&it.reasons, 160));
+            let (body, said, doubt) =
+                (code(&it.body, 200), code(&it.text_raw, 200), code(&it.reasons, 160));
             format!("- {} {body}\n  - said: {said}\n  - doubt: {doubt}\n", id(it.id.as_str()))
         }
         Entry::Inert(it) => format!("- {} on {}: {}\n", it.change, code(&it.about, 120), it.reason),
@@ -106,7 +107,9 @@ fn entry(entry: &Entry) -> String {
             format!("- {} **{}** {body} in {reach}\n", id(it.id.as_str()), it.weight)
         }
         Entry::Decided(it) => decision(it),
-        Entry::Restored(it) => format!("- {} {}\n", id(it.prompt_id.as_str()), code(&it.text_raw, 200)),
+        Entry::Restored(it) => {
+            format!("- {} {}\n", id(it.prompt_id.as_str()), code(&it.text_raw, 200))
+        }
         Entry::File(it) => diff(it),
     }
 }

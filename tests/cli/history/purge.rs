@@ -159,3 +159,34 @@ fn sync_refuses_history_from_before_the_purge_until_every_clone_has_purged() {
     assert_eq!((a.tables(), a.live().len()), (b.tables(), 3));
     assert_eq!([copies(&a), copies(&b)].concat(), [""; 0]);
 }
+
+#[test]
+fn named_words_leave_a_projects_name_and_what_must_stay_is_named() {
+    let s = Sandbox::new();
+    s.ok(&[
+        "import",
+        &s.write("a.jsonl", transcript("a", &format!("/code/{SECRET}"), &["Use pnpm."])),
+    ]);
+    s.ok(&["purge", "--words", SECRET, "--yes"]).says("the words name 1 project");
+    assert_eq!(copies(&s), [""; 0]);
+
+    s.say("quiet-otter", &["Use npm."]);
+    let purged = s.json(&["purge", "--words", "quiet-otter", "--yes"]);
+    assert_eq!(purged["stays_in"], json!(["the field session", "the name of a file"]));
+    s.assert_sound();
+}
+
+#[test]
+fn named_words_stay_out_when_their_conversation_grows() {
+    let s = Sandbox::new();
+    let whole = conversation(4);
+    let end = whole.match_indices('\n').map(|(at, _)| at).find(|&at| whole[..at].contains(PHRASE));
+    s.ok(&["import", &s.write("a.jsonl", &whole[..=end.unwrap()])]);
+    s.ok(&["purge", "--words", SECRET, "--words", PHRASE, "--yes"]);
+    s.ok(&["import", &s.write("a.jsonl", &whole)]);
+    assert_eq!(copies(&s), [""; 0]);
+    assert!(
+        s.column("SELECT reply FROM prompts ORDER BY turn")[1].contains("I will use (purged).")
+    );
+    s.ok(&["check"]);
+}

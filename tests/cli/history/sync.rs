@@ -202,8 +202,14 @@ fn what_both_clones_added_by_command_merges() {
     let b = clone_of(&a.publish());
     for (s, day) in [(&a, "01"), (&b, "02")] {
         let arrived = format!("created_at: 2026-05-{day}\n");
-        s.write("ledger/candidates/ports.md", format!("---\ntrigger: ports\n{arrived}---\nBind port 0.\n"));
-        s.write("ledger/canon/ports.md", skill("ports", "Bind port 0.").replace("version", &(arrived + "version")));
+        s.write(
+            "ledger/candidates/ports.md",
+            format!("---\ntrigger: ports\n{arrived}---\nBind port 0.\n"),
+        );
+        s.write(
+            "ledger/canon/ports.md",
+            skill("ports", "Bind port 0.").replace("version", &(arrived + "version")),
+        );
         s.commit_all("Learn about ports");
         s.ok(&["projects", "--exclude", &format!("/private/{day}")]);
     }
@@ -211,7 +217,10 @@ fn what_both_clones_added_by_command_merges() {
         s.ok(&["sync"]);
     }
     assert_eq!(a.tip(), b.tip());
-    assert!(a.git(&["show", "HEAD:heeded.toml"]).contains(r#"exclude = ["/private/02", "/private/01"]"#));
+    assert!(
+        a.git(&["show", "HEAD:heeded.toml"])
+            .contains(r#"exclude = ["/private/02", "/private/01"]"#)
+    );
     assert!(a.git(&["show", "HEAD:canon/ports.md"]).contains("2026-05-01"));
     a.assert_sound();
 }

@@ -109,7 +109,8 @@ impl State {
 }
 
 pub fn exclusions(index: &Index, prompts: &HashSet<String>) -> Result<Vec<Exclusion>> {
-    const SQL: &str = "SELECT x.* FROM json_each(?1) id CROSS JOIN exclusions x ON x.prompt_id = id.value
+    const SQL: &str =
+        "SELECT x.* FROM json_each(?1) id CROSS JOIN exclusions x ON x.prompt_id = id.value
         ORDER BY x.at DESC, x.prompt_id";
     index.rows(SQL, [prompts])
 }

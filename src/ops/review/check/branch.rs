@@ -16,7 +16,11 @@ use crate::record::text::count;
 use crate::record::text_hash;
 
 /// Also puts into `fresh` the id of each record that the branch wrote or edited.
-pub fn diagnostics(ledger: &Ledger, base: &str, fresh: &mut HashSet<String>) -> Result<Vec<Diagnostic>> {
+pub fn diagnostics(
+    ledger: &Ledger,
+    base: &str,
+    fresh: &mut HashSet<String>,
+) -> Result<Vec<Diagnostic>> {
     let (store, head) = (ledger.store(), ledger.snapshot());
     let base = store.revision(base)?;
     let history = store.history(base.commit.into_iter().chain(head.commit))?;

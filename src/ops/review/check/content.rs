@@ -72,8 +72,9 @@ fn inspect(path: &str, bytes: &[u8], is_broken: bool) -> (Vec<Diagnostic>, Vec<C
     diagnostics.extend(conflict(path, &text));
     if let Some((_, name)) = SkillFolder::of(path) {
         let faults = skill::faults(name, bytes).into_iter();
-        diagnostics
-            .extend(faults.map(|fault| Diagnostic::error("skill", path, fault.line, fault.message)));
+        diagnostics.extend(
+            faults.map(|fault| Diagnostic::error("skill", path, fault.line, fault.message)),
+        );
     }
     let mut claims = Vec::new();
     for record in parsed.iter().flatten() {

@@ -66,7 +66,8 @@ pub fn check(ledger: &Ledger, base: Option<&str>) -> Result<Report> {
     }
     diagnostics.extend(references::diagnostics(ledger, &fresh)?);
     diagnostics.extend(around_the_files(ledger)?);
-    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+    let errors =
+        diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
     let (warnings, diagnostics) = (diagnostics.len() - errors, Vec::from_iter(diagnostics));
     Ok(Report { files: files.len(), errors, warnings, diagnostics })
 }
@@ -86,7 +87,8 @@ fn around_the_files(ledger: &Ledger) -> Result<Vec<Diagnostic>> {
             None => "has uncommitted edits, which don't count yet".to_owned(),
         };
         let edited = store.uncommitted(&layout::TOP_LEVEL)?.into_iter();
-        diagnostics.extend(edited.map(|path| Diagnostic::warning("uncommitted", &path, 1, &message)));
+        diagnostics
+            .extend(edited.map(|path| Diagnostic::warning("uncommitted", &path, 1, &message)));
     }
     for skipped in skills::candidates::queue(ledger)?.skipped {
         let path = format!("candidates/{}", skipped.file);

@@ -19,7 +19,9 @@ pub fn in_file(path: &str, text: &str, records: Option<&[Value]>) -> Vec<Diagnos
     let Some(records) = records else {
         let line = |at: usize| 1 + text[..at].matches('\n').count();
         let found = secret::find(text).into_iter();
-        return found.map(|it| diagnostic(path, line(it.span.start), "this line", it.kind)).collect();
+        return found
+            .map(|it| diagnostic(path, line(it.span.start), "this line", it.kind))
+            .collect();
     };
     let mut diagnostics = Vec::new();
     for record in records {
@@ -60,7 +62,9 @@ pub fn in_commits(store: &Store, commits: &[&Commit]) -> Result<Vec<Diagnostic>>
         let bytes = blobs.read(*blob)?;
         let parsed = layout::record_folder(path).and_then(|_| records(&bytes));
         let mut found = in_file(path, &readable(&bytes), parsed.as_deref());
-        found.iter_mut().for_each(|diagnostic| diagnostic.message += &format!(" in commit {commit}"));
+        found
+            .iter_mut()
+            .for_each(|diagnostic| diagnostic.message += &format!(" in commit {commit}"));
         Ok(found)
     });
     diagnostics.extend(in_files.collect::<Result<Vec<_>>>()?.into_iter().flatten());

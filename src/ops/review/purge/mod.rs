@@ -1,6 +1,7 @@
 //! Removes a prompt's words from the files, the index and all of history: the one exception to
 //! immutability. The tombstone is committed first, so a purge that was cut short can be run again.
 
+mod again;
 mod scrub;
 mod subject;
 
@@ -12,6 +13,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use walkdir::WalkDir;
 
+pub use again::keep_purged;
+
 use self::scrub::Scrubber;
 use self::subject::Subject;
 use super::error::{Error, Result};
@@ -20,8 +23,8 @@ use crate::error::At;
 use crate::format::layout;
 use crate::index::query::history;
 use crate::ledger::{Ledger, Written};
-use crate::ops::corpus::Decisions;
 use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::{Decisions, projects};
 use crate::record::{Decision, PromptId};
 use crate::store::{JsonDir, Message, ObjectId, Replacements, Store, Transaction, disk};
 
@@ -39,6 +42,10 @@ pub struct Purged {
     pub commits_rewritten: usize,
     /// Other prompts, skills and candidates that hold some of the same words, and keep them.
     pub also_in: Vec<String>,
+    /// The ids and names in which text given with `--words` stays, since they must keep their meaning.
+    pub stays_in: BTreeSet<String>,
+    /// How many projects have that text in their name, and so get another.
+    pub projects_renamed: usize,
     /// The branches of remotes that are known to have the words.
     pub remote_branches: Vec<String>,
     pub remotes: Vec<String>,
@@ -70,15 +77,24 @@ impl Plan {
         refuse_untracked(store, &scrubber)?;
         let blobs = store.blobs();
         let scrubbed = files.par_iter().map(|(path, id)| {
-            Ok(scrubber.file(path, &blobs.read(*id)?).map(|content| (path, (*id, content))))
+            let bytes = blobs.read(*id)?;
+            let content = scrubber.file(path, &bytes);
+            let left =
+                content.as_ref().map_or(Some(&bytes), Option::as_ref).filter(|_| !named.is_empty());
+            let remains = left.map(|left| scrubber.remains(path, left)).unwrap_or_default();
+            Ok((content.map(|content| (path, (*id, content))), remains))
         });
-        let scrubbed = scrubbed.collect::<Result<Vec<_>>>()?.into_iter().flatten();
-        let (paths, blobs): (BTreeSet<&String>, Replacements) = scrubbed.unzip();
+        let (scrubbed, remains): (Vec<_>, Vec<_>) = scrubbed.collect::<Result<_>>()?;
+        let (paths, blobs): (BTreeSet<&String>, Replacements) =
+            scrubbed.into_iter().flatten().unzip();
+        let projects = projects::names(ledger.index())?.into_iter();
         let report = Purged {
             prompt_ids: scrubber.subject.prompts.keys().cloned().collect(),
             items: scrubber.subject.items.len(),
             files: paths.into_iter().cloned().collect(),
             also_in: also_in(ledger, &scrubber)?,
+            stays_in: remains.into_iter().flatten().collect(),
+            projects_renamed: projects.filter(|name| scrubber.without_named(name) != *name).count(),
             remotes: store.remotes(),
             ..Purged::default()
         };

@@ -10,11 +10,12 @@ use crate::ops::review::files::{readable, records};
 use crate::record::text_hash;
 
 /// The fields that hold words. The others are ids, names and times, which must keep their meaning.
-const PROSE: [&str; 18] = [
+const PROSE: [&str; 19] = [
     "about",
     "body",
     "context",
     "description",
+    "evidence",
     "excerpt",
     "note",
     "notes",
@@ -30,6 +31,9 @@ const PROSE: [&str; 18] = [
     "topic",
     "why",
 ];
+/// The person's own words and where they were said, which lose only the text that was named.
+const VERBATIM: [&str; 7] =
+    ["text_raw", "text_clean", "cwd", "root", "remote", "project", "source_file"];
 
 pub struct Scrubber {
     pub subject: Subject,
@@ -58,7 +62,20 @@ impl Scrubber {
         }
         let header = text.lines().next().filter(|line| line.starts_with('#'));
         let header = header.map(|line| self.without_named(line) + "\n").unwrap_or_default();
-        Some((!kept.is_empty()).then(|| (header + &yaml::to_string(&kept)).into_bytes()))
+        let left = (!kept.is_empty()).then(|| (header + &yaml::to_string(&kept)).into_bytes());
+        (left.as_deref() != Some(bytes)).then_some(left)
+    }
+
+    /// Where named text stays in a scrubbed file: its name, or fields such as `session`.
+    pub fn remains(&self, path: &str, bytes: &[u8]) -> Vec<String> {
+        let text = readable(bytes);
+        let holding = text.lines().filter(|line| self.without_named(line) != *line);
+        let fields = holding
+            .map(|line| line.trim_start_matches([' ', '-']).split(':').next().unwrap_or_default());
+        let is_in_name =
+            self.named.iter().any(|named| path.contains(&named.to_lowercase().replace(' ', "-")));
+        let name = is_in_name.then(|| "the name of a file".to_owned());
+        fields.map(|key| format!("the field {}", self.without_named(key))).chain(name).collect()
     }
 
     /// A document or a commit's message. A skill's name and a trailer stay, or they would break.
@@ -118,9 +135,7 @@ impl Scrubber {
 
     fn value(&self, key: &str, value: &mut Value, echoes: Option<&PurgedPhrases>) {
         match value {
-            Value::String(text) if ["text_raw", "text_clean"].contains(&key) => {
-                *text = self.without_named(text)
-            }
+            Value::String(text) if VERBATIM.contains(&key) => *text = self.without_named(text),
             Value::String(text) if PROSE.contains(&key) => {
                 *text = self.without_named(text);
                 // A person may give any words as the reason for a decision about anything.

@@ -76,7 +76,9 @@ fn ids(
     let (index, given) = (ledger.index(), given.trim());
     let unknown = match resolve::any(index, given) {
         Ok(Id::Prompt(prompt)) => return history::prompt_ids(index, prompt.as_str()),
-        Ok(Id::Item(item)) => return history::prompt_ids(index, views::item(index, &item)?.prompt_id.as_str()),
+        Ok(Id::Item(item)) => {
+            return history::prompt_ids(index, views::item(index, &item)?.prompt_id.as_str());
+        }
         Err(unknown @ Error::UnknownId { .. }) if !given.is_empty() => unknown,
         Err(error) => return Err(error),
     };

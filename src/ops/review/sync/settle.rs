@@ -34,7 +34,8 @@ pub fn settle(store: &Store, clash: &Clash) -> Result<Option<Choice>> {
     };
     let is_valid = |config: &Vec<u8>| Config::parse(config).is_ok();
     let by_keys = || merge_config([&base, &ours, &theirs].map(|it| readable(it))).filter(is_valid);
-    let merged = if path == layout::CONFIG { by_lines.filter(is_valid).or_else(by_keys) } else { by_lines };
+    let merged =
+        if path == layout::CONFIG { by_lines.filter(is_valid).or_else(by_keys) } else { by_lines };
     Ok(merged.map(Choice::Text))
 }
 
@@ -54,7 +55,8 @@ fn merge_config(sides: [String; 3]) -> Option<Vec<u8>> {
 /// Lists are sets, so both sides' additions and removals count. None if one value went two ways.
 fn merge_setting(base: &Item, ours: &mut Item, theirs: &Item) -> Option<()> {
     let plain = |item: &Item| Some(item.clone().into_value().ok()?.decorated("", "").to_string());
-    let list = |item: &Item| item.as_array().cloned().or_else(|| Some(Array::from_iter([item.as_str()?])));
+    let list =
+        |item: &Item| item.as_array().cloned().or_else(|| Some(Array::from_iter([item.as_str()?])));
     let has = |list: &Array, text: Option<&str>| list.iter().any(|it| it.as_str() == text);
     if plain(theirs) == plain(base) || plain(theirs) == plain(ours) {
         return Some(());
@@ -67,9 +69,11 @@ fn merge_setting(base: &Item, ours: &mut Item, theirs: &Item) -> Option<()> {
             merge_setting(base, &mut ours[key], theirs)?;
         }
     } else if ours.is_array() || theirs.is_array() {
-        let (base, mut merged, theirs) = (list(base).unwrap_or_default(), list(ours)?, list(theirs)?);
+        let (base, mut merged, theirs) =
+            (list(base).unwrap_or_default(), list(ours)?, list(theirs)?);
         merged.retain(|it| has(&theirs, it.as_str()) || !has(&base, it.as_str()));
-        let added = theirs.iter().filter(|it| !has(&base, it.as_str()) && !has(&merged, it.as_str()));
+        let added =
+            theirs.iter().filter(|it| !has(&base, it.as_str()) && !has(&merged, it.as_str()));
         merged.extend(Vec::from_iter(added.filter_map(|it| it.as_str())));
         *ours = toml_edit::value(merged);
     } else {
@@ -92,8 +96,10 @@ mod tests {
     #[test]
     fn both_sides_of_a_config_have_their_way_unless_one_value_went_two_ways() {
         let base = "[projects]\nexclude = ['a', 'b']\n[projects.aliases]\nold = 'o'";
-        let ours = "[projects]\nexclude = ['a', 'b', 'c']\n[projects.aliases]\nold = 'o'\nshop = 'x'";
-        let theirs = "read_only = true\n[projects]\nexclude = ['b', 'd']\n[projects.aliases]\nshop = ['y']";
+        let ours =
+            "[projects]\nexclude = ['a', 'b', 'c']\n[projects.aliases]\nold = 'o'\nshop = 'x'";
+        let theirs =
+            "read_only = true\n[projects]\nexclude = ['b', 'd']\n[projects.aliases]\nshop = ['y']";
         let both = "read_only = true\n[projects]\nexclude = ['b', 'c', 'd']\n[projects.aliases]\nshop = ['x', 'y']";
         assert_eq!(merged([base, ours, theirs]), both.parse().ok());
         assert_eq!(merged(["", "[limits]\nreply = 1", "[limits]\nreply = 2"]), None);
