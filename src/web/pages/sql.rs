@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use crate::error::Error;
 use crate::format::csv;
-use crate::index::Answer;
 use crate::index::query::history;
+use crate::index::{Answer, apart};
 use crate::ledger::Ledger;
 use crate::record::text;
 use crate::web::error::{HttpError, Result};
@@ -55,8 +55,8 @@ impl Table {
 pub fn show(_: &Site, ledger: &mut Ledger, Params { q }: &Params) -> Result<Page> {
     let schema = history::schema(ledger.index())?;
     let started = Instant::now();
-    let outcome = given(q).map(|sql| ledger.index_mut().query(sql, TIME_LIMIT, table));
-    if let Some(Err(error @ Error::Index(_))) = outcome {
+    let outcome = given(q).map(|sql| apart::query(ledger.store().dir(), sql, TIME_LIMIT, table));
+    if let Some(Err(error @ Error::DamagedIndex(_))) = outcome {
         return Err(error.into());
     }
     let milliseconds = started.elapsed().as_millis().try_into().unwrap_or(usize::MAX);
@@ -76,7 +76,7 @@ fn table(mut answer: Answer<'_>) -> Result<Table, Error> {
 
 /// The whole answer, or a refusal: never a file that is cut short.
 pub fn csv(ledger: &mut Ledger, Params { q }: &Params) -> Result<Response> {
-    let file = ledger.index_mut().query(q, TIME_LIMIT, |answer| {
+    let file = apart::query(ledger.store().dir(), q, TIME_LIMIT, |answer| {
         let (mut writer, mut size) = (csv::Writer::new(Vec::new(), &answer.columns)?, 0);
         for row in answer {
             let row = row?;

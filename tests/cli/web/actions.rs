@@ -107,6 +107,6 @@ fn an_exclusion_is_vetoed_on_its_review_branch() {
     server.page("").says("a branch to review");
     server.page("changes?branch=review%2Fa%26b").says("2 excluded").says("tick 4");
     server.post("restore", &[("id", &ids[0]), ("branch", "review/a&b")]).expect(303);
-    server.page("changes?branch=review%2Fa%26b").says("1 excluded").says("No longer excluded");
+    server.page("changes?branch=review%2Fa%26b").says("1 excluded").says("Restored");
     assert_eq!(sandbox.git(&["rev-parse", "HEAD"]), head);
 }
