@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::{Diagnostic, text};
-use crate::record::{Kind, Scope, Status, Weight};
+use crate::record::{Class, ClosedAs, Kind, Pattern, Scope, Status, Weight};
 
 /// The largest judged file, in bytes.
 pub const LIMIT: u64 = 256 << 20;
@@ -19,11 +19,22 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text_clean: Option<String>,
     pub items: Vec<EntryItem>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub closes: Vec<EntryClosing>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct EntryClosing {
+    pub item_id: String,
+    pub status: ClosedAs,
+    pub evidence: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct EntryItem {
     pub kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<Class>,
     pub body: String,
     pub weight: Weight,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -38,6 +49,8 @@ pub struct EntryItem {
     pub quote: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scope: Option<Scope>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub broken_by: Vec<Pattern>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub suggested_global: Option<bool>,
@@ -53,7 +66,15 @@ pub struct EntryFault {
     pub message: String,
 }
 
-/// An entry as far as it could be read. With any fault it is only good for finding more faults.
+impl EntryFault {
+    /// Whether it is in a pattern or a closing, without which the entry still stands.
+    pub fn is_in_an_extra(&self) -> bool {
+        self.field.starts_with("closes") || self.field.contains(".broken_by")
+    }
+}
+
+/// An entry as far as it could be read. A pattern or a closing that could not be read is left out.
+/// With any other fault it is only good for finding more faults.
 #[derive(Debug)]
 pub struct Parsed {
     pub entry: Entry,
@@ -143,6 +164,9 @@ pub fn entry(value: Value, position: usize) -> Parsed {
     if items.as_ref().is_some_and(Vec::is_empty) {
         fields.fault("items", "is empty; a prompt worth nothing gets one dropped thought");
     }
+    let closes = (fields.list("closes").into_iter().enumerate())
+        .filter_map(|(n, value)| closing(Fields::new(value, format!("closes[{n}]."), &mut faults)))
+        .collect();
     let items = (items.into_iter().flatten().enumerate())
         .map(|(n, value)| item(Fields::new(value, format!("items[{n}]."), &mut faults)))
         .collect();
@@ -150,7 +174,13 @@ pub fn entry(value: Value, position: usize) -> Parsed {
     let faults = (faults.into_iter())
         .map(|(field, message)| EntryFault { prompt_id: prompt_id.clone(), field, message })
         .collect();
-    Parsed { entry: Entry { prompt_id, text_clean, items }, faults }
+    Parsed { entry: Entry { prompt_id, text_clean, items, closes }, faults }
+}
+
+fn closing(mut fields: Fields<'_>) -> Option<EntryClosing> {
+    let (item_id, status) = (fields.required::<String>("item_id"), fields.required("status"));
+    let evidence = fields.required("evidence")?;
+    Some(EntryClosing { item_id: item_id?.trim().to_owned(), status: status?, evidence })
 }
 
 fn item(mut fields: Fields<'_>) -> EntryItem {
@@ -162,8 +192,13 @@ fn item(mut fields: Fields<'_>) -> EntryItem {
     } else {
         fields.required("kind")
     };
+    let broken_by = (fields.list("broken_by").into_iter().enumerate())
+        .filter_map(|(n, value)| fields.parse(&format!("broken_by[{n}]"), value))
+        .collect();
     let item = EntryItem {
         kind: kind.unwrap_or(Kind::Parameter),
+        class: fields.optional("class"),
+        broken_by,
         body: fields.required("body").unwrap_or_default(),
         weight: fields.required("weight").unwrap_or(Weight::Retracted),
         status: fields.optional("status"),
@@ -180,6 +215,16 @@ fn item(mut fields: Fields<'_>) -> EntryItem {
     if item.resolved_to.is_some() && !item.kind.constrains() {
         let message = format!("is only for what constrains, and a {} does not", item.kind);
         fields.fault("resolved_to", message);
+    }
+    if let Some((class, kind)) = item.class.zip(kind).filter(|(class, kind)| class.kind() != *kind)
+    {
+        fields.fault(
+            "class",
+            format!("{class} is only for a {}, and this is a {kind}", class.kind()),
+        );
+    }
+    if !item.broken_by.is_empty() && item.kind != Kind::Parameter {
+        fields.fault("broken_by", format!("is only for a parameter, and this is a {}", item.kind));
     }
     item
 }
@@ -210,8 +255,20 @@ impl<'a> Fields<'a> {
     }
 
     fn optional<T: DeserializeOwned>(&mut self, field: &str) -> Option<T> {
-        let value = serde_json::from_value(self.map.remove(field)?);
-        value.map_err(|error| self.fault(field, error)).ok()
+        let value = self.map.remove(field)?;
+        self.parse(field, value)
+    }
+
+    /// A lone object is a list of one.
+    fn list(&mut self, field: &str) -> Vec<Value> {
+        match self.map.remove(field) {
+            Some(Value::Array(list)) => list,
+            other => Vec::from_iter(other),
+        }
+    }
+
+    fn parse<T: DeserializeOwned>(&mut self, field: &str, value: Value) -> Option<T> {
+        serde_json::from_value(value).map_err(|error| self.fault(field, error)).ok()
     }
 
     fn required<T: DeserializeOwned>(&mut self, field: &str) -> Option<T> {

@@ -37,6 +37,8 @@ impl Work {
     pub fn touch(&mut self, db: &Connection, file: i64, path: &str) -> Result<()> {
         const JUDGED: &str =
             "INSERT OR IGNORE INTO temp.rejudged SELECT prompt FROM _judgements WHERE file = ?1";
+        const CLOSED: &str = "INSERT OR IGNORE INTO temp.rejudged
+            SELECT i.prompt_id FROM _closings c CROSS JOIN items i ON i.id = c.item WHERE c.file = ?1";
         const CHANGED: &str =
             "INSERT OR IGNORE INTO temp.targets SELECT target, kind FROM _changes WHERE file = ?1";
         if skills::is_indexed(path) {
@@ -48,7 +50,7 @@ impl Work {
         self.places |= matches!(folder, Some(Prompt::FOLDER) | None);
         let notes: &[&str] = match folder {
             Some(Prompt::FOLDER) => &[],
-            Some(Judgement::FOLDER) => &[JUDGED, CHANGED],
+            Some(Judgement::FOLDER) => &[JUDGED, CLOSED, CHANGED],
             _ => &[CHANGED],
         };
         for sql in notes {
@@ -103,6 +105,9 @@ fn corpus(db: &Connection, work: &Work) -> Result<()> {
     db.execute_batch(include_str!("sql/derive_rejudged.sql"))?;
     run_for("judged", include_str!("sql/forget_items.sql"))?;
     db.execute_batch(include_str!("sql/derive_items.sql"))?;
+    if db.prepare("SELECT 1 FROM _closings")?.exists([])? {
+        db.execute_batch(include_str!("sql/derive_closings.sql"))?;
+    }
     run_for("stale_items", include_str!("sql/derive_decisions.sql"))?;
     rules::derive(db)?;
     db.execute_batch(include_str!("sql/derive_lists.sql"))?;

@@ -89,6 +89,7 @@ pub fn remove(db: &Connection, path: &str, work: &mut Work) -> Result<()> {
         Some(Judgement::FOLDER) => &[
             "DELETE FROM _items WHERE judgement IN (SELECT n FROM _judgements WHERE file = ?1)",
             "DELETE FROM _judgements WHERE file = ?1",
+            "DELETE FROM _closings WHERE file = ?1",
         ],
         _ => &[],
     };

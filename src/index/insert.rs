@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use super::derive::Work;
 use super::fold;
 use crate::error::Result;
-use crate::record::{Change, Decision, Judgement, Link, Prompt};
+use crate::record::{Change, Class, Decision, Judgement, Link, Prompt};
 
 #[rustfmt::skip]
 pub fn prompts(db: &Connection, file: i64, prompts: &[(Prompt, i64)], work: &mut Work) -> Result<()> {
@@ -60,7 +60,7 @@ pub fn prompts(db: &Connection, file: i64, prompts: &[(Prompt, i64)], work: &mut
 #[rustfmt::skip]
 pub fn judgements(db: &Connection, file: i64, judgements: &[Judgement], work: &mut Work) -> Result<()> {
     let mut insert = db.prepare_cached("INSERT INTO _judgements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-    let mut insert_item = db.prepare_cached("INSERT INTO _items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert_item = db.prepare_cached("INSERT INTO _items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     for j in judgements {
         let (n, id, at) = (work.next_number(), j.id.as_str(), j.at.as_millisecond());
         let replaces = (!j.replaces.is_empty()).then(|| serde_json::json!(j.replaces).to_string());
@@ -71,7 +71,13 @@ pub fn judgements(db: &Connection, file: i64, judgements: &[Judgement], work: &m
             insert_item.execute(params![
                 work.next_number(), n, i.id.as_str(), position, i.kind.as_str(), i.body, i.weight.as_str(),
                 i.status.as_str(), i.status_reason, i.resolved_to, i.topic, i.quote, i.scope.as_str(),
-                i.suggested_global, i.acked_at.map(|at| at.as_second()),
+                i.suggested_global, i.acked_at.map(|at| at.as_second()), i.class().map(Class::as_str),
+                (!i.broken_by.is_empty()).then(|| serde_json::json!(i.broken_by).to_string()),
+            ])?;
+        }
+        for c in &j.closes {
+            db.prepare_cached("INSERT INTO _closings VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute(params![
+                file, n, j.prompt.as_str(), c.item.as_str(), c.status.as_str(), c.evidence, c.keep || j.keep,
             ])?;
         }
         if j.is_vetoed() {

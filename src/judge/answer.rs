@@ -5,7 +5,7 @@ use super::retry::Verdict;
 use crate::format::judged::{self, Entry, EntryItem, Parsed};
 use crate::index::query::judging::PromptRow;
 use crate::model::Reply;
-use crate::record::{Kind, Scope, text};
+use crate::record::{Class, Kind, Scope, text};
 
 pub(super) struct Answer {
     pub entries: Vec<Entry>,
@@ -50,14 +50,21 @@ pub(super) fn read<'a>(reply: &Reply, prompts: impl Iterator<Item = &'a PromptRo
 
 /// What `load` requires, and what is required of a model besides.
 fn checked(Parsed { mut entry, faults }: Parsed, said: &str) -> Result<Entry, Vec<String>> {
-    let mut faults: Vec<String> =
-        (faults.iter()).map(|fault| format!("{}: {}", fault.field, fault.message)).collect();
+    // A faulty pattern or closing is left out: it is not worth the rule, or a second call.
+    let mut faults: Vec<String> = (faults.iter().filter(|fault| !fault.is_in_an_extra()))
+        .map(|fault| format!("{}: {}", fault.field, fault.message))
+        .collect();
     for (n, item) in entry.items.iter_mut().enumerate() {
         if let Err(message) = ground(item, said) {
             faults.push(format!("items[{n}].quote: {message}"));
         }
+        let is_parameter = item.kind == Kind::Parameter;
+        item.broken_by.retain(|_| is_parameter);
+        if matches!(item.class, Some(Class::Habit | Class::Exception)) && item.topic.is_none() {
+            faults.push(format!("items[{n}].topic: is needed on a habit or an exception"));
+        }
         // A rule for every project reaches every agent, so only the person may make one.
-        if item.scope.take() == Some(Scope::Global) && item.kind == Kind::Parameter {
+        if item.scope.take() == Some(Scope::Global) && is_parameter {
             item.suggested_global = Some(true);
         }
     }

@@ -3,7 +3,9 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{ItemId, JudgementId, Kind, PromptId, Record, Scope, Status, Weight, is_default};
+use super::{
+    ItemId, JudgementId, Kind, Pattern, PromptId, Record, Scope, Status, Weight, is_default, words,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
@@ -16,6 +18,8 @@ pub struct Judgement {
     #[serde(default, skip_serializing_if = "is_default")]
     pub keep: bool,
     pub items: Vec<Item>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub closes: Vec<Closing>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub text_clean: Option<String>,
     /// Made by the noise pass, so any real judgement beats it.
@@ -50,6 +54,9 @@ impl Judgement {
 pub struct Item {
     pub id: ItemId,
     pub kind: Kind,
+    /// Absent for a rule, which is what a parameter is by default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub class: Option<Class>,
     pub body: String,
     pub weight: Weight,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -63,6 +70,8 @@ pub struct Item {
     #[serde(default, skip_serializing_if = "is_default")]
     pub quote: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub broken_by: Vec<Pattern>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub scope: Scope,
     /// A model thinks this holds in every project. Only the person makes it so.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -75,11 +84,20 @@ pub struct Item {
 }
 
 impl Item {
+    /// Its class, or its kind's default where it has none that fits.
+    pub fn class(&self) -> Option<Class> {
+        [self.class, Some(Class::Rule)]
+            .into_iter()
+            .flatten()
+            .find(|class| class.kind() == self.kind)
+    }
+
     /// An open item of one project.
     pub fn new(prompt: &PromptId, index: usize, kind: Kind, body: String, weight: Weight) -> Self {
         Self {
             id: ItemId::new(prompt, index, &body),
             kind,
+            class: None,
             body,
             weight,
             status: Status::Open,
@@ -87,10 +105,47 @@ impl Item {
             resolved_to: None,
             topic: None,
             quote: None,
+            broken_by: Vec::new(),
             scope: Scope::Project,
             suggested_global: false,
             acked_at: None,
             keep: false,
         }
     }
+}
+
+words!(Class {
+    Rule = "rule",
+    Decision = "decision",
+    Habit = "habit",
+    Exception = "exception",
+});
+
+impl Class {
+    /// The one kind of item that may have it.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Rule | Self::Decision => Kind::Parameter,
+            Self::Habit | Self::Exception => Kind::Directive,
+        }
+    }
+}
+
+words!(ClosedAs {
+    Acted = "acted",
+    Resolved = "resolved",
+});
+
+/// An earlier item that this prompt's turn shows to be done or answered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Closing {
+    pub item: ItemId,
+    /// An excerpt of that item, so that a diff explains itself.
+    #[serde(default)]
+    pub about: String,
+    pub status: ClosedAs,
+    pub evidence: String,
+    /// A reviewer's veto: the item stays open.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keep: bool,
 }

@@ -15,7 +15,7 @@ mod word;
 
 pub use change::{Change, Decision, Link};
 pub use id::{ItemId, JudgementId, PromptId, RecordId, digest};
-pub use judgement::{Item, Judgement};
+pub use judgement::{Class, ClosedAs, Closing, Item, Judgement};
 pub use pattern::Pattern;
 pub use prompt::{Place, Prompt, text_hash};
 pub use rule_key::RuleKey;

@@ -64,12 +64,13 @@ pub fn run(context: &Context, args: &Args) -> Result {
         }
     }
     let written = written?;
-    let Loaded { prompts, items, replaced, unchanged } = written.report;
+    let Loaded { prompts, items, replaced, unchanged, closed } = written.report;
     let notes = [(replaced, "had another judgement"), (unchanged, "had been loaded before")];
     let notes = notes
         .iter()
         .filter(|(n, _)| *n > 0)
-        .map(|(n, what)| format!(" {} {what}.", count(*n, "prompt")));
+        .map(|(n, what)| format!(" {} {what}.", count(*n, "prompt")))
+        .chain((closed > 0).then(|| format!(" That closes {}.", count(closed, "earlier item"))));
     context.written(
         &written,
         format!(

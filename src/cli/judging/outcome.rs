@@ -72,7 +72,10 @@ fn summary(judged: &Judged, dry_run: bool) -> String {
     let dropped = if dry_run { "Would drop" } else { "Dropped" };
     line(judged.noise, &|n| format!("{dropped} {n} as noise."));
     if !dry_run {
-        line(judged.judged, &|n| format!("Judged {n} into {}.", count(judged.items, "item")));
+        let closed = (judged.closed > 0)
+            .then(|| format!(", and closed {}", count(judged.closed, "earlier item")));
+        let (items, closed) = (count(judged.items, "item"), closed.unwrap_or_default());
+        line(judged.judged, &|n| format!("Judged {n} into {items}{closed}."));
     }
     line(held.mid_turn, &|n| {
         format!("Left {n} that the agent may still be answering; --quiet-for 0 takes those too.")

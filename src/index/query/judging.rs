@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::record::{JudgementId, Kind, PromptId, Scope, Status, Weight};
+use crate::record::{Class, ClosedAs, ItemId, JudgementId, Kind, PromptId, Scope, Status, Weight};
 
 /// A row of `prompts`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -198,6 +198,9 @@ pub struct Meaning {
     pub topic: Option<String>,
     pub quote: Option<String>,
     pub scope: Scope,
+    pub class: Option<Class>,
+    /// As JSON.
+    pub broken_by: Option<String>,
 }
 
 pub fn earlier(index: &Index, prompt: &PromptId) -> Result<Vec<Earlier>> {
@@ -220,9 +223,53 @@ impl Earlier {
             WHERE j.n = ?1 ORDER BY i.position";
         index.rows(SQL, [self.n])
     }
+
+    pub fn closings(&self, index: &Index) -> Result<Vec<(ItemId, ClosedAs, String)>> {
+        const SQL: &str = "SELECT item, status, evidence FROM _judgements j CROSS JOIN _closings c
+            ON c.prompt = j.prompt AND c.judgement = j.n WHERE j.n = ?1 ORDER BY c.rowid";
+        index.rows(SQL, [self.n])
+    }
 }
 
 /// Whether some change, such as an undo or a veto, points at this id.
 pub fn is_a_target(index: &Index, id: &JudgementId) -> Result<bool> {
     Ok(index.count("SELECT count(*) FROM _changes WHERE target = ?1", [id])? > 0)
+}
+
+/// Where and when a prompt was said.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Moment {
+    pub project: Option<String>,
+    pub session: String,
+    pub at: i64,
+    pub turn: u32,
+}
+
+impl Moment {
+    /// Times are whole seconds, so two conversations may each be before the other.
+    pub fn is_before(&self, other: &Self) -> bool {
+        match self.session == other.session {
+            true => (self.at, self.turn) < (other.at, other.turn),
+            false => self.at <= other.at,
+        }
+    }
+}
+
+pub fn moment(index: &Index, prompt: &str) -> Result<Option<Moment>> {
+    const SQL: &str = "SELECT project, session, at, turn
+        FROM prompt_ids k CROSS JOIN prompts p ON p.id = k.prompt_id WHERE k.id = ?1";
+    index.row(SQL, [prompt])
+}
+
+/// What decides whether an item can be closed.
+#[derive(Clone, Deserialize)]
+pub struct Target {
+    pub id: ItemId,
+    pub prompt_id: PromptId,
+    pub kind: Kind,
+    pub body: String,
+}
+
+pub fn target(index: &Index, id: &ItemId) -> Result<Option<Target>> {
+    index.row("SELECT id, prompt_id, kind, body FROM items WHERE id = ?1", [id])
 }

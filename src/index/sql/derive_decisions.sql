@@ -9,8 +9,8 @@ UPDATE items SET
                      ORDER BY seq DESC, at DESC, id DESC, value LIMIT 1), body)
 WHERE id IN temp.stale_items;
 
-UPDATE items SET (status, status_reason, acked_at, marked_by) = (
-    SELECT value, why, iif(value = 'open', NULL, at / 1000), author FROM _decisions
+UPDATE items SET (status, status_reason, acked_at, marked_by, closed_by) = (
+    SELECT value, why, iif(value = 'open', NULL, at / 1000), author, NULL FROM _decisions
     WHERE target = items.id AND kind = 'status' ORDER BY seq DESC, at DESC, id DESC, value LIMIT 1)
 WHERE id IN temp.stale_items AND EXISTS (SELECT 1 FROM _decisions WHERE target = items.id AND kind = 'status');
 

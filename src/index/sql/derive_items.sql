@@ -26,9 +26,9 @@ FROM (SELECT c.prompt_id, j.text_clean AS text FROM temp.counted c CROSS JOIN _j
 WHERE prompts.id = cleaned.prompt_id;
 
 INSERT INTO items (rowid, id, prompt_id, kind, body, weight, status, status_reason, resolved_to, topic,
-                   quote, scope, acked_at, judged_by, run_id, position, suggested_global)
+                   quote, scope, acked_at, judged_by, run_id, position, suggested_global, class, broken_by)
 SELECT i.n, i.id, j.prompt_id, i.kind, i.body, i.weight, i.status, i.status_reason, i.resolved_to, i.topic,
-       i.quote, i.scope, i.acked_at, j.judged_by, j.run_id, i.position, i.suggested_global
+       i.quote, i.scope, i.acked_at, j.judged_by, j.run_id, i.position, i.suggested_global, i.class, i.broken_by
 FROM temp.counted c CROSS JOIN judgements j ON j.rowid = c.n CROSS JOIN _items i ON i.judgement = c.n;
 
 -- Only an item that some change or link points at needs more work.

@@ -30,9 +30,17 @@ CREATE INDEX _judgements_of_prompt ON _judgements (prompt);
 CREATE TABLE _items (
     n INTEGER PRIMARY KEY, judgement INTEGER NOT NULL, id TEXT NOT NULL, position,
     kind TEXT, body TEXT, weight TEXT, status TEXT, status_reason TEXT, resolved_to TEXT, topic TEXT,
-    quote TEXT, scope TEXT, suggested_global, acked_at
+    quote TEXT, scope TEXT, suggested_global, acked_at, class TEXT, broken_by TEXT
 );
 CREATE INDEX _items_of_judgement ON _items (judgement);
+
+CREATE TABLE _closings (
+    file INTEGER NOT NULL, judgement INTEGER NOT NULL, prompt TEXT NOT NULL, item TEXT NOT NULL,
+    status TEXT NOT NULL, evidence TEXT NOT NULL, vetoed INTEGER NOT NULL
+);
+CREATE INDEX _closings_of_file ON _closings (file);
+CREATE INDEX _closings_of_prompt ON _closings (prompt);
+CREATE INDEX _closings_of_item ON _closings (item);
 
 -- Changes and links, with a row for each thing that one points at. `at` is in milliseconds here.
 CREATE TABLE _changes (

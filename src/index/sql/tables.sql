@@ -61,7 +61,10 @@ CREATE TABLE items (
     run_id           TEXT,
     position         INTEGER NOT NULL, -- among its prompt's items, from 0
     suggested_global INTEGER NOT NULL, -- 1 if a model thinks that it holds in every project
-    marked_by        TEXT              -- who last changed its status
+    marked_by        TEXT,             -- who last changed its status
+    class            TEXT,             -- rule or decision on a parameter; habit, exception or null on a directive
+    broken_by        TEXT,             -- the patterns of tool calls that break it, as a JSON array
+    closed_by        TEXT              -- the later prompt whose judgement closed it
 );
 CREATE INDEX _items_by_id ON items (id);
 CREATE INDEX _items_by_prompt ON items (prompt_id);

@@ -1,5 +1,7 @@
 //! Validates judgements against the ledger, and turns them into records.
 
+mod closings;
+
 use std::collections::HashMap;
 
 use serde::Serialize;
@@ -11,8 +13,9 @@ use crate::format::secret;
 use crate::index::Index;
 use crate::index::query::judging::{self, Meaning};
 use crate::record::text::{self, EXCERPT};
-use crate::record::{Item, Judgement, JudgementId, PromptId};
+use crate::record::{Class, ClosedAs, Closing, Item, ItemId, Judgement, JudgementId, PromptId};
 use crate::store::Transaction;
+use closings::Closings;
 
 /// Enough for several files, which are encoded side by side.
 const FLUSH: usize = 4000;
@@ -34,6 +37,8 @@ pub struct Loaded {
     pub replaced: usize,
     /// Prompts that already had this very judgement.
     pub unchanged: usize,
+    /// Earlier items that the new judgements close.
+    pub closed: usize,
 }
 
 /// Takes entries one by one. A caller that wants all or nothing drops the transaction on any fault.
@@ -44,6 +49,7 @@ pub struct Loader<'a> {
     replace: bool,
     taken: HashMap<PromptId, Option<JudgementId>>,
     waiting: Vec<Judgement>,
+    closings: Closings,
     report: Loaded,
 }
 
@@ -56,12 +62,13 @@ impl<'a> Loader<'a> {
             replace,
             taken: HashMap::new(),
             waiting: Vec::new(),
+            closings: Closings::default(),
             report: Loaded::default(),
         }
     }
 
     /// Takes the entry, or returns everything that is wrong with it.
-    pub fn add(&mut self, Parsed { entry, mut faults }: Parsed) -> Result<Vec<EntryFault>> {
+    pub fn add(&mut self, Parsed { mut entry, mut faults }: Parsed) -> Result<Vec<EntryFault>> {
         let given = entry.prompt_id.clone();
         let fault = |field: &str, message: &str| EntryFault {
             prompt_id: given.clone(),
@@ -83,7 +90,17 @@ impl<'a> Loader<'a> {
             }
             Err(error) => return Err(error),
         };
-        let mut judgement = self.judgement(prompt.clone(), &said, entry);
+        let mut closes = Vec::new();
+        for (n, closing) in std::mem::take(&mut entry.closes).into_iter().enumerate() {
+            let item = closing.item_id.clone();
+            match self.closings.check(self.index, &prompt, closing)? {
+                Ok(closing) => closes.push(closing),
+                Err(why) => {
+                    faults.push(fault(&format!("closes[{n}].item_id"), &format!("{item} {why}")))
+                }
+            }
+        }
+        let mut judgement = self.judgement(prompt.clone(), &said, entry, closes);
         for (n, item) in judgement.items.iter().enumerate() {
             if item.quote.as_ref().is_some_and(|quote| !is_quoted_from(&said, quote)) {
                 faults.push(fault(&format!("items[{n}].quote"), "is not in the prompt"));
@@ -106,6 +123,16 @@ impl<'a> Loader<'a> {
             },
         }
         Ok(faults)
+    }
+
+    /// Takes from `entry` the closings that [`Self::add`] would refuse.
+    pub fn keep_sound_closings(&self, prompt: &PromptId, entry: &mut Entry) -> Result<()> {
+        for closing in std::mem::take(&mut entry.closes) {
+            if self.closings.check(self.index, prompt, closing.clone())?.is_ok() {
+                entry.closes.push(closing);
+            }
+        }
+        Ok(())
     }
 
     /// Whether some entry, good or bad, was for this prompt.
@@ -132,6 +159,8 @@ impl<'a> Loader<'a> {
     fn keep(&mut self, judgement: Judgement) -> Result<()> {
         self.report.prompts += 1;
         self.report.items += judgement.items.len();
+        self.report.closed += judgement.closes.len();
+        self.closings.note(&judgement);
         self.waiting.push(judgement);
         if self.waiting.len() == FLUSH {
             self.tx.add(&self.author.by, &std::mem::take(&mut self.waiting))?;
@@ -139,7 +168,13 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    fn judgement(&self, prompt: PromptId, said: &str, entry: Entry) -> Judgement {
+    fn judgement(
+        &self,
+        prompt: PromptId,
+        said: &str,
+        entry: Entry,
+        closes: Vec<Closing>,
+    ) -> Judgement {
         let safe = |text: Option<String>| text.map(|text| secret::redact(&text).into_owned());
         let items = entry.items.into_iter().enumerate().map(|(n, item)| Item {
             status: item.status.unwrap_or_default(),
@@ -147,19 +182,24 @@ impl<'a> Loader<'a> {
             resolved_to: safe(item.resolved_to),
             topic: safe(item.topic),
             quote: safe(item.quote),
+            class: item.class.filter(|class| *class != Class::Rule),
+            broken_by: item.broken_by,
             scope: item.scope.unwrap_or_default(),
             suggested_global: item.suggested_global.unwrap_or_default(),
             ..Item::new(&prompt, n, item.kind, secret::redact(&item.body).into_owned(), item.weight)
         });
         let items: Vec<Item> = items.collect();
         let text_clean = safe(entry.text_clean);
-        let content = serde_json::to_string(&(&items, &text_clean)).expect("items are plain data");
+        let mut content =
+            serde_json::to_string(&(&items, &text_clean)).expect("items are plain data");
+        content.extend(closed(&closes).map(|closing| serde_json::json!(closing).to_string()));
         Judgement {
             id: JudgementId::new(&[prompt.as_str(), &content]),
             prompt,
             said: text::excerpt(said, EXCERPT),
             keep: false,
             items,
+            closes,
             text_clean,
             noise: false,
             replaces: Vec::new(),
@@ -183,7 +223,10 @@ impl<'a> Loader<'a> {
                 || !is_judged
                 || earlier.id == judgement.id
                     && !earlier.is_replaced(self.index, &judgement.prompt)?;
-            if is_current && earlier.meanings(self.index)? == meanings(judgement) {
+            if is_current
+                && earlier.meanings(self.index)? == meanings(judgement)
+                && earlier.closings(self.index)?.into_iter().eq(closed(&judgement.closes))
+            {
                 return Ok(Place::Same);
             }
         }
@@ -213,6 +256,9 @@ enum Place {
 
 fn meanings(judgement: &Judgement) -> Vec<Meaning> {
     let meaning = |item: Item| Meaning {
+        class: item.class(),
+        broken_by: (!item.broken_by.is_empty())
+            .then(|| serde_json::json!(item.broken_by).to_string()),
         text_clean: judgement.text_clean.clone(),
         kind: item.kind,
         body: item.body,
@@ -225,6 +271,11 @@ fn meanings(judgement: &Judgement) -> Vec<Meaning> {
         scope: item.scope,
     };
     judgement.items.iter().cloned().map(meaning).collect()
+}
+
+/// What makes two judgements' closings the same. The excerpt of an item changes with its wording.
+fn closed(closes: &[Closing]) -> impl Iterator<Item = (ItemId, ClosedAs, String)> {
+    closes.iter().map(|closing| (closing.item.clone(), closing.status, closing.evidence.clone()))
 }
 
 /// Line ends and runs of spaces may differ. The words may not.

@@ -6,6 +6,7 @@ use super::{Author, Loaded, Loader, resolve};
 use crate::error::{At, Error, Result};
 use crate::format::judged::{self, EntryFault};
 use crate::index::Index;
+use crate::index::query::judging;
 use crate::record::text::count;
 use crate::store::{Message, Transaction};
 
@@ -22,11 +23,22 @@ pub fn load(index: &Index, tx: &Transaction, load: Load) -> Result<Loaded> {
     let mut loader = Loader::new(index, tx, &load.author, load.replace);
     let mut faults = Vec::new();
     index.consistently(|| {
+        let mut closers = Vec::new();
         for (name, bytes) in load.files {
             let text = crate::format::text::decode(&bytes).at(&name)?;
             for parsed in judged::entries(&text).at(&name)? {
-                faults.extend(loader.add(parsed.at(&name)?)?);
+                let parsed = parsed.at(&name)?;
+                if parsed.entry.closes.is_empty() {
+                    faults.extend(loader.add(parsed)?);
+                } else {
+                    closers.push((judging::moment(index, &parsed.entry.prompt_id)?, parsed));
+                }
             }
+        }
+        // Last and in time order, so that an entry can close an item from anywhere in this load.
+        closers.sort_by_key(|(moment, _)| moment.as_ref().map(|moment| (moment.at, moment.turn)));
+        for (_, parsed) in closers {
+            faults.extend(loader.add(parsed)?);
         }
         for prompt_id in load.batch {
             if !resolve::prompt(index, &prompt_id).is_ok_and(|prompt| loader.has_seen(&prompt)) {

@@ -69,6 +69,7 @@ fn exclusion(id: JudgementId, prompt: Droppable, reason: String, tx: &Transactio
         keep: false,
         items: vec![Item { status: Status::Dropped, status_reason: Some(reason), ..item }],
         text_clean: None,
+        closes: Vec::new(),
         noise: true,
         replaces: Vec::new(),
         at: tx.now(),

@@ -118,6 +118,7 @@ fn state(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<Item> {
         keep: false,
         items: vec![item.clone()],
         text_clean: None,
+        closes: Vec::new(),
         noise: false,
         replaces: Vec::new(),
         at: tx.now(),

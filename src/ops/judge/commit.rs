@@ -42,13 +42,15 @@ impl Tally {
         let written = ledger.write(|ledger, tx| -> Result<_> {
             let author = Author { by: origin.model.clone(), run: Some(origin.run.clone()) };
             let mut loader = Loader::new(ledger.index(), tx, &author, origin.redoes.is_some());
-            for entry in entries {
+            for mut entry in entries {
                 // While the model worked, a `load` or a pull may have judged it, or a purge removed it.
                 let Some(prompt_id) =
                     judging::waiting(ledger.index(), &entry.prompt_id, origin.redoes.as_deref())?
                 else {
                     continue;
                 };
+                // The item may have been reverted meanwhile, which must not cost the entry.
+                loader.keep_sound_closings(&prompt_id, &mut entry)?;
                 let faults = Vec::new();
                 if let Some(fault) = loader.add(Parsed { entry, faults })?.first() {
                     let reason = format!("{}: {}", fault.field, fault.message);
@@ -64,6 +66,7 @@ impl Tally {
         let report = &mut self.0.report;
         report.judged += loaded.prompts;
         report.items += loaded.items;
+        report.closed += loaded.closed;
         report.set_aside.append(&mut given_up);
         Ok(())
     }

@@ -61,6 +61,8 @@ pub struct Judged {
     pub commits: usize,
     pub judged: usize,
     pub items: usize,
+    /// Earlier items that the new judgements close.
+    pub closed: usize,
     /// Under `--redo` these keep the judgement that they had.
     pub set_aside: Vec<SetAside>,
     /// Of those judged, how many came from the replies of an interrupted run.

@@ -168,6 +168,8 @@ impl Rows {
             resolved_to,
             topic,
             quote,
+            class: None,
+            broken_by: Vec::new(),
             suggested_global: false,
             keep: false,
         };
@@ -214,6 +216,7 @@ impl Rows {
                 keep: false,
                 items,
                 text_clean: prompt.text_clean.clone(),
+                closes: Vec::new(),
                 noise: false,
                 replaces: Vec::new(),
                 at: prompt.at,

@@ -1,6 +1,7 @@
 //! The judge against stand-in models, and the commands that check its work.
 
 mod backends;
+mod closing;
 #[cfg(unix)]
 mod command;
 mod failures;

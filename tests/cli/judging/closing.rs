@@ -1,0 +1,152 @@
+//! Classes, patterns and closings, as `load` takes them.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, transcript};
+
+/// A ledger with one open directive, then two unjudged prompts: the item's id, and theirs.
+fn asked() -> (Sandbox, String, Vec<String>) {
+    let sandbox = Sandbox::new();
+    let mut prompts = sandbox.say("a", &["Fix the cart.", "That works now.", "Thanks."]);
+    sandbox.load(&json!([entry(&prompts.remove(0), "directive", json!([]))]), &[]).expect(0);
+    let item = sandbox.column("SELECT id FROM items").remove(0);
+    (sandbox, item, prompts)
+}
+
+fn entry(prompt: &str, kind: &str, closes: Value) -> Value {
+    let item = json!({"kind": kind, "body": "Something.", "weight": "hard"});
+    json!({"prompt_id": prompt, "items": [item], "closes": closes})
+}
+
+fn closer(prompt: &str, item: &str) -> Value {
+    entry(prompt, "thought", json!([{"item_id": item, "status": "Acted", "evidence": "it works"}]))
+}
+
+/// The item's status and reason, which a rebuilt index must agree with.
+#[track_caller]
+fn state(sandbox: &Sandbox, item: &str) -> String {
+    let sql = format!(
+        "SELECT status || coalesce(': ' || status_reason, '') FROM items WHERE id = '{item}'"
+    );
+    let (state, tables) = (sandbox.column(&sql).remove(0), sandbox.tables());
+    sandbox.ok(&["reindex"]);
+    assert_eq!(sandbox.tables(), tables);
+    state
+}
+
+#[test]
+fn a_closing_lasts_as_long_as_its_judgement() {
+    let (sandbox, item, prompts) = asked();
+    let closing = json!([closer(&prompts[0], &item)]);
+    assert_eq!(sandbox.load(&closing, &[]).expect(0).json()["closed"], 1);
+    assert_eq!(state(&sandbox, &item), "acted: it works");
+    assert_eq!(sandbox.load(&closing, &[]).expect(0).json()["written"], 0);
+    sandbox.git(&["revert", "--no-edit", "HEAD"]);
+    assert_eq!(state(&sandbox, &item), "open");
+
+    sandbox.load(&closing, &[]).expect(0);
+    let without = json!([entry(&prompts[0], "thought", json!(null))]);
+    sandbox.load(&without, &[]).expect(1).says("--replace");
+    sandbox.load(&without, &["--replace"]).expect(0);
+    assert_eq!(state(&sandbox, &item), "open");
+    sandbox.ok(&["undo"]);
+    assert_eq!(state(&sandbox, &item), "acted: it works");
+    sandbox.ok(&["check"]);
+}
+
+#[test]
+fn the_persons_mark_wins_before_and_after() {
+    let (sandbox, item, prompts) = asked();
+    sandbox.ok(&["mark", &item, "acknowledged"]);
+    sandbox.load(&json!([closer(&prompts[0], &item)]), &[]).expect(0);
+    assert_eq!(state(&sandbox, &item), "acknowledged");
+
+    let (sandbox, item, prompts) = asked();
+    sandbox.load(&json!([closer(&prompts[0], &item)]), &[]).expect(0);
+    sandbox.ok(&["mark", &item, "open"]);
+    sandbox.load(&json!([closer(&prompts[1], &item)]), &[]).expect(0);
+    assert_eq!(state(&sandbox, &item), "open");
+}
+
+#[test]
+fn a_reviewer_vetoes_a_closing_with_keep() {
+    let (sandbox, item, prompts) = asked();
+    let closing = json!([closer(&prompts[0], &item)]);
+    sandbox.load(&closing, &[]).expect(0);
+    let path = format!("ledger/{}", sandbox.git(&["show", "--name-only", "--format="]).trim());
+    let file = std::fs::read_to_string(sandbox.root.join(&path)).unwrap();
+    let about = file.lines().find(|line| line.contains("about: Something.")).unwrap();
+    let keep = about.replace("about: Something.", "keep: true");
+    sandbox.write(&path, file.replace(about, &format!("{about}\n{keep}")));
+    sandbox.git(&["commit", "-am", "Keep it open"]);
+    assert_eq!(sandbox.load(&closing, &[]).expect(0).json()["written"], 0);
+    assert_eq!(state(&sandbox, &item), "open");
+}
+
+#[test]
+fn an_entry_may_close_an_item_of_the_same_load() {
+    let (first, item, _) = asked();
+    let sandbox = Sandbox::new();
+    let prompts = sandbox.say("a", &["Fix the cart.", "That works now."]);
+    let entries = json!([closer(&prompts[1], &item), entry(&prompts[0], "directive", json!([]))]);
+    sandbox.load(&entries, &[]).expect(0);
+    assert_eq!([state(&first, &item), state(&sandbox, &item)], ["open", "acted: it works"]);
+}
+
+#[test]
+fn classes_and_patterns_reach_the_index() {
+    let sandbox = Sandbox::new();
+    let amend =
+        json!([{"command": "git commit", "with": ["--amend"], "example": "git commit --amend"}]);
+    sandbox.meant(
+        "a",
+        &[
+            ("Don't amend.", json!({"broken_by": amend})),
+            ("Live.", json!({"class": "Decision"})),
+            ("As a draft.", json!({"kind": "directive", "class": "habit"})),
+            ("Fix it.", json!({"kind": "directive"})),
+        ],
+    );
+    let rows = sandbox.query("SELECT class, broken_by FROM items_said ORDER BY at");
+    let classes = Value::from_iter(rows.iter().map(|row| row["class"].clone()));
+    assert_eq!(classes, json!(["rule", "decision", "habit", null]));
+    assert_eq!(rows[0]["broken_by"].as_str().unwrap().parse::<Value>().unwrap(), amend);
+}
+
+#[test]
+fn every_wrong_class_pattern_and_closing_is_named_and_nothing_is_written() {
+    let sandbox = Sandbox::new();
+    let p = sandbox.say("a", &["Use tabs.", "Two.", "Three.", "Fix it."]);
+    sandbox.ok(&["import", &sandbox.write("b.jsonl", transcript("b", "/code/blog", &["Post."]))]);
+    let blog = sandbox.column("SELECT id FROM prompts WHERE session = 'b'").remove(0);
+    let known = [(&p[0], "parameter"), (&p[3], "directive"), (&blog, "directive")];
+    sandbox
+        .load(&known.iter().map(|(id, kind)| entry(id, kind, json!([]))).collect(), &[])
+        .expect(0);
+    let mut closes: Vec<Value> = (known.iter())
+        .map(|(id, _)| {
+            sandbox.column(&format!("SELECT id FROM items WHERE prompt_id = '{id}'")).remove(0)
+        })
+        .chain(["it-none".to_owned()])
+        .map(|id| json!({"item_id": id, "status": "acted", "evidence": "done"}))
+        .collect();
+    closes.push(json!({"item_id": "it-none", "status": "dropped"}));
+    let item = |kind, field: &str, value: Value| json!({"kind": kind, "body": "B.", "weight": "hard", field: value});
+    let items = json!([
+        item("parameter", "class", json!("habit")),
+        item("directive", "class", json!("decision")),
+        item("question", "class", json!("rule")),
+        item("directive", "broken_by", json!([{"tool": "x"}])),
+        item(
+            "parameter",
+            "broken_by",
+            json!([{}, {"command": "rm"}, {"command": "rm", "example": "ls"}, {"regex": "."}])
+        ),
+    ]);
+    let head = sandbox.git(&["rev-parse", "HEAD"]);
+    let entries =
+        json!([{"prompt_id": p[1], "items": items}, entry(&p[2], "thought", closes.into())]);
+    let faults = sandbox.load(&entries, &[]).expect(1).stderr;
+    insta::assert_snapshot!(faults.replace(&p[1], "two").replace(&p[2], "three"), @"");
+    assert_eq!(sandbox.git(&["rev-parse", "HEAD"]), head);
+}
