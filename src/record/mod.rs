@@ -1,5 +1,6 @@
 //! What a ledger holds: ids, enums and records. Plain data, with no I/O.
 
+mod call;
 mod change;
 mod id;
 mod judgement;
@@ -13,6 +14,7 @@ mod tally;
 pub mod text;
 mod word;
 
+pub use call::{Action, AgentText, Branch, CallOutcome, FileEdit, Step, ToolCall};
 pub use change::{Change, Decision, Link};
 pub use id::{ItemId, JudgementId, PromptId, RecordId, digest};
 pub use judgement::{Class, ClosedAs, Closing, Item, Judgement};

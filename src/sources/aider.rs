@@ -15,7 +15,7 @@ use super::words::Words;
 use super::{Importer, Input, Reading, date, lines};
 use crate::format::Diagnostic;
 use crate::format::wrappers::slash_command;
-use crate::record::{Place, PromptId};
+use crate::record::{Action, CallOutcome, FileEdit, Place, PromptId};
 use crate::store::locate;
 
 const STARTED: &str = "# aider chat started at ";
@@ -150,7 +150,10 @@ fn chat(
                 let actions = text
                     .lines()
                     .filter(|line| ACTIONS.iter().any(|action| line.starts_with(action)));
-                actions.for_each(|action| thread.did("aider", action, ""));
+                for line in actions {
+                    thread.did(action(line), "");
+                    thread.result("", CallOutcome::Ran, String::new);
+                }
                 echo = expected;
             }
             Speaker::Person if text == "<blank>" => reading.leave_out("no text"),
@@ -169,6 +172,17 @@ fn chat(
         }
     }
     thread.finish(reading);
+}
+
+fn action(line: &str) -> Action {
+    let edit = |path: &str| FileEdit { path: path.to_owned(), ..FileEdit::default() };
+    Action {
+        tool: "aider".to_owned(),
+        command: line.strip_prefix("Running ").map(String::from),
+        folder: None,
+        edits: Vec::from_iter(line.strip_prefix("Applied edit to ").map(edit)),
+        subject: line.to_owned(),
+    }
 }
 
 /// `answer` is the model's last, which architect mode hands to a second model as a prompt.

@@ -11,7 +11,7 @@ use super::wire::{Role, message_id, time};
 use super::words::Words;
 use super::{Importer, Input, Reading, records};
 use crate::format::Diagnostic;
-use crate::record::{Place, PromptId};
+use crate::record::{Action, Place, PromptId};
 
 const ABANDONED: &str = "(The person later edited this message, or left this branch.)";
 
@@ -85,7 +85,9 @@ impl Conversation {
             let role = message["author"]["role"].as_str().and_then(|role| reading.role(line, role));
             match (role, tool) {
                 (Some(Role::Agent), Some(tool)) => {
-                    thread.did(tool, content["text"].as_str().unwrap_or(&text(content)), key)
+                    let subject =
+                        content["text"].as_str().map_or_else(|| text(content), String::from);
+                    thread.did(Action { tool: tool.to_owned(), subject, ..Action::default() }, key)
                 }
                 (Some(Role::Agent), None) if !is_hidden => thread.said(&text(content)),
                 (Some(Role::Tool), _) => reading.leave_out("tool result"),

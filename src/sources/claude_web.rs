@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::detect::FileHead;
 use super::thread::{Parent, Thread};
-use super::wire::{Blocks, Role, detail, message_id, time};
+use super::wire::{Blocks, Role, message_id, time};
 use super::words::Words;
 use super::{Importer, Input, Reading, records};
 use crate::format::Diagnostic;
@@ -94,6 +94,6 @@ fn block_text(block: &Value) -> Option<&str> {
 fn agent_block(thread: &mut Thread<'_>, block: &Value) {
     thread.said(block_text(block).unwrap_or_default());
     if let (Some(tool), Some(input)) = (block["name"].as_str(), block.get("input")) {
-        thread.did(tool, &detail(input), block["id"].as_str().unwrap_or_default());
+        thread.called(tool, &input.to_string(), block["id"].as_str().unwrap_or_default());
     }
 }

@@ -149,8 +149,7 @@ fn export(
 /// Reads `bytes` as a file that the user named.
 #[cfg(any(fuzzing, test))]
 pub fn fuzz(bytes: &[u8]) {
-    let markers = crate::ops::corpus::Markers::new(&Default::default());
-    let settings = Settings { limits: Default::default(), markers, date_order: None };
+    let settings = Settings::new(&Default::default());
     if let Ok((head, mut text)) = unpack::text(Box::new(bytes)) {
         let input =
             Input { path: "input".as_ref(), head: &head, text: &mut text, settings: &settings };

@@ -13,7 +13,7 @@ use crate::error::{At, Result};
 use crate::format::user_config;
 use crate::store::disk;
 
-pub(super) struct Found {
+pub struct Found {
     pub path: PathBuf,
     pub size: u64,
     /// Changes whenever the file does.
@@ -29,7 +29,7 @@ pub fn usual_folders() -> Vec<PathBuf> {
 }
 
 /// Every file at or under `paths`, once and in order. A path that is missing is an error.
-pub(super) fn find(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Result<Vec<Found>> {
+pub fn find(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Result<Vec<Found>> {
     let mut files = Vec::new();
     for path in paths {
         let is_wanted = |entry: &walkdir::DirEntry| {

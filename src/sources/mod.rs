@@ -1,5 +1,7 @@
 //! Reads what people said from where their agents keep it. A new source is one new [`Importer`].
 
+mod action;
+mod activity;
 mod aider;
 mod archive;
 mod chatgpt;
@@ -14,6 +16,8 @@ mod gate;
 mod gemini;
 mod legacy;
 mod lines;
+mod loads;
+mod outcome;
 mod places;
 mod plain;
 mod records;
@@ -28,20 +32,24 @@ mod words;
 
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+pub use action::action;
+pub use activity::{Activity, activity};
 pub use date::DateOrder;
 #[cfg(any(fuzzing, test))]
 pub use detect::fuzz;
-pub use files::usual_folders;
+pub use files::{Found, find, usual_folders};
 pub use gate::is_excluded;
 pub use legacy::Carried;
+pub use loads::Load;
 pub use report::{Problem, Report};
 pub use run::{Options, import, unread};
 
 use crate::format::Diagnostic;
-use crate::format::config::Limits;
+use crate::format::config::{Config, Limits};
 use crate::ops::corpus::Markers;
-use crate::record::Prompt;
+use crate::record::{Prompt, Step};
 use detect::FileHead;
 use report::Tally;
 
@@ -79,22 +87,33 @@ struct Input<'a> {
 }
 
 /// What the ledger's config and the user say about reading.
-struct Settings {
+#[derive(Clone)]
+pub struct Settings {
     limits: Limits,
-    markers: Markers,
-    date_order: Option<DateOrder>,
+    markers: Arc<Markers>,
+    pub date_order: Option<DateOrder>,
+    /// Whether a reading is for the agent's steps, whole, in place of the prompts.
+    wants_steps: bool,
+}
+
+impl Settings {
+    pub fn new(config: &Config) -> Self {
+        let markers = Arc::new(Markers::new(&config.noise));
+        Self { limits: config.limits, markers, date_order: None, wants_steps: false }
+    }
 }
 
 /// What one file holds.
 #[derive(Default)]
 struct Reading {
     prompts: Vec<Prompt>,
+    steps: Vec<Step>,
     /// The user-role records that are not prompts, by reason.
     left_out: Tally,
     problems: Vec<Diagnostic>,
     /// Whether the last of `problems` ended the reading.
     is_refused: bool,
-    skill_loads: Vec<crate::ops::skills::loads::Load>,
+    skill_loads: Vec<Load>,
     corpus: Option<legacy::Corpus>,
 }
 

@@ -12,12 +12,11 @@ use super::gate::{BY_AN_AGENT, ImportFilter, is_model_call};
 use super::legacy::Corpus;
 use super::report::Tally;
 use super::twins::HistoryDuplicates;
-use super::{DateOrder, Problem, Reading, Report, Settings};
+use super::{DateOrder, Load, Problem, Reading, Report, Settings};
 use crate::error::Result;
 use crate::format::secret;
 use crate::ledger::{Ledger, Written};
-use crate::ops::corpus::Markers;
-use crate::ops::skills::loads::{self, Load};
+use crate::ops::skills::loads;
 use crate::ops::skills::uses;
 use crate::record::{Place, Prompt, PromptId, text};
 use crate::store::{Message, Transaction};
@@ -123,11 +122,7 @@ impl<'a> Run<'a> {
         options: &'a Options<'a>,
     ) -> Result<Self> {
         let config = ledger.config()?;
-        let settings = Settings {
-            limits: config.limits,
-            markers: Markers::new(&config.noise),
-            date_order: options.date_order,
-        };
+        let settings = Settings { date_order: options.date_order, ..Settings::new(&config) };
         Ok(Self {
             ledger,
             tx,
@@ -222,8 +217,10 @@ impl<'a> Run<'a> {
         projects: &HashMap<Place, Option<String>>,
         conversations: &mut BTreeMap<String, Vec<Prompt>>,
     ) -> Result<()> {
-        let Reading { mut prompts, left_out, problems, is_refused, skill_loads, corpus } = reading;
+        let Reading { mut prompts, left_out, problems, is_refused, skill_loads, corpus, .. } =
+            reading;
         self.gate.tombstones.silence_echoes(&mut prompts);
+        crate::ops::review::purge::keep_purged(self.ledger.index(), &mut prompts)?;
         let mut account = Account { is_recognised: true, left_out, ..Account::default() };
         let model_calls: HashSet<String> = prompts
             .iter()

@@ -51,30 +51,6 @@ impl<'de, B: Deserialize<'de> + From<String>> Visitor<'de> for TextOrBlocks<B> {
     }
 }
 
-/// The one argument of a tool call that best says what it did.
-pub(super) fn detail(arguments: &Value) -> String {
-    const KEYS: [&str; 13] = [
-        "cmd",
-        "command",
-        "file_path",
-        "filePath",
-        "absolute_path",
-        "pattern",
-        "path",
-        "dir_path",
-        "url",
-        "query",
-        "name",
-        "input",
-        "title",
-    ];
-    match KEYS.iter().find_map(|key| arguments.get(key)).unwrap_or(arguments) {
-        Value::String(text) => text.clone(),
-        Value::Array(words) => words.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "),
-        _ => String::new(),
-    }
-}
-
 /// A time that a program wrote, as text or as a number. One with no offset is UTC.
 pub(super) fn time(value: &Value) -> Option<Timestamp> {
     let text = value.as_str().map_or_else(|| value.to_string(), String::from);

@@ -13,11 +13,11 @@ use super::places::Places;
 use super::thread::{Parent, Thread};
 use super::wire::is_uuid;
 use super::words::Words;
-use super::{Importer, Input, Reading, files, records};
+use super::{Importer, Input, Reading, files, outcome, records};
 use crate::format::Diagnostic;
-use crate::record::PromptId;
+use crate::record::{CallOutcome, PromptId};
 use queue::Queue;
-use wire::{Attachment, Block, Line, ToolInput};
+use wire::{Attachment, Block, Line, Plan, Progress};
 
 /// The types of record that hold nothing that a person said.
 const BOOKKEEPING: &[&str] = &[
@@ -41,7 +41,6 @@ const BOOKKEEPING: &[&str] = &[
     "mode",
     "permission-mode",
     "pr-link",
-    "progress",
     "result",
     "summary",
     "system",
@@ -49,6 +48,9 @@ const BOOKKEEPING: &[&str] = &[
     "tools-used",
     "worktree-state",
 ];
+
+/// Stands for the id of a subagent in versions that gave it none.
+const SUBAGENT: &str = "subagent";
 
 pub struct ClaudeCode;
 
@@ -75,10 +77,13 @@ impl Importer for ClaudeCode {
     }
 
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Diagnostic> {
+        let session = input.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut transcript = Transcript {
             thread: Thread::new("claude-code", input.path, input.settings),
-            session: input.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            latest: session.clone(),
+            session,
             places: Places::default(),
+            delegated_places: Places::default(),
             queue: Queue::default(),
             unknown_types: Vec::new(),
         };
@@ -92,8 +97,13 @@ impl Importer for ClaudeCode {
 
 struct Transcript<'a> {
     thread: Thread<'a>,
+    /// The file's name, for records that name no conversation.
     session: String,
+    /// The conversation that a record last named.
+    latest: String,
     places: Places,
+    /// A subagent can work in a folder of its own.
+    delegated_places: Places,
     queue: Queue,
     unknown_types: Vec<String>,
 }
@@ -105,28 +115,28 @@ impl Transcript<'_> {
         number: usize,
         reading: &mut Reading,
     ) -> serde_json::Result<()> {
-        let blocks = line.message.as_ref().map_or(&[][..], |message| &message.content.0);
-        if line.is_sidechain == Some(true) {
+        let blocks = line.blocks();
+        let branch = line.git_branch.as_deref().unwrap_or_default();
+        let is_sidechain = line.is_sidechain == Some(true);
+        let places = if is_sidechain { &mut self.delegated_places } else { &mut self.places };
+        places.visit(line.cwd.as_deref().unwrap_or_default(), !matches!(branch, "" | "HEAD"));
+        self.thread.on_branch(branch);
+        if let Some(session) = line.session_id.as_ref().filter(|session| **session != self.latest) {
+            self.latest.clone_from(session);
+        }
+        if is_sidechain {
             if line.r#type == "user" {
                 reading.leave_out("subagent");
             }
-            for (block, tool) in
-                blocks.iter().filter_map(|block| Some((block, block.name.as_ref()?)))
-            {
-                let call = block.id.as_deref().unwrap_or_default();
-                self.thread.note_loads(tool, input(block).detail(), call, time(line));
-            }
+            let agent = line.agent_id.as_deref().unwrap_or(SUBAGENT);
+            self.thread.enter(&self.latest, Some(agent), time(line), || places.current());
+            self.deeds(line);
             return Ok(());
-        }
-        if let Some(cwd) = &line.cwd {
-            self.places.visit(
-                cwd,
-                line.git_branch.as_deref().is_some_and(|branch| !matches!(branch, "" | "HEAD")),
-            );
         }
         match &*line.r#type {
             "user" => self.user(line, blocks, number, reading)?,
             "assistant" => self.assistant(line, blocks),
+            "progress" => self.progress(line),
             "attachment" => self.attachment(line, number)?,
             "queue-operation" => {
                 let text = wire::texts(line.content)?.join("\n");
@@ -188,6 +198,7 @@ impl Transcript<'_> {
             });
         }
         self.begin(line);
+        self.deeds(line);
         found.into_iter().for_each(|words| self.add(line, line.uuid.as_deref(), words, number));
         Ok(())
     }
@@ -238,20 +249,50 @@ impl Transcript<'_> {
             );
         }
         self.thread.begin(line.uuid.as_deref(), above, time(line));
-        for block in blocks.iter().filter(|_| !line.is_from_the_client()) {
-            self.thread.said(block.text.as_deref().unwrap_or_default());
-            if let Some(tool) = &block.name {
-                let input = input(block);
-                self.thread.said(input.plan.as_str().unwrap_or_default());
-                self.thread.did(tool, input.detail(), block.id.as_deref().unwrap_or_default());
-            }
-        }
+        self.thread.enter(&self.latest, None, None, || self.places.current());
+        self.deeds(line);
         let is_last = |message: &wire::Message<'_>| message.stop_reason == "end_turn";
         // The thinking before an answer is a record of its own, with the same reason.
         if line.message.as_ref().is_some_and(is_last)
             && blocks.iter().any(|block| block.text.is_some())
         {
             self.thread.end();
+        }
+    }
+
+    fn progress(&mut self, line: &Line<'_>) {
+        if line.uuid.is_some() {
+            self.begin(line);
+        }
+        let json = line.data.map(RawValue::get).filter(|json| json.contains("\"agent_progress\""));
+        if let Some(Ok(Progress { agent_id, message })) = json.map(serde_json::from_str) {
+            let agent = agent_id.as_deref().unwrap_or(SUBAGENT);
+            self.thread.enter(&self.latest, Some(agent), time(line), || self.places.current());
+            self.deeds(&message);
+        }
+    }
+
+    /// What a record holds of an agent's words, its calls and their results.
+    fn deeds(&mut self, line: &Line<'_>) {
+        for block in line.blocks().iter().filter(|_| !line.is_from_the_client()) {
+            if let Some(call) = &block.tool_use_id {
+                let error = block.error().ok().flatten();
+                let outcome = error.as_deref().map_or(CallOutcome::Ran, outcome::of_error);
+                self.thread.result(call, outcome, || error.unwrap_or_default());
+            }
+            if line.r#type != "assistant" {
+                continue;
+            }
+            self.thread.said(block.text.as_deref().unwrap_or_default());
+            if let Some(tool) = &block.name {
+                let input = block.input.map_or("{}", RawValue::get);
+                if tool.contains("Plan")
+                    && let Ok(Plan { plan }) = serde_json::from_str(input)
+                {
+                    self.thread.said(&plan);
+                }
+                self.thread.called(tool, input, block.id.as_deref().unwrap_or_default());
+            }
         }
     }
 
@@ -281,10 +322,6 @@ fn parent<'a>(line: &'a Line<'_>) -> Parent<'a> {
         None if line.uuid.is_some() && line.r#type == "user" => Parent::None,
         None => Parent::Previous,
     }
-}
-
-fn input(block: &Block<'_>) -> ToolInput {
-    block.input.and_then(|input| serde_json::from_str(input.get()).ok()).unwrap_or_default()
 }
 
 fn time(line: &Line<'_>) -> Option<jiff::Timestamp> {

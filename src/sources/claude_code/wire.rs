@@ -23,6 +23,7 @@ pub struct Line<'a> {
     pub cwd: Option<String>,
     pub git_branch: Option<String>,
     pub is_sidechain: Option<bool>,
+    pub agent_id: Option<String>,
     pub is_meta: Option<bool>,
     pub is_compact_summary: Option<bool>,
     is_api_error_message: Option<bool>,
@@ -35,6 +36,8 @@ pub struct Line<'a> {
     pub tool_use_result: Option<&'a RawValue>,
     #[serde(borrow)]
     pub attachment: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub data: Option<&'a RawValue>,
     pub operation: Option<String>,
     #[serde(borrow)]
     pub content: Option<&'a RawValue>,
@@ -50,7 +53,11 @@ pub struct Message<'a> {
     model: Option<&'a RawValue>,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    pub fn blocks(&self) -> &[Block<'a>] {
+        self.message.as_ref().map_or(&[], |message| &message.content.0)
+    }
+
     /// The client puts errors, and a filler when a conversation is resumed, in the agent's mouth.
     pub fn is_from_the_client(&self) -> bool {
         let model = self.message.as_ref().and_then(|message| message.model);
@@ -69,9 +76,20 @@ pub struct Block<'a> {
     pub name: Option<String>,
     #[serde(borrow)]
     pub input: Option<&'a RawValue>,
+    pub tool_use_id: Option<String>,
     pub is_error: Option<bool>,
     #[serde(borrow)]
     pub content: Option<&'a RawValue>,
+}
+
+impl Block<'_> {
+    /// The text of a tool's result, if it is an error.
+    pub fn error(&self) -> serde_json::Result<Option<String>> {
+        match (self.is_error == Some(true)).then(|| texts(self.content)) {
+            Some(Err(error)) if !error.is_data() => Err(error),
+            texts => Ok(texts.map(|texts| texts.unwrap_or_default().join("\n"))),
+        }
+    }
 }
 
 impl From<String> for Block<'_> {
@@ -97,35 +115,18 @@ pub struct Attachment<'a> {
     pub origin: Value,
 }
 
-/// The arguments of a tool call that say what it was about.
+/// A subagent's message, as its parent's transcript shows it.
 #[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct ToolInput {
-    pub plan: Value,
-    skill: Value,
-    file_path: Value,
-    command: Value,
-    pattern: Value,
-    path: Value,
-    url: Value,
-    query: Value,
-    description: Value,
+#[serde(default, rename_all = "camelCase")]
+pub struct Progress<'a> {
+    pub agent_id: Option<String>,
+    #[serde(borrow)]
+    pub message: Line<'a>,
 }
 
-impl ToolInput {
-    pub fn detail(&self) -> &str {
-        let details = [
-            &self.skill,
-            &self.file_path,
-            &self.command,
-            &self.pattern,
-            &self.path,
-            &self.url,
-            &self.query,
-            &self.description,
-        ];
-        details.into_iter().find_map(Value::as_str).unwrap_or_default()
-    }
+#[derive(Deserialize)]
+pub struct Plan {
+    pub plan: String,
 }
 
 /// The result of the agent's multiple-choice questions.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::wire::{self, Answers, Block, Line};
+use super::wire::{Answers, Block, Line};
 use crate::format::wrappers::{inside, unwrapped};
 use crate::sources::words::Words;
 
@@ -77,12 +77,7 @@ fn machine_start(text: &str) -> Option<String> {
 
 /// What the person typed when they rejected a tool call or a plan.
 pub fn rejection(result: &Block<'_>, position: usize) -> serde_json::Result<Option<Words>> {
-    if result.is_error != Some(true) {
-        return Ok(None);
-    }
-    let text = wire::texts(result.content)
-        .or_else(|error| if error.is_data() { Ok(Vec::new()) } else { Err(error) })?
-        .join("\n");
+    let Some(text) = result.error()? else { return Ok(None) };
     // Only at the start: the same sentence turns up inside files that the agent reads.
     let is_rejection = ["The user doesn't want to", "Permission for this tool use was denied"]
         .iter()

@@ -1,6 +1,7 @@
 //! Codex's rollouts: JSON Lines, one file a conversation, sometimes compressed.
 
 mod fork;
+mod results;
 mod rollout;
 mod wire;
 mod words;

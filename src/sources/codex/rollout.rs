@@ -4,16 +4,18 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use jiff::Timestamp;
+use serde_json::value::RawValue;
 use serde_json::{Value, from_str};
 
-use super::wire::{self, Call, Completed, Line, Message, Meta, Tag, Turn};
+use super::results::Results;
+use super::wire::{self, Call, Completed, Execution, Line, Message, Meta, Tag, Turn};
 use super::{fork, words};
-use crate::record::{PromptId, digest};
+use crate::record::{Action, CallOutcome, PromptId, digest};
 use crate::sources::places::Places;
 use crate::sources::thread::{Parent, Thread, UNRECORDED};
-use crate::sources::wire::{Role, detail, is_uuid};
+use crate::sources::wire::{Role, is_uuid};
 use crate::sources::words::Words;
-use crate::sources::{Reading, Settings, files};
+use crate::sources::{Reading, Settings, action, files};
 use crate::store::remote_name;
 
 pub struct Rollout<'a> {
@@ -24,6 +26,9 @@ pub struct Rollout<'a> {
     lineage: Vec<String>,
     started: Option<Timestamp>,
     is_subagent: bool,
+    /// The conversation that started a subagent.
+    parent: Option<String>,
+    results: Results,
     turn: Option<String>,
     /// A hash of what was said so far in this turn, or in this conversation if turns have no ids.
     said: String,
@@ -50,6 +55,8 @@ impl<'a> Rollout<'a> {
             lineage: Vec::new(),
             started: None,
             is_subagent: false,
+            parent: None,
+            results: Results::default(),
             turn: None,
             said: String::new(),
             single: Vec::new(),
@@ -70,16 +77,21 @@ impl<'a> Rollout<'a> {
     ) -> serde_json::Result<()> {
         let line: Line<'_> = from_str(json)?;
         let payload = line.payload.map_or(json, |payload| payload.get());
-        let mut kind = match (&*line.r#type, line.payload) {
-            ("response_item" | "event_msg", _) => from_str::<Tag>(payload)?.r#type,
-            ("", None) if line.timestamp.is_some() => "session_meta".to_owned(),
-            (other, _) => other.to_owned(),
+        let mut tag = match (&*line.r#type, line.payload) {
+            ("response_item" | "event_msg", _) | ("function_call_output", None) => {
+                from_str(payload)?
+            }
+            ("", None) if line.timestamp.is_some() => {
+                Tag { r#type: "session_meta".to_owned(), ..Tag::default() }
+            }
+            (other, _) => Tag { r#type: other.to_owned(), ..Tag::default() },
         };
         let mut payload = payload;
-        if kind == "item_completed" {
+        if tag.r#type == "item_completed" {
             payload = from_str::<Completed<'_>>(payload)?.item.get();
-            kind = from_str::<Tag>(payload)?.r#type;
+            tag = from_str(payload)?;
         }
+        let kind = &tag.r#type;
         let form = if line.r#type == "event_msg" { Form::Event } else { Form::Item };
         let at = self.copied_at().or_else(|| line.timestamp?.parse().ok());
         match kind.as_str() {
@@ -107,8 +119,15 @@ impl<'a> Rollout<'a> {
             kind if form == Form::Item && kind.ends_with("_call") => {
                 self.call(kind, from_str(payload)?, at)
             }
-            "function_call_output" if !self.asked.is_empty() => {
-                self.result(from_str(payload)?, at, number)?
+            "function_call_output" | "custom_tool_call_output" => {
+                if let (Some(key), Some(output)) = (tag.call_id.as_str(), tag.output) {
+                    self.result(key, output, at, number)?;
+                }
+            }
+            "exec_command_end" | "CommandExecution"
+                if tag.call_id.as_str().is_none_or(|key| !self.thread.has_call(key)) =>
+            {
+                self.execution(from_str(payload).unwrap_or_default(), at)
             }
             _ => {}
         }
@@ -118,6 +137,8 @@ impl<'a> Rollout<'a> {
     fn meta(&mut self, meta: Meta, at: Option<Timestamp>) {
         if self.lineage.is_empty() {
             self.is_subagent = meta.is_subagent();
+            self.parent = meta.parent().map(String::from);
+            self.thread.on_branch(meta.git["branch"].as_str().unwrap_or_default());
             self.started = meta.timestamp.and_then(|time| time.parse().ok()).or(at);
             self.places.visit(meta.cwd.as_deref().unwrap_or_default(), meta.git.is_object());
             self.places.recorded_remote = meta.git["repository_url"].as_str().and_then(remote_name);
@@ -197,41 +218,68 @@ impl<'a> Rollout<'a> {
     }
 
     fn agent(&mut self, text: &str, form: Form, at: Option<Timestamp>) {
-        if !self.is_repeat(form, "agent", text) && !self.is_subagent {
-            self.thread.begin(None, Parent::Previous, at);
+        if !self.is_repeat(form, "agent", text) {
+            self.begin_deed(at);
             self.thread.said(text);
         }
     }
 
-    fn call(&mut self, kind: &str, call: Call<'_>, at: Option<Timestamp>) {
-        let (tool, id) = (call.name.as_deref().unwrap_or(kind), call.call_id.unwrap_or_default());
-        let arguments = wire::embedded(call.arguments);
-        let detail = detail(&arguments);
-        if self.is_subagent {
-            return self.thread.note_loads(tool, &detail, &id, at);
-        }
+    /// History that a subagent was given a copy of is still its parent's.
+    fn begin_deed(&mut self, at: Option<Timestamp>) {
+        let (own, name) = (self.lineage.first(), files::stem(self.path));
+        let is_copied = self.copied_at().is_some();
+        let subagent = own.unwrap_or(&name);
+        let session = match self.is_subagent {
+            true => self.parent.as_ref().or(own),
+            false => self.lineage.get(usize::from(is_copied)),
+        };
         self.thread.begin(None, Parent::Previous, at);
-        self.thread.did(
-            tool,
-            &if tool == "apply_patch" { words::patched(&detail) } else { detail },
-            &id,
-        );
-        if tool == "request_user_input" {
-            self.asked.insert(id, arguments);
+        let subagent = (self.is_subagent && !is_copied).then_some(subagent.as_str());
+        self.thread.enter(session.unwrap_or(&name), subagent, None, || self.places.current());
+    }
+
+    fn call(&mut self, kind: &str, call: Call<'_>, at: Option<Timestamp>) {
+        let (tool, key) = (call.name.as_deref().unwrap_or(kind), call.call_id.unwrap_or_default());
+        let input = call.arguments.map_or("{}", RawValue::get);
+        let arguments = || wire::embedded(from_str(input).unwrap_or_default());
+        self.begin_deed(at);
+        self.thread.called(tool, input, &key);
+        match tool {
+            "request_user_input" if !self.is_subagent => drop(self.asked.insert(key, arguments())),
+            "write_stdin" => self.results.poll(&key, &arguments()),
+            _ => {}
         }
+    }
+
+    fn execution(&mut self, ran: Execution, at: Option<Timestamp>) {
+        let is_the_agents =
+            !matches!(ran.source.as_str(), Some("user_shell" | "unified_exec_interaction"));
+        if ran.command.is_empty() || !is_the_agents || self.thread.has_call(&ran.call_id) {
+            return;
+        }
+        let (tool, command) = ("exec_command".to_owned(), action::shell_line(&ran.command));
+        let outcome = ran.exit_code.map_or(CallOutcome::Unknown, |code| match code {
+            0 => CallOutcome::Ran,
+            _ => CallOutcome::Failed,
+        });
+        self.begin_deed(at);
+        self.thread
+            .did(Action { tool, command, folder: ran.cwd, ..Action::default() }, &ran.call_id);
+        self.thread.result(&ran.call_id, outcome, || ran.aggregated_output.unwrap_or_default());
     }
 
     fn result(
         &mut self,
-        result: Call<'_>,
+        key: &str,
+        output: &RawValue,
         at: Option<Timestamp>,
         line: usize,
     ) -> serde_json::Result<()> {
-        let id = result.call_id.unwrap_or_default();
-        if let (Some(asked), Some(output)) = (self.asked.get(&id), result.output) {
+        if let Some(asked) = self.asked.get(key) {
             self.add(words::answers(asked, &wire::embedded(from_str(output.get())?)), at, line);
-            self.asked.remove(&id);
+            self.asked.remove(key);
         }
+        self.results.note(key, output, &mut self.thread);
         Ok(())
     }
 

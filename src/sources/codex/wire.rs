@@ -23,11 +23,14 @@ pub struct Line<'a> {
     pub payload: Option<&'a RawValue>,
 }
 
-/// Only the type, since the other fields of an event can have any shape.
+/// The type, and a result's fields undecoded, since those of an event can have any shape.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Tag {
+pub struct Tag<'a> {
     pub r#type: String,
+    pub call_id: Value,
+    #[serde(borrow)]
+    pub output: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,6 +42,8 @@ pub struct Meta {
     pub git: Value,
     pub source: Value,
     pub thread_source: Value,
+    pub forked_from_id: Value,
+    pub parent_thread_id: Value,
     pub history_base: Option<Base>,
 }
 
@@ -47,6 +52,12 @@ impl Meta {
     pub fn is_subagent(&self) -> bool {
         let is_spawned = self.source.is_object() && self.source.get("custom").is_none();
         is_spawned || self.thread_source == "subagent"
+    }
+
+    /// The conversation that started this subagent.
+    pub fn parent(&self) -> Option<&str> {
+        let spawned = &self.source["subagent"]["thread_spawn"]["parent_thread_id"];
+        [spawned, &self.parent_thread_id, &self.forked_from_id].into_iter().find_map(Value::as_str)
     }
 }
 
@@ -115,10 +126,21 @@ pub struct Completed<'a> {
 pub struct Call<'a> {
     pub name: Option<String>,
     pub call_id: Option<String>,
-    #[serde(alias = "input", alias = "action")]
-    pub arguments: Value,
-    #[serde(borrow)]
-    pub output: Option<&'a RawValue>,
+    #[serde(borrow, alias = "input", alias = "action")]
+    pub arguments: Option<&'a RawValue>,
+}
+
+/// A command that has run. For one that a script started, this event is the only record.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Execution {
+    #[serde(alias = "id")]
+    pub call_id: String,
+    pub command: Vec<String>,
+    pub cwd: Option<String>,
+    pub exit_code: Option<i64>,
+    pub aggregated_output: Option<String>,
+    pub source: Value,
 }
 
 /// Arguments and results are JSON inside a string, or for some tools plain text.

@@ -101,9 +101,3 @@ pub fn folder(text: &str) -> Option<&str> {
         || context.lines().find_map(|line| line.strip_prefix("Current working directory: "));
     inside(context, "cwd").or_else(labelled)
 }
-
-/// The files that a patch touches.
-pub fn patched(patch: &str) -> String {
-    let files = patch.lines().filter_map(|line| line.strip_prefix("*** ")?.split_once(" File: "));
-    files.map(|(_, file)| file).collect::<Vec<_>>().join(", ")
-}

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use super::detect::FileHead;
 use super::files;
 use super::thread::{Parent, Thread};
-use super::wire::{detail, message_id};
+use super::wire::message_id;
 use super::words::Words;
 use super::{Importer, Input, Reading, records};
 use crate::format::{Diagnostic, user_config};
@@ -49,20 +49,24 @@ impl Importer for Gemini {
         let place = place(path, &chat);
         let session = chat.session.clone().unwrap_or_else(|| files::stem(path));
         thread.begin(None, Parent::None, chat.started);
+        // A subagent's chat is kept in a folder named after its parent's.
+        let above = path.parent().filter(|folder| chat.is_subagent && !folder.ends_with("chats"));
+        let parent = above.map_or_else(|| session.clone(), files::stem);
+        thread.enter(&parent, chat.is_subagent.then_some(&session), None, || place.clone());
         for (n, message) in chat.messages.iter().enumerate() {
             let found = match () {
-                _ if chat.is_subagent => Err("subagent"),
+                _ if chat.is_subagent && message.is_user => Err("subagent"),
                 _ if message.is_user => user(&mut thread, &chat, n).map(|words| vec![words]),
                 _ if chat.is_replay(n) => Ok(Vec::new()),
                 _ => Ok(agent(&mut thread, message)),
             };
             match found {
+                Ok(_) if chat.is_subagent => {}
                 Ok(found) => found.into_iter().for_each(|words| {
                     let id = message_id("gm", &session, &message.id, &words);
                     thread.user(words.draft(id, message.line, &session, place.clone()));
                 }),
-                Err(reason) if message.is_user => reading.leave_out(reason),
-                Err(_) => {}
+                Err(reason) => reading.leave_out(reason),
             }
         }
         thread.finish(reading);
@@ -90,7 +94,10 @@ fn agent(thread: &mut Thread<'_>, message: &Message) -> Vec<Words> {
     thread.said(&message.texts.join(""));
     for call in &message.calls {
         let name = |key: &str| call[key].as_str().unwrap_or_default();
-        thread.did(name("name"), &detail(&call["args"]), name("id"));
+        thread.called(name("name"), &call["args"].to_string(), name("id"));
+        thread.result(name("id"), words::outcome(call), || {
+            words::error(call).unwrap_or_default().to_owned()
+        });
     }
     if message.calls.is_empty() && message.texts.iter().any(|text| !text.is_empty()) {
         thread.end();

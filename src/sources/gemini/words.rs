@@ -3,6 +3,8 @@
 use serde_json::Value;
 
 use crate::format::wrappers::{inside, slash_command, unwrapped};
+use crate::record::CallOutcome;
+use crate::sources::outcome::{of_error, of_exit};
 use crate::sources::words::Words;
 
 /// How the client's own messages begin.
@@ -55,13 +57,34 @@ fn part(text: &str) -> Words {
     }
 }
 
-/// Drops a tool call's output, which can be large, unless the person's words may be in it.
+/// Drops a tool call's output, which can be large, unless it failed or the person's words may be in it.
 pub fn slim(call: &mut Value) {
-    let keeps_result = call["name"] == ASK || call["name"] == PLAN;
+    let keeps_result = call["name"] == ASK || call["name"] == PLAN || error(call).is_some();
     if let Some(call) = call.as_object_mut() {
         call.retain(|key, _| {
-            matches!(key.as_str(), "id" | "name" | "args") || (keeps_result && key == "result")
+            matches!(key.as_str(), "id" | "name" | "args" | "status")
+                || (keeps_result && key == "result")
         });
+    }
+}
+
+/// A command that fails is still a `success` of the shell tool.
+pub fn error(call: &Value) -> Option<&str> {
+    let response = &call["result"][0]["functionResponse"]["response"];
+    let has_failed = |output: &&str| {
+        let last = output.rfind("\nExit Code: ").map_or("", |at| &output[at..]);
+        call["args"]["command"].is_string() && of_exit(last, ": ") == Some(CallOutcome::Failed)
+    };
+    response["error"].as_str().or(response["output"].as_str().filter(has_failed))
+}
+
+pub fn outcome(call: &Value) -> CallOutcome {
+    match (call["status"].as_str(), error(call)) {
+        (Some("cancelled"), _) => CallOutcome::Stopped,
+        (_, Some(error)) => of_error(error),
+        (Some("error"), _) => CallOutcome::Failed,
+        (Some("success"), _) => CallOutcome::Ran,
+        _ => CallOutcome::Unknown,
     }
 }
 
