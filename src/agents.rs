@@ -1,5 +1,7 @@
 //! The one table of what differs from one agent to the next.
 
+mod table;
+
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -18,6 +20,10 @@ pub enum Agent {
     Claude,
     Codex,
     Gemini,
+    Copilot,
+    OpenCode,
+    Pi,
+    Cursor,
 }
 
 /// The moments of a conversation at which a hook runs.
@@ -27,6 +33,14 @@ pub enum Event {
     Prompt,
     Reply,
     End,
+    /// Before a tool call.
+    Call,
+    Subagent,
+}
+
+impl Event {
+    /// Without one of these, the person's words can be lost.
+    pub const CAPTURING: [Self; 4] = [Self::Start, Self::Prompt, Self::Reply, Self::End];
 }
 
 pub struct Facts {
@@ -36,15 +50,25 @@ pub struct Facts {
     /// The `source` of its prompts.
     pub source: &'static str,
     folder: Place,
-    /// In its folder, like the next two. A hook's payload names a file in the first.
+    /// Where its transcripts are, if not in its folder.
+    data: Option<Place>,
+    /// Below that. It is writing to the first.
     transcripts: &'static [&'static str],
-    hooks: &'static str,
-    servers: &'static str,
-    pub events: &'static [(Event, &'static str)],
-    /// The others ignore the whole of a JSON file that has a comment in it.
-    pub reads_json_comments: bool,
     /// Unless it keeps transcripts for ever.
     pub retention: Option<Retention>,
+    pub instructions: Instructions,
+    /// Empty if heeded only imports from it. The rest is about its hooks.
+    pub events: &'static [(Event, &'static str)],
+    /// In its folder, like `servers`.
+    hooks: &'static str,
+    pub hook_format: HookFormat,
+    servers: Option<&'static str>,
+    /// What it is told at the start reaches the model. Otherwise the first prompt brings it.
+    pub listens_at_start: bool,
+    /// A hook can have it ask the person about a call.
+    pub can_ask: bool,
+    /// It takes a hook that is missing or has crashed for a refusal.
+    pub fails_closed: bool,
     /// What it writes in its transcript when it compacts, if it fires no hook afterwards.
     pub compaction_marker: Option<&'static str>,
     /// What the person must do before it runs new hooks.
@@ -65,71 +89,57 @@ pub struct Retention {
     pub enabled: Option<&'static [&'static str]>,
 }
 
-const CLAUDE: Facts = Facts {
-    names: &["claude", "claude-code"],
-    title: "Claude Code",
-    source: "claude-code",
-    folder: Place { variable: "CLAUDE_CONFIG_DIR", moved: "", usual: ".claude" },
-    transcripts: &["projects"],
-    hooks: "settings.json",
-    servers: ".claude.json",
-    events: &[
-        (Event::Start, "SessionStart"),
-        (Event::Prompt, "UserPromptSubmit"),
-        (Event::Reply, "Stop"),
-        (Event::End, "SessionEnd"),
-    ],
-    reads_json_comments: false,
-    retention: Some(Retention { age: &["cleanupPeriodDays"], enabled: None }),
-    compaction_marker: None,
-    activation: "Restart Claude Code.",
-};
+/// The files that an agent reads by itself when a conversation starts. Of each list of groups, it
+/// loads the first group that has a file. A name that ends in `/` is a folder of rules, which are
+/// loaded unless their frontmatter ties them to paths.
+pub struct Instructions {
+    /// In its folder.
+    pub user: &'static [&'static [&'static str]],
+    /// In the conversation's folder, and in each above it up to the repository's top.
+    pub project: &'static [&'static [&'static str]],
+    /// There too, whatever else is.
+    pub rules: &'static [&'static str],
+    /// How deep it follows `@path` imports.
+    pub import_depth: u8,
+}
 
-const CODEX: Facts = Facts {
-    names: &["codex"],
-    title: "Codex",
-    source: "codex",
-    folder: Place { variable: "CODEX_HOME", moved: "", usual: ".codex" },
-    transcripts: &["sessions", "archived_sessions"],
-    hooks: "hooks.json",
-    servers: "config.toml",
-    retention: None,
-    activation: "Start Codex, type /hooks, and trust heeded's hooks.",
-    ..CLAUDE
-};
-
-const GEMINI: Facts = Facts {
-    names: &["gemini", "gemini-cli"],
-    title: "Gemini CLI",
-    source: "gemini",
-    folder: Place { variable: "GEMINI_CLI_HOME", moved: ".gemini", usual: ".gemini" },
-    transcripts: &["tmp"],
-    hooks: "settings.json",
-    servers: "settings.json",
-    events: &[
-        (Event::Start, "SessionStart"),
-        (Event::Prompt, "BeforeAgent"),
-        (Event::Reply, "AfterAgent"),
-        (Event::End, "SessionEnd"),
-    ],
-    reads_json_comments: true,
-    retention: Some(Retention {
-        age: &["general", "sessionRetention", "maxAge"],
-        enabled: Some(&["general", "sessionRetention", "enabled"]),
-    }),
-    compaction_marker: Some("<state_snapshot>"),
-    activation: "Restart Gemini CLI, and trust the folder: in any other it runs no hooks.",
-};
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HookFormat {
+    /// Entries under `hooks` among the person's own. Unless it takes `comments`, one makes it ignore
+    /// the whole file.
+    Settings { comments: bool },
+    /// A JSON file that is all heeded's.
+    Manifest,
+    /// A JavaScript module that is all heeded's.
+    Plugin,
+}
 
 impl Agent {
-    pub const ALL: [Self; 3] = [Self::Claude, Self::Codex, Self::Gemini];
+    pub const ALL: [Self; 7] = [
+        Self::Claude,
+        Self::Codex,
+        Self::Gemini,
+        Self::Copilot,
+        Self::OpenCode,
+        Self::Pi,
+        Self::Cursor,
+    ];
 
     pub const fn facts(self) -> &'static Facts {
         match self {
-            Self::Claude => &CLAUDE,
-            Self::Codex => &CODEX,
-            Self::Gemini => &GEMINI,
+            Self::Claude => &table::CLAUDE,
+            Self::Codex => &table::CODEX,
+            Self::Gemini => &table::GEMINI,
+            Self::Copilot => &table::COPILOT,
+            Self::OpenCode => &table::OPENCODE,
+            Self::Pi => &table::PI,
+            Self::Cursor => &table::CURSOR,
         }
+    }
+
+    /// Whether heeded can be installed in it.
+    pub fn has_hooks(self) -> bool {
+        !self.facts().events.is_empty()
     }
 
     pub fn as_str(self) -> &'static str {
@@ -151,8 +161,29 @@ impl Agent {
 
     /// The folders that its transcripts are somewhere under. None where there is no home folder.
     pub fn transcripts(self) -> Vec<PathBuf> {
-        let Ok(folder) = self.folder() else { return Vec::new() };
-        self.facts().transcripts.iter().map(|name| folder.join(name)).collect()
+        let facts = self.facts();
+        let Ok(folder) = facts.data.as_ref().unwrap_or(&facts.folder).find() else {
+            return Vec::new();
+        };
+        facts.transcripts.iter().map(|name| folder.join(name)).collect()
+    }
+
+    /// The file that holds a conversation, for an agent whose payloads do not always name it.
+    pub fn transcript_of(self, session: &str) -> Option<PathBuf> {
+        let (folder, rest) = match self {
+            Self::Copilot => (self.transcripts().pop()?, format!("{session}/events.jsonl")),
+            Self::OpenCode => {
+                let named = std::env::var("OPENCODE_DB").ok().filter(|name| !name.is_empty());
+                (self.transcripts().pop()?, named.unwrap_or("opencode.db".to_owned()))
+            }
+            _ => return None,
+        };
+        Some(folder.join(rest))
+    }
+
+    /// Whether one file holds all its conversations.
+    pub fn shares_transcript(self) -> bool {
+        self == Self::OpenCode
     }
 
     pub fn files(self) -> Result<Files> {
@@ -164,7 +195,7 @@ impl Agent {
         };
         Ok(Files {
             hooks: folder.join(facts.hooks),
-            servers: servers.join(facts.servers),
+            servers: facts.servers.map(|name| servers.join(name)),
             skill: folder.join("skills").join("heeded").join("SKILL.md"),
         })
     }
@@ -184,7 +215,7 @@ impl Place {
 /// The files that `install` writes to.
 pub struct Files {
     pub hooks: PathBuf,
-    pub servers: PathBuf,
+    pub servers: Option<PathBuf>,
     pub skill: PathBuf,
 }
 

@@ -28,6 +28,8 @@ pub enum Error {
     TooLarge { what: String, limit: u64 },
     #[error("cannot use {}: {reason}", path.display())]
     NotEdited { path: PathBuf, reason: String },
+    #[error("{} is in a folder that an upgrade or a clean-up removes, and hooks would go with it", .0.display())]
+    PassingProgram(PathBuf),
     #[error("there is no home folder")]
     NoHome,
     #[error("{0}")]

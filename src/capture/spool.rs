@@ -36,9 +36,9 @@ impl Spool<'_> {
         let transcript = digest(&[&request.transcript.to_string_lossy()]);
         let origin = if request.by_machine { "agent" } else { "person" };
         let event = match event {
-            Event::Start | Event::Prompt => "prompt",
             Event::Reply => "reply",
             Event::End => "end",
+            _ => "prompt",
         };
         let name = format!("{WAITING}/{transcript}.{origin}.{event}");
         match self.0.written_at(&name) {

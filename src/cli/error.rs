@@ -91,6 +91,9 @@ fn hint(error: &Error) -> Option<String> {
         },
         Error::File { .. } => "Mend that line, and run the command again.",
         Error::TooLarge { .. } => "Do it in smaller parts.",
+        Error::PassingProgram(_) => {
+            "Install heeded for good, so that it is on your PATH, and run that one."
+        }
         Error::NotEdited { .. } => "It is as it was. Mend it, and run the command again.",
         Error::NoHome => "Set HOME, or name the ledger with --ledger.",
         Error::Invalid(_) => "Add --help to see what the command takes.",

@@ -107,7 +107,7 @@ impl Command {
     }
 }
 
-/// Only the chosen command is built, which saves each hook a millisecond. Help needs them all.
+/// Only the chosen command is built, which saves a millisecond. Help needs them all.
 fn arguments() -> std::result::Result<Cli, clap::Error> {
     Cli::try_parse().or_else(|error| {
         let mut command = Cli::command();
@@ -121,6 +121,9 @@ fn arguments() -> std::result::Result<Cli, clap::Error> {
 }
 
 pub fn main() -> ExitCode {
+    if agents::hook::run_if_plain().is_some() {
+        return ExitCode::SUCCESS;
+    }
     let cli = match arguments() {
         Ok(cli) => cli,
         Err(error) if agents::hook::is_meant() => {

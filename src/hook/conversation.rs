@@ -38,8 +38,9 @@ pub struct Conversation<'a> {
 }
 
 impl<'a> Conversation<'a> {
-    pub fn new(state: &'a State, agent: Agent, id: &str) -> Self {
-        let name = format!("{FOLDER}/{agent}-{}", digest(&[id]));
+    pub fn new(state: &'a State, agent: Agent, session: &str, subagent: Option<&str>) -> Self {
+        let ids: Vec<_> = [session].into_iter().chain(subagent).collect();
+        let name = format!("{FOLDER}/{agent}-{}", digest(&ids));
         Self { state, name }
     }
 

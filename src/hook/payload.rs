@@ -18,6 +18,7 @@ const PROMPT_EDGE: usize = 8 << 10;
 pub struct Payload {
     pub hook_event_name: String,
     pub session_id: Option<String>,
+    pub agent_id: Option<String>,
     pub transcript_path: Option<PathBuf>,
     pub cwd: Option<String>,
     prompt: Option<Prompt>,
@@ -40,6 +41,8 @@ pub enum PayloadError {
     NoEvent,
     #[error("it gave up, so as not to keep the agent waiting")]
     TooSlow,
+    #[error("it crashed, which is a bug in heeded")]
+    Panic,
 }
 
 impl Payload {

@@ -1,4 +1,4 @@
-//! heeded's entries under `hooks`, which has one shape in all three agents.
+//! heeded's entries under `hooks`, which has one shape in Claude Code, Codex and Gemini CLI.
 
 use serde_json::{Value, json};
 

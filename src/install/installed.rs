@@ -4,9 +4,8 @@ use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
 use serde_json::json;
 
 use super::jsonc::Document;
-use super::{Launcher, hooks, installed_name, server};
-use crate::agents::Agent;
-use crate::agents::Event;
+use super::{Launcher, hooks, installed_name, own, server};
+use crate::agents::{Agent, Event, HookFormat};
 use crate::capture::state::State;
 use crate::error::Result;
 use crate::install::Edit;
@@ -23,11 +22,20 @@ pub struct Installed {
 
 impl Installed {
     pub fn find(agent: Agent) -> Result<Self> {
+        if !agent.has_hooks() {
+            return Ok(Self::default());
+        }
         let path = agent.files()?.hooks;
         let settings = Edit::of(&path)?;
+        let HookFormat::Settings { comments } = agent.facts().hook_format else {
+            let launcher = own::launcher(settings.text(), agent);
+            let hook = |&(event, _): &(Event, _)| Some((event, launcher.clone()?));
+            let hooks = agent.facts().events.iter().filter_map(hook).collect();
+            return Ok(Self { hooks, ..Self::default() });
+        };
         let document = Document::parse(settings.text()).map_err(|why| unreadable(&path, why))?;
         let is = |path: &[&str], value: bool| document.get(path) == Some(json!(value));
-        let obstacle = if document.has_comments() && !agent.facts().reads_json_comments {
+        let obstacle = if document.has_comments() && !comments {
             Some("has comments, so the agent ignores all of it")
         } else if is(&["disableAllHooks"], true) || is(&["hooksConfig", "enabled"], false) {
             Some("turns all hooks off")
@@ -42,13 +50,18 @@ impl Installed {
         })
     }
 
+    /// Whether the hooks that capture needs are all there.
+    pub fn captures(&self) -> bool {
+        Event::CAPTURING.iter().all(|needed| self.hooks.iter().any(|(event, _)| event == needed))
+    }
+
     /// When `install` last changed anything, unless `uninstall` has run since.
     pub fn since(agent: Agent) -> Option<Timestamp> {
         State::of_user().ok()?.written_at(&installed_name(agent))
     }
 
     pub fn has_server(agent: Agent) -> Result<bool> {
-        let path = agent.files()?.servers;
+        let Some(path) = agent.files()?.servers else { return Ok(false) };
         server::is_in(Edit::of(&path)?.text(), agent).map_err(|why| unreadable(&path, why))
     }
 }

@@ -3,8 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use crate::agents::Agent;
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
 use crate::install::edit::unreadable;
+
+/// Those of npx, pnpm dlx, bunx, uvx and pipx run.
+const CACHES: [&str; 7] = [
+    "/_npx/",
+    "/dlx/",
+    "/bunx-",
+    "/archive-v0/",
+    "/environments-v2/",
+    "/.cache/pipx/",
+    "/Caches/pipx/",
+];
+const VERSIONED: [&str; 2] = ["/Cellar/", "/nix/store/"];
+
+/// It means the same to a POSIX shell and to PowerShell.
+const NEVER_FAIL: &str = "; exit 0";
 
 /// Both paths are absolute: an agent started from a desktop has another `PATH`, and Codex clears
 /// the environment of an MCP server.
@@ -16,16 +31,19 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn for_ledger(ledger: &Path) -> Result<Self> {
-        let program = std::env::current_exe().at("heeded")?;
-        Ok(Self {
-            program: portable(&on_path(&program).unwrap_or(program))?,
-            ledger: Some(portable(ledger)?),
-        })
+        let running = std::env::current_exe().at("heeded")?;
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        let program = lasting(&running, std::env::split_paths(&folders));
+        let program = program.ok_or(Error::PassingProgram(running))?;
+        Ok(Self { program: portable(&program)?, ledger: Some(portable(ledger)?) })
     }
 
     /// Reads a hook's command, if it is one that runs `heeded hook AGENT` and nothing else.
     pub fn of_hook(command: &str, agent: Agent) -> Option<Self> {
-        let mut words = shlex::split(command)?;
+        Self::of_words(shlex::split(command.trim_end_matches(NEVER_FAIL))?, agent)
+    }
+
+    pub fn of_words(mut words: Vec<String>, agent: Agent) -> Option<Self> {
         let flag = words.iter().position(|word| word == "--ledger");
         let ledger = (flag.filter(|at| at + 1 < words.len()))
             .and_then(|at| words.drain(at..at + 2).next_back());
@@ -37,10 +55,13 @@ impl Launcher {
             .then_some(Self { program, ledger })
     }
 
+    pub fn hook_words(&self, agent: Agent) -> Vec<&str> {
+        [&self.program, "hook", agent.as_str()].into_iter().chain(self.ledger_flag()).collect()
+    }
+
     pub fn hook_command(&self, agent: Agent) -> String {
-        let words = [self.program.as_str(), "hook", agent.as_str()].into_iter();
-        let words: Vec<_> = words.chain(self.ledger_flag()).map(quoted).collect();
-        words.join(" ")
+        let words: Vec<_> = self.hook_words(agent).into_iter().map(quoted).collect();
+        words.join(" ") + if agent.facts().fails_closed { NEVER_FAIL } else { "" }
     }
 
     pub fn server_args(&self) -> Vec<&str> {
@@ -52,13 +73,22 @@ impl Launcher {
     }
 }
 
-/// The name by which `PATH` finds `program`. A package manager's link outlives the versioned folder
-/// that it points into.
-fn on_path(program: &Path) -> Option<PathBuf> {
+/// A path to `program` that outlives an upgrade and a clean-up: a package manager's link, in one of
+/// `folders` or in Homebrew's own, else the program's own path.
+fn lasting(program: &Path, folders: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
     let (name, real) = (program.file_name()?, program.canonicalize().ok()?);
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .find(|link| link.is_absolute() && link.canonicalize().is_ok_and(|path| path == real))
+    let homebrew = real.ancestors().find(|folder| folder.ends_with("Cellar"));
+    let folders = folders.chain(homebrew.map(|cellar| cellar.with_file_name("bin")));
+    let links = folders.map(|folder| folder.join(name)).filter(|link| link.is_absolute());
+    // A link into a cache dies with it. One into a versioned folder is moved on by its owner.
+    let links = links.filter(|link| link.canonicalize().is_ok_and(|path| path == real));
+    let mut paths = links.chain([program.to_owned()]).filter(|_| !is_in(&real, &CACHES));
+    paths.find(|path| !is_in(path, &CACHES) && !is_in(path, &VERSIONED))
+}
+
+fn is_in(path: &Path, folders: &[&str]) -> bool {
+    let path = path.to_string_lossy().replace('\\', "/");
+    folders.iter().any(|folder| path.contains(folder))
 }
 
 /// Every shell on Windows takes forward slashes, and some would swallow backslashes.
@@ -88,8 +118,40 @@ mod tests {
             program: "/my tools/heeded".to_owned(),
             ledger: Some("/data/it's $HOME; é".to_owned()),
         };
-        let command = launcher.hook_command(Agent::Codex);
-        assert_eq!(Launcher::of_hook(&command, Agent::Codex), Some(launcher));
+        for agent in [Agent::Codex, Agent::Gemini] {
+            let command = launcher.hook_command(agent);
+            assert_eq!(Launcher::of_hook(&command, agent).as_ref(), Some(&launcher));
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn only_a_path_that_lasts_is_stored() {
+        let root = tempfile::tempdir().unwrap();
+        let root = root.path().canonicalize().unwrap();
+        let make = |path: &str, link_to: Option<&Path>| {
+            let path = root.join(path).join("heeded");
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            link_to
+                .map_or_else(
+                    || std::fs::write(&path, ""),
+                    |to| std::os::unix::fs::symlink(to, &path),
+                )
+                .unwrap();
+            path
+        };
+        let on_path = |link: &Path| [link.with_file_name("")].into_iter();
+
+        let plain = make("cargo/bin", None);
+        assert_eq!(lasting(&plain, std::iter::empty()), Some(plain));
+        let cached = make(".npm/_npx/1f/node_modules/heeded", None);
+        let link = make(".npm/_npx/1f/node_modules/.bin", Some(&cached));
+        assert_eq!(lasting(&cached, on_path(&link)), None);
+        assert_eq!(lasting(&cached, on_path(&make("bin", Some(&cached)))), None);
+        let brewed = make("brew/Cellar/heeded/0.2.0/bin", None);
+        assert_eq!(lasting(&brewed, on_path(&brewed)), None);
+        let link = make("brew/bin", Some(&brewed));
+        assert_eq!(lasting(&brewed, std::iter::empty()), Some(link));
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod hooks;
 mod installed;
 mod jsonc;
 mod launcher;
+mod own;
 mod receipt;
 mod server;
 
@@ -15,8 +16,7 @@ pub use self::installed::Installed;
 use self::jsonc::Document;
 pub use self::launcher::Launcher;
 use self::receipt::Receipt;
-use crate::agents::Agent;
-use crate::agents::Files;
+use crate::agents::{Agent, Files, HookFormat};
 use crate::capture::state::State;
 use crate::error::Result;
 use crate::install::edit::unreadable;
@@ -89,7 +89,7 @@ impl Plan {
                     receipts.push((path.to_owned(), receipt));
                     original
                 }
-                None => Some(stripped).filter(|_| path != files.skill),
+                None => Some(stripped).filter(|_| !is_own(path, agent, &files)),
             };
             edits.push(edit);
         }
@@ -120,9 +120,16 @@ impl Plan {
 }
 
 fn paths(files: &Files) -> Vec<&Path> {
-    let mut paths = vec![files.hooks.as_path(), &files.servers, &files.skill];
+    let paths = [Some(&files.hooks), files.servers.as_ref(), Some(&files.skill)];
+    let mut paths: Vec<_> = paths.into_iter().flatten().map(PathBuf::as_path).collect();
     paths.dedup();
     paths
+}
+
+/// Whether `path` is a file that heeded writes whole.
+fn is_own(path: &Path, agent: Agent, files: &Files) -> bool {
+    let is_shared = matches!(agent.facts().hook_format, HookFormat::Settings { .. });
+    path == files.skill || (path == files.hooks && !is_shared)
 }
 
 fn with(
@@ -133,11 +140,11 @@ fn with(
     launcher: &Launcher,
     skill: &str,
 ) -> Result<String, Refusal> {
-    if path == files.skill {
-        if !text.is_empty() && !text.contains(SKILL_MARK) {
+    if is_own(path, agent, files) {
+        if !without(text, path, agent, files)?.is_empty() {
             return Err(Refusal::NotOurs);
         }
-        return Ok(skill.to_owned());
+        return Ok(if path == files.skill { skill.to_owned() } else { own::text(agent, launcher) });
     }
     let mut text = text.to_owned();
     if path == files.hooks {
@@ -145,18 +152,19 @@ fn with(
         hooks::add(&mut document, agent, launcher)?;
         text = document.finish();
     }
-    if path == files.servers {
+    if Some(path) == files.servers.as_deref() {
         text = server::add(&text, agent, launcher)?;
     }
     Ok(text)
 }
 
 fn without(text: &str, path: &Path, agent: Agent, files: &Files) -> Result<String, Refusal> {
-    if path == files.skill {
-        return Ok(if text.contains(SKILL_MARK) { "" } else { text }.to_owned());
+    if is_own(path, agent, files) {
+        let is_ours = text.contains(SKILL_MARK) || own::launcher(text, agent).is_some();
+        return Ok(if is_ours { "" } else { text }.to_owned());
     }
     let mut text = text.to_owned();
-    if path == files.servers {
+    if Some(path) == files.servers.as_deref() {
         text = server::remove(&text, agent)?;
     }
     if path == files.hooks {

@@ -20,6 +20,9 @@ pub fn add(text: &str, agent: Agent, launcher: &Launcher) -> Result<String, Refu
     let mut document = Document::parse(text)?;
     document.set(&[servers, name, "command"], json!(launcher.program))?;
     document.set(&[servers, name, "args"], json!(launcher.server_args()))?;
+    if agent == Agent::Copilot && document.get(&[servers, name, "tools"]).is_none() {
+        document.set(&[servers, name, "tools"], json!(["*"]))?;
+    }
     Ok(document.finish())
 }
 

@@ -10,7 +10,8 @@ use crate::record::text::count;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// claude, codex or gemini
+    /// claude, codex, gemini, copilot, opencode or pi
+    #[arg(value_parser = super::with_hooks)]
     agent: Agent,
 
     /// Show the change, and make none
@@ -71,9 +72,9 @@ fn carry_out(context: &Context, args: &Args, plan: &Plan) -> Result<bool> {
         ui::json(&json!({"agent": args.agent, "dry_run": args.dry_run, "changes": changes}))?;
     } else {
         for edit in &plan.edits {
-            // The skill is all heeded's, and printed whole it would bury the settings.
+            // A skill or a plugin is all heeded's, and printed whole it would bury the settings.
             let verb = if edit.after.is_some() { "write" } else { "remove" };
-            match edit.path.ends_with("SKILL.md") {
+            match edit.path.extension().is_some_and(|it| it == "md" || it == "js") {
                 true => ui::out(format!("{verb} {}", edit.path.display()))?,
                 false => ui::out(edit.diff())?,
             }

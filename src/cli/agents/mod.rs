@@ -6,6 +6,7 @@ mod install;
 mod recall;
 
 use super::{Context, Result, ui};
+use crate::agents::Agent;
 use crate::ops::health;
 
 #[derive(clap::Subcommand)]
@@ -32,6 +33,13 @@ impl Command {
             Self::Capture(args) => capture::run(context, args),
             Self::Mcp => Ok(crate::mcp::serve(&context.dir()?)?),
         }
+    }
+}
+
+fn with_hooks(name: &str) -> Result<Agent, Box<dyn std::error::Error + Send + Sync>> {
+    match name.parse::<Agent>()? {
+        agent if agent.has_hooks() => Ok(agent),
+        agent => Err(format!("heeded only imports from {}", agent.title()).into()),
     }
 }
 

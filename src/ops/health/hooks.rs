@@ -36,7 +36,7 @@ pub fn examine(agent: Agent, dir: &Path, state: &State, findings: &mut Vec<Findi
     } else if let Some(ledger) = elsewhere {
         let message = format!("{title}'s hooks write to another ledger, {ledger}");
         Some(Finding::warning(message, format!("`heeded install {agent}` moves them to this one.")))
-    } else if installed.hooks.len() < agent.facts().events.len() {
+    } else if !installed.captures() {
         Some(Finding::alarm(
             format!("heeded's hooks are missing from {title}'s settings"),
             reinstall,
@@ -62,6 +62,11 @@ pub fn examine(agent: Agent, dir: &Path, state: &State, findings: &mut Vec<Findi
             )
         })
     };
-    findings.extend(finding);
+    let is_older = installed.captures() && installed.hooks.len() < agent.facts().events.len();
+    let older =
+        format!("{title} lacks some of heeded's hooks, such as the one that guards its calls");
+    let upgrade =
+        is_older.then(|| Finding::warning(older, format!("Run `heeded install {agent}`.")));
+    findings.extend(finding.or(upgrade));
     installed
 }

@@ -40,7 +40,7 @@ pub struct Health {
 #[derive(Debug, Serialize)]
 pub struct AgentHealth {
     pub agent: Agent,
-    /// Whether all its hooks are in its settings.
+    /// Whether the hooks that capture are in its settings.
     pub installed: bool,
     pub mcp_server: bool,
     pub skill: bool,
@@ -84,7 +84,7 @@ pub fn examine(dir: &Path, ledger: Option<&Ledger>) -> Result<Health> {
         };
         let health = AgentHealth {
             agent,
-            installed: installed.hooks.len() == agent.facts().events.len(),
+            installed: installed.captures(),
             mcp_server: Installed::has_server(agent).unwrap_or(false),
             skill: agent.files()?.skill.is_file(),
             last_fired_at: state.written_at(&fired(agent)).map(Timestamp::as_second),
@@ -92,7 +92,8 @@ pub fn examine(dir: &Path, ledger: Option<&Ledger>) -> Result<Health> {
             unread_prompts: unread.prompts,
             expiring_transcripts: unread.expiring,
         };
-        if health.installed && !(health.mcp_server && health.skill) {
+        let has_server = health.mcp_server || agent.files()?.servers.is_none();
+        if health.installed && !(has_server && health.skill) {
             let message = format!("{} lacks heeded's MCP server or its skill", agent.title());
             findings.push(Finding::warning(message, format!("Run `heeded install {agent}`.")));
         }

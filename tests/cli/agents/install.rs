@@ -39,9 +39,9 @@ fn furnished() -> Sandbox {
 #[test]
 fn install_is_idempotent_and_uninstall_gives_back_every_byte() {
     for sandbox in [Sandbox::new(), furnished()] {
-        for agent in ["claude", "codex", "gemini"] {
+        for agent in ["claude", "codex", "gemini", "copilot", "opencode", "pi"] {
             let before = settings(&sandbox);
-            sandbox.ok(&["install", agent, "--dry-run"]).says(&format!("hook {agent} --ledger"));
+            sandbox.ok(&["install", agent, "--dry-run"]).says("dry run");
             assert_eq!(settings(&sandbox), before);
 
             sandbox.ok(&["install", agent]);
@@ -51,7 +51,11 @@ fn install_is_idempotent_and_uninstall_gives_back_every_byte() {
             let status = sandbox.json(&["status"]);
             let agents = status["capture"]["agents"].as_array().unwrap();
             let health = agents.iter().find(|health| health["agent"] == agent).unwrap();
-            assert_eq!([&health["installed"], &health["mcp_server"], &health["skill"]], [true; 3]);
+            assert_eq!(
+                [&health["installed"], &health["mcp_server"], &health["skill"]],
+                [true, agent != "opencode", true]
+            );
+            assert_eq!(status["capture"]["findings"], json!([]));
 
             sandbox.ok(&["uninstall", agent]);
             assert_eq!(settings(&sandbox), before);
@@ -99,6 +103,7 @@ fn what_the_person_changed_after_install_survives_a_move_and_an_uninstall() {
     sandbox.ok(&["install", "claude"]);
     let path = sandbox.home.join(".claude/settings.json");
     let mut edited: Value = serde_json::from_str(&read(&path)).unwrap();
+    let hooks = read(&path).matches("hook claude").count();
     let theirs = json!({"type": "command", "command": "echo hello"});
     edited["hooks"]["SessionStart"][0]["hooks"].as_array_mut().unwrap().push(theirs.clone());
     edited["model"] = json!("opus");
@@ -106,8 +111,8 @@ fn what_the_person_changed_after_install_survives_a_move_and_an_uninstall() {
 
     sandbox.ok(&["init", "--ledger", "other"]);
     sandbox.ok(&["install", "claude", "--ledger", "other"]);
-    assert_eq!(read(&path).matches("hook claude").count(), 4);
-    assert_eq!(read(&path).matches("/other\"").count(), 4);
+    assert_eq!(read(&path).matches("hook claude").count(), hooks);
+    assert_eq!(read(&path).matches("/other\"").count(), hooks);
 
     sandbox.ok(&["uninstall", "claude"]);
     let mut expected: Value = serde_json::from_str(CLAUDE).unwrap();
@@ -129,6 +134,7 @@ fn a_file_that_cannot_be_understood_is_refused_and_no_file_changes() {
         ),
         ("claude", ".claude.json", b"{\"a\": ", ".claude.json"),
         ("claude", ".claude/skills/heeded/SKILL.md", b"Mine.", "heeded did not write"),
+        ("pi", ".pi/agent/extensions/heeded.js", b"// Mine.", "heeded did not write"),
         ("codex", ".codex/config.toml", b"a = 1\n[b\n", "line 2"),
         ("gemini", ".gemini/settings.json", b"\xff\xfe{\0}\0", "not UTF-8"),
     ] {
@@ -200,4 +206,56 @@ fn the_skill_holds_the_judges_instructions_and_its_commands_run() {
         }
     }
     assert!(sandbox.ok(&["rules"]).stdout.contains("Render previews live."));
+}
+
+#[test]
+fn an_earlier_install_is_pointed_out_and_upgraded_in_place() {
+    let sandbox = Sandbox::new();
+    for (agent, file, events) in [
+        ("codex", ".codex/hooks.json", ["SessionStart", "UserPromptSubmit", "Stop", "SessionEnd"]),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            ["SessionStart", "BeforeAgent", "AfterAgent", "SessionEnd"],
+        ),
+    ] {
+        let command = format!(
+            "{} hook {agent} --ledger {}",
+            env!("CARGO_BIN_EXE_heeded"),
+            sandbox.ledger.display()
+        );
+        let entry = json!([{"hooks": [{"type": "command", "command": command}]}]);
+        let hooks: serde_json::Map<_, _> =
+            events.map(|event| (event.to_owned(), entry.clone())).into_iter().collect();
+        let path = sandbox.write(&format!("home/{file}"), json!({"hooks": hooks}).to_string());
+        sandbox.ok(&["status", "--check"]).says("lacks some of heeded's hooks");
+
+        sandbox.ok(&["install", agent]);
+        let after = serde_json::from_str::<Value>(&read(&path)).unwrap()["hooks"].take();
+        assert!(after.get("PreToolUse").or(after.get("BeforeTool")).is_some());
+        assert!(
+            after.as_object().unwrap().values().all(|groups| groups.as_array().unwrap().len() == 1)
+        );
+        // Codex would ask for trust again if an entry changed.
+        assert_eq!(after["SessionEnd"] == entry, agent == "codex");
+        assert_eq!(sandbox.json(&["status"])["capture"]["findings"], json!([]));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn where_a_failing_hook_is_a_refusal_it_succeeds_with_the_program_gone() {
+    let sandbox = Sandbox::new();
+    for (agent, file, pointer) in [
+        ("gemini", ".gemini/settings.json", "/hooks/BeforeTool/0/hooks/0/command"),
+        ("copilot", ".copilot/hooks/heeded.json", "/hooks/PreToolUse/0/bash"),
+    ] {
+        sandbox.ok(&["install", agent]);
+        let settings: Value = serde_json::from_str(&read(sandbox.home.join(file))).unwrap();
+        let command = settings.pointer(pointer).unwrap().as_str().unwrap();
+        let mut shell = sandbox.sealed("sh");
+        shell.args(["-c", &format!("/gone{command}")]);
+        assert_eq!(sandbox.output(&mut shell, b"").expect(0).stdout, "");
+    }
+    sandbox.run(&["install", "cursor"]).expect(2).says("only imports from Cursor");
 }

@@ -144,3 +144,17 @@ fn the_server_outlives_a_missing_ledger_and_sees_each_new_commit() {
     sandbox.git(&["revert", "--no-edit", "HEAD"]);
     assert_eq!(client.call("rules", json!({"project": "shop"})).unwrap()["total"], 0);
 }
+
+#[test]
+fn every_answer_warns_while_a_committed_file_does_not_parse() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::new(&sandbox);
+    assert_eq!(client.call("rules", json!({})).unwrap().get("warning"), None);
+    sandbox.write("ledger/ledger/changes/torn.yaml", "why: \"never closed\n");
+    sandbox.git(&["add", "."]);
+    sandbox.git(&["commit", "-m", "Edit by hand"]);
+    for (tool, arguments) in [("rules", json!({})), ("query", json!({"sql": "SELECT 1"}))] {
+        let answer = client.call(tool, arguments).unwrap();
+        assert!(answer["warning"].as_str().unwrap().contains("ledger/changes/torn.yaml"));
+    }
+}

@@ -156,7 +156,9 @@ fn gemini_is_briefed_again_when_its_transcript_shows_a_compaction() {
         let mut hook = sandbox.command(&["hook", "gemini"]);
         injected(&sandbox.output(&mut hook, &conversation.payload(event, "Go on.")).expect(0))
     };
-    let briefing = fire("SessionStart");
+    assert_eq!(fire("SessionStart"), "", "a resume would drop the prompt behind it");
+    let briefing = fire("BeforeAgent");
+    assert!(briefing.contains("Indent with tabs."));
     assert_eq!(fire("BeforeAgent"), "");
     conversation.holds(&["<state_snapshot>Nothing.</state_snapshot>"]);
     assert_eq!([fire("BeforeAgent"), fire("BeforeAgent")], [briefing, String::new()]);
@@ -212,4 +214,22 @@ fn a_committed_file_that_does_not_parse_is_named_wherever_rules_reach_an_agent()
         sandbox.git(&["revert", "--no-edit", "HEAD"]);
         assert_eq!(recall(&sandbox, &[]), "");
     }
+}
+
+#[test]
+fn a_subagent_is_briefed_and_what_it_hears_is_not_withheld_from_its_parent() {
+    let sandbox = crowded();
+    let fire = |event: &str, subagent: Option<&str>| {
+        let payload = json!({
+            "hook_event_name": event, "session_id": "c", "agent_id": subagent, "cwd": SHOP,
+            "prompt": "Migrate the quokkas.",
+        });
+        let mut hook = sandbox.command(&["hook", "codex"]);
+        injected(&sandbox.output(&mut hook, payload.to_string().as_bytes()))
+    };
+    let briefing = fire("SessionStart", None);
+    assert_eq!(fire("SubagentStart", Some("helper")), briefing);
+    let reminder = fire("UserPromptSubmit", Some("helper"));
+    assert!(reminder.contains("Quokka") && !reminder.contains("changelog"), "{reminder}");
+    assert_eq!(fire("UserPromptSubmit", None), reminder);
 }

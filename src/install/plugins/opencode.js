@@ -1,0 +1,36 @@
+const EVENTS = {
+  "session.created": "SessionStart",
+  "session.compacted": "SessionStart",
+  "session.idle": "Stop",
+};
+
+function guard(session_id, cwd, tool_name, tool_input) {
+  const answer = heeded("PreToolUse", () => ({ session_id, cwd, tool_name, tool_input }));
+  if (answer.permissionDecision) throw new Error(answer.permissionDecisionReason);
+}
+
+/** OpenCode 1. */
+async function server({ directory: cwd, client }) {
+  return {
+    async event({ event: { type, properties } }) {
+      if (!EVENTS[type]) return;
+      const session_id = properties.sessionID ?? properties.info?.id;
+      const { message } = heeded(EVENTS[type], () => ({ session_id, cwd }));
+      if (message) client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {});
+    },
+    async "chat.message"({ sessionID }, { parts }) {
+      const said = parts.filter((part) => part.type === "text" && !part.synthetic);
+      const prompt = said.map((part) => part.text).join("\n");
+      const text = heeded("UserPromptSubmit", () => ({ session_id: sessionID, cwd, prompt })).additionalContext;
+      const last = parts.at(-1);
+      if (!text || !last) return;
+      // Parts are kept in the order of their ids.
+      parts.push({ id: `${last.id}h`, sessionID, messageID: last.messageID, type: "text", text, synthetic: true });
+    },
+    async "tool.execute.before"({ tool, sessionID }, { args }) {
+      guard(sessionID, cwd, tool, args);
+    },
+  };
+}
+
+export default { id: "heeded", server };
