@@ -7,7 +7,6 @@ use serde::Deserialize;
 use toml_edit::{Array, DocumentMut, Item, Table};
 
 use super::{Diagnostic, text};
-pub use crate::record::FORMAT;
 
 pub const TEMPLATE: &str = include_str!("heeded.toml");
 

@@ -34,6 +34,8 @@ impl<'a> Reversal<'a> {
             return Err(Error::Shallow("the commit before that one is not here"));
         } else if commit.trailers("Operation").contains(&"purge") {
             return refuse("purged words are gone for good");
+        } else if commit.trailers("Operation") == ["upgrade"] {
+            return refuse("later records need the upgrade");
         }
         let (before, after) = store.around(commit)?;
         let files = changed_files(store, &after, &before)?;

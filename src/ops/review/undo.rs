@@ -115,7 +115,7 @@ fn one_commit<'a>(ledger: &Ledger, history: &'a History, target: &Target) -> Res
         Target::Commit(name) => name.clone(),
         _ => {
             let is_candidate = |entry: &Entry| {
-                let skipped = ["undo", "revert", "sync", "merge", "init", "purge"];
+                let skipped = ["undo", "revert", "sync", "merge", "init", "purge", "upgrade"];
                 !entry.undone && !skipped.contains(&entry.operation.as_str())
             };
             let mut entries = log::entries(store, tip, history.all());

@@ -96,12 +96,29 @@ fn a_broken_file_is_named_on_every_read_and_the_rest_answer() {
 }
 
 #[test]
-fn a_newer_format_is_refused() {
+fn an_index_that_lost_a_table_is_rebuilt() {
     let sandbox = Sandbox::new();
-    sandbox.write("ledger/heeded.toml", "format = 2\n[something_new]\n");
-    sandbox.git(&["commit", "-am", "Upgrade"]);
-    sandbox.fails(&["rules"]).says("format 2").says("Upgrade heeded");
-    sandbox.fails(&["remember", "Use tabs."]).says("format 2");
+    sandbox.rules("s", &["Use tabs."]);
+    let index = rusqlite::Connection::open(sandbox.ledger.join(".heeded/index.sqlite")).unwrap();
+    index.execute_batch("DROP TABLE items").unwrap();
+    drop(index);
+    assert_eq!(sandbox.column("SELECT body FROM live_parameters"), ["Use tabs."]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_run_that_has_paid_is_not_repeated_on_a_damaged_index() {
+    let sandbox = Sandbox::new();
+    sandbox.say("s", &["Use tabs.", "Use pnpm."]);
+    let stand_in = r#"cat >request; echo call >>calls
+        for file in ledger/.heeded/index.sqlite ledger/.heeded/index.sqlite-wal; do
+            tr '\000-\377' x <$file 1<>$file
+        done
+        id=$(grep -o '"id":"[^"]*' request | head -n 1 | cut -c7-)
+        echo '[{"prompt_id": "'$id'", "items": [{"kind": "thought", "body": "x", "weight": "hard"}]}]'"#;
+    sandbox.run(&["judge", "--yes", "--limit", "1", "--model-command", stand_in]);
+    assert_eq!(fs::read_to_string(sandbox.root.join("calls")).unwrap(), "call\n");
+    assert_eq!(sandbox.column("SELECT count(*) FROM prompts"), ["2"]);
 }
 
 #[test]

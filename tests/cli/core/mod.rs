@@ -4,6 +4,8 @@ mod concurrency;
 mod corrections;
 mod demo;
 mod docs;
+mod formats;
+mod git_setups;
 mod import;
 mod index;
 mod limits;

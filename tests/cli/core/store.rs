@@ -73,10 +73,10 @@ fn a_branch_is_read_and_written_without_the_checkout() {
 #[test]
 fn an_uncommitted_edit_is_neither_overwritten_nor_committed() {
     let sandbox = Sandbox::new();
-    let path = sandbox.write("ledger/heeded.toml", "format = 1 # mine\n");
+    let path = sandbox.write("ledger/heeded.toml", "format = 2 # mine\n");
     sandbox.fails(&["projects", "--exclude", "x"]).says("heeded.toml has uncommitted edits");
     sandbox.ok(&["remember", "Use tabs."]);
-    assert_eq!(std::fs::read_to_string(path).unwrap(), "format = 1 # mine\n");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "format = 2 # mine\n");
     assert_eq!(sandbox.git(&["status", "--porcelain"]), " M heeded.toml");
 }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::lines::line_of;
 use super::{Diagnostic, secrets};
 use crate::error::Result;
-use crate::format::{layout, skill};
+use crate::format::{layout, skill, versions};
 use crate::ledger::Ledger;
 use crate::ops::review::files::{readable, records};
 use crate::record::{SkillFolder, digest, text_hash};
@@ -23,9 +23,10 @@ pub fn diagnostics(ledger: &Ledger, files: &[Difference]) -> Result<Vec<Diagnost
     let broken: HashSet<String> =
         ledger.index().broken_files()?.into_iter().map(|(path, _)| path).collect();
     let read = |file: &Difference| file.after.map_or(Ok(Vec::new()), |id| blobs.read(id));
-    let inspected = files
-        .par_iter()
-        .map(|file| Ok(inspect(&file.path, &read(file)?, broken.contains(&file.path))));
+    let is_format_1 = ledger.config().is_ok_and(|config| config.format.unwrap_or(1) == 1);
+    let inspected = files.par_iter().map(|file| {
+        Ok(inspect(&file.path, &read(file)?, broken.contains(&file.path), is_format_1))
+    });
     let inspected: Vec<(Vec<Diagnostic>, Vec<Claim>)> = inspected.collect::<Result<_>>()?;
 
     let (mut diagnostics, mut claimed) = (Vec::new(), HashMap::new());
@@ -55,7 +56,12 @@ pub fn diagnostics(ledger: &Ledger, files: &[Difference]) -> Result<Vec<Diagnost
 }
 
 /// The index has said already why a broken file does not parse.
-fn inspect(path: &str, bytes: &[u8], is_broken: bool) -> (Vec<Diagnostic>, Vec<Claim>) {
+fn inspect(
+    path: &str,
+    bytes: &[u8],
+    is_broken: bool,
+    is_format_1: bool,
+) -> (Vec<Diagnostic>, Vec<Claim>) {
     let text = readable(bytes);
     let folder = layout::record_folder(path);
     let parsed = folder.and_then(|_| records(bytes));
@@ -75,6 +81,9 @@ fn inspect(path: &str, bytes: &[u8], is_broken: bool) -> (Vec<Diagnostic>, Vec<C
         diagnostics.extend(
             faults.map(|fault| Diagnostic::error("skill", path, fault.line, fault.message)),
         );
+    }
+    if let (Some(folder), Some(records)) = (folder, &parsed) {
+        diagnostics.extend(additions(path, &text, folder, records, is_format_1));
     }
     let mut claims = Vec::new();
     for record in parsed.iter().flatten() {
@@ -101,6 +110,43 @@ fn inspect(path: &str, bytes: &[u8], is_broken: bool) -> (Vec<Diagnostic>, Vec<C
         claims.push((id.to_owned(), content));
     }
     (diagnostics, claims)
+}
+
+/// What the file holds beyond its ledger's format, each kind once.
+fn additions(
+    path: &str,
+    text: &str,
+    folder: &str,
+    records: &[Value],
+    is_format_1: bool,
+) -> Vec<Diagnostic> {
+    let (mut diagnostics, mut seen) = (Vec::new(), HashSet::new());
+    for record in records {
+        let found = match is_format_1 {
+            true => Vec::from_iter(versions::beyond_format_1(folder, record)),
+            false => versions::unknown(folder, record),
+        };
+        for versions::Addition { key, name } in
+            found.into_iter().filter(|it| seen.insert(it.name.clone()))
+        {
+            let line = line_of(text, record["id"].as_str().unwrap_or_default(), &key);
+            diagnostics.push(match is_format_1 {
+                true => Diagnostic::error(
+                    "format",
+                    path,
+                    line,
+                    format!("{name} is not of format 1, which heeded.toml declares"),
+                ),
+                false => Diagnostic::warning(
+                    "unknown",
+                    path,
+                    line,
+                    format!("{name} is unknown to this release, and ignored"),
+                ),
+            });
+        }
+    }
+    diagnostics
 }
 
 fn is_idle_veto(record: &Value) -> bool {

@@ -8,12 +8,13 @@ use super::local_tip;
 use super::settle::{in_ledger, settle};
 use crate::clock;
 use crate::error::Error as CoreError;
-use crate::format::config::{Config, FORMAT};
+use crate::format::config::Config;
 use crate::format::layout;
 use crate::ledger::Ledger;
 use crate::ops::review::error::{Error, Result};
 use crate::ops::review::{log, range};
 use crate::ops::skills;
+use crate::record::FORMAT;
 use crate::record::text::count;
 use crate::store::{Choice, Clash, History, Message, ObjectId, Store, Upstream, abbreviated};
 
