@@ -1,15 +1,21 @@
 #!/usr/bin/env python3
 """Kills a write, or fails it, at each system call that changes a file. It needs strace.
 
+    inject.py [--sample N] [OPERATION...]
+
 After each, the operation is whole or absent, the next command works, and git is clean.
 """
 
+import argparse
 import re
 import shutil
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+from random import Random
+
+from operations import OPERATIONS, remember
 
 from ledger import BINARY, Ledger
 
@@ -17,15 +23,8 @@ CHANGING = "openat,write,pwrite64,fsync,fdatasync,ftruncate,mkdir,rmdir,linkat,c
 CHANGING += ",?rename,renameat,renameat2,?unlink,unlinkat"
 FAULTS = ["signal=KILL:when={n}", "error=ENOSPC:when={n}+", "error=EROFS:when={n}"]
 STAGED = "A  mine.txt\n"
-
-# One adds files and one rewrites a file. Each has a query whose answer it changes.
-OPERATIONS = [
-    (
-        ["remember", "Use tabs."],
-        "SELECT count(*) FROM prompts UNION ALL SELECT count(*) FROM items",
-    ),
-    (["projects", "--alias", "shop", "first"], "SELECT project FROM prompts"),
-]
+# Threads are followed, and programs that heeded runs, such as git, are not.
+THREADS = ["-f", "-b", "execve"]
 
 
 def traced(ledger, args, log, *flags):
@@ -50,7 +49,7 @@ def steps(lines, ledger):
 def assert_synced_before_it_is_reported(lines):
     """Objects are flushed before the ref moves, and the ref before the command ends."""
     lines = [line.split(maxsplit=1)[1] for line in lines]
-    moved = next(n for n, line in enumerate(lines) if re.match(r"rename.*refs/heads.*\.lock", line))
+    moved = max(n for n, line in enumerate(lines) if re.match(r"rename.*refs/heads.*\.lock", line))
     synced = [re.search("<(.*?)>", line)[1] for line in lines[:moved] if line.startswith("fsync")]
     objects = re.findall(r'rename.*"([^"]*/objects/\w\w/\w{38})"', "\n".join(lines))
     assert objects
@@ -60,60 +59,88 @@ def assert_synced_before_it_is_reported(lines):
     assert any(re.match(r"fsync.*refs/heads/?>", line) for line in lines[moved:])
 
 
+def started(home):
+    home.mkdir()
+    ledger = Ledger(home)
+    ledger.heeded("init")
+    ledger.heeded("remember", "Be brief.", "--project", "/srv/first")
+    return ledger
+
+
+def stage_work(ledger):
+    (ledger.path / "mine.txt").write_text("The user's staged work.")
+    ledger.git("add", "mine.txt")
+    return STAGED
+
+
+def interrupt(operation, folder, sample):
+    """Yields each fault and what became of the write."""
+    home, start, log = folder / "home", folder / "start", folder / "log"
+    ledger = started(home)
+    args = operation.prepare(ledger)
+    status = stage_work(ledger) if operation.has_staged_work else ""
+
+    def state():
+        answer = ledger.column(operation.sql)
+        return answer, int(ledger.git("rev-list", "--count", "HEAD").stdout)
+
+    def reset():
+        shutil.rmtree(home)
+        shutil.copytree(start, home)
+
+    before = state()
+    shutil.copytree(home, start)
+    reset()
+    lines = traced(ledger, args, log, *THREADS)
+    if args != ["sync"]:
+        assert_synced_before_it_is_reported(lines)
+    reset()
+    calls = steps(traced(ledger, args, log), ledger)
+    after = state()
+    assert before[0] != after[0]
+    absent = [(before[0], before[1] + n) for n in range(operation.preludes + 1)]
+    rounds = [(call, fault) for call in calls for fault in FAULTS]
+    for (name, n, line), fault in Random(1).sample(rounds, min(sample or len(rounds), len(rounds))):
+        reset()
+        inject = f"inject={name}:{fault.format(n=n)}"
+        tracing = ["strace", *THREADS, "-o", log, "-e", f"trace={name}", "-e", inject]
+        done = ledger.run(*tracing, BINARY, *args, check=False)
+        try:
+            assert "panicked" not in done.stderr
+            now = state()
+            assert now == after or (now in absent and done.returncode != 0), now
+            ledger.assert_sound(status)
+            ledger.heeded(*args)
+            assert state()[0] == after[0]
+        except (AssertionError, SystemExit):
+            print(f"{args[0]} at {inject}\n{line}\n{done.stderr}", file=sys.stderr)
+            raise
+        yield fault.split(":")[0], "whole" if now == after else "absent"
+
+
+def assert_stale_locks_are_named(folder):
+    ledger = started(folder / "home")
+    stage_work(ledger)
+    for lock in ["index.lock", ledger.git("symbolic-ref", "HEAD").stdout.strip() + ".lock"]:
+        (ledger.path / ".git" / lock).write_text("left by a git that died")
+        refused = ledger.heeded(*remember(ledger), check=False)
+        assert refused.returncode == 1 and lock in refused.stderr, refused.stderr
+        (ledger.path / ".git" / lock).unlink()
+        ledger.assert_sound(STAGED)
+
+
 def main():
-    rounds = Counter()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sample", type=int, help="a fixed sample of so many faults an operation")
+    parser.add_argument("operations", nargs="*", default=list(OPERATIONS))
+    args = parser.parse_args()
+    for name in args.operations:
+        with tempfile.TemporaryDirectory() as folder:
+            rounds = Counter(interrupt(OPERATIONS[name], Path(folder).resolve(), args.sample))
+        counts = (f"{n} {fault} {outcome}" for (fault, outcome), n in sorted(rounds.items()))
+        print(f"{name}: {rounds.total()} faults: {', '.join(counts)}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder).resolve()
-        ledger, start, log = Ledger(home), home / "start", home / "log"
-        ledger.heeded("init")
-        ledger.heeded("remember", "Be brief.", "--project", "first")
-        (ledger.path / "mine.txt").write_text("The user's staged work.")
-        ledger.git("add", "mine.txt")
-        shutil.copytree(ledger.path, start)
-
-        def reset():
-            shutil.rmtree(ledger.path)
-            shutil.copytree(start, ledger.path)
-
-        for args, sql in OPERATIONS:
-            reset()
-            before = ledger.column(sql)
-            reset()
-            assert_synced_before_it_is_reported(traced(ledger, args, log, "-f"))
-            reset()
-            calls = steps(traced(ledger, args, log), ledger)
-            after = ledger.column(sql)
-            assert before != after
-            for name, n, line in calls:
-                for fault in FAULTS:
-                    reset()
-                    inject = f"inject={name}:{fault.format(n=n)}"
-                    tracing = ["strace", "-f", "-o", log, "-e", f"trace={name}", "-e", inject]
-                    done = ledger.run(*tracing, BINARY, *args, check=False)
-                    try:
-                        assert "panicked" not in done.stderr
-                        state = ledger.column(sql)
-                        commits = ledger.git("rev-list", "--count", "HEAD").stdout.strip()
-                        assert (state, commits) in [(before, "2"), (after, "3")], (state, commits)
-                        assert state == after or done.returncode != 0
-                        ledger.assert_sound(STAGED)
-                        ledger.heeded(*args)
-                        assert ledger.column(sql) == after
-                    except (AssertionError, SystemExit):
-                        print(f"at {inject}\n{line}\n{done.stderr}", file=sys.stderr)
-                        raise
-                    rounds[fault.split(":")[0], "whole" if state == after else "absent"] += 1
-
-        for lock in ["index.lock", ledger.git("symbolic-ref", "HEAD").stdout.strip() + ".lock"]:
-            reset()
-            (ledger.path / ".git" / lock).write_text("left by a git that died")
-            refused = ledger.heeded("remember", "Use tabs.", check=False)
-            assert refused.returncode == 1 and lock in refused.stderr, refused.stderr
-            (ledger.path / ".git" / lock).unlink()
-            ledger.assert_sound(STAGED)
-            rounds["stale lock", "absent"] += 1
-    for (fault, outcome), count in sorted(rounds.items()):
-        print(f"{count:5} {fault}: {outcome}")
+        assert_stale_locks_are_named(Path(folder).resolve())
 
 
 if __name__ == "__main__":
