@@ -30,6 +30,7 @@ fn regex(pattern: &str) -> Regex {
 
 static OPENING: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)^\s*#{1,6}\s*\**skill[\s_-]candidate\**(\s*[#\d:(].*|\s*)$"));
+static HINT: LazyLock<Regex> = LazyLock::new(|| regex("(?i-u)candidate"));
 static FIELD: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r"(?i)^\s*(?:[-*]\s+)?(?:\*\*(trigger|kind|body)(?:\*\*:|:\*\*)|(trigger|kind|body)\s*:)(.*)$",
@@ -40,6 +41,9 @@ static RULE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(-{3,}|\*{3,}|_{3,})\s*
 
 /// The blocks in one message. One with no `body:` comes back with an empty body.
 pub fn blocks(message: &str) -> Vec<Block> {
+    if !HINT.is_match(message) {
+        return Vec::new();
+    }
     // A log of a terminal has its colours in it.
     let message = anstream::adapter::strip_str(&with_lf(message)).to_string();
     let lines: Vec<&str> = message.lines().collect();

@@ -1,24 +1,26 @@
 //! Taking candidates from what agents wrote.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use rayon::prelude::*;
 use serde::Serialize;
-use walkdir::WalkDir;
+use serde_json::Value;
 
 use super::add::Adder;
-use super::blocks::blocks;
+use super::blocks::{Block, blocks};
 use super::queue::Skipped;
-use super::transcript::{self, Piece};
 use crate::error::{At, Result};
+use crate::format::text;
 use crate::ledger::{Ledger, Written};
 use crate::ops::import::is_excluded;
-use crate::record::Candidate;
 use crate::record::text::{count, excerpt};
-use crate::store::{Message, Transaction};
+use crate::record::{AgentText, Candidate, Place, Step};
+use crate::sources::{self, Settings};
+use crate::store::Message;
+
+const LARGEST_OUTPUT: u64 = 128 << 20;
+/// Where the agents' `--output-format json` and `--json` put a message.
+const MESSAGE_AT: [&str; 3] = ["/result", "/response", "/item/text"];
 
 #[derive(Debug, Default, Serialize)]
 pub struct Harvest {
@@ -29,119 +31,120 @@ pub struct Harvest {
     /// Blocks from projects that the ledger excludes.
     pub excluded: usize,
     pub skipped: Vec<Skipped>,
-    #[serde(skip)]
-    found: Vec<Found>,
 }
 
-#[derive(Debug)]
+/// What one file holds.
+#[derive(Default)]
 struct Found {
-    source: String,
-    /// Where the agent was working, if its transcript says.
-    cwd: Option<String>,
-    candidate: Candidate,
+    candidates: Vec<(Candidate, Place)>,
+    faults: Vec<String>,
 }
 
-/// Takes the blocks in files, folders and `-`. Each starts out as a copy of `template`.
+/// Takes the blocks in files, folders and `-`, each once however often it is seen. Each starts out
+/// as a copy of `template`.
 pub fn harvest(
     ledger: &mut Ledger,
     paths: &[PathBuf],
     template: &Candidate,
 ) -> Result<Written<Harvest>> {
-    let found = read_all(paths, template)?;
-    ledger.write(|ledger, tx| add_all(ledger, tx, found))
-}
-
-fn read_all(paths: &[PathBuf], template: &Candidate) -> Result<Harvest> {
-    let mut harvest = Harvest::default();
-    for path in paths {
-        if path == Path::new("-") {
-            harvest.read("standard input", std::io::stdin().lock(), template);
-            continue;
-        }
-        let is_folder = path.metadata().at(path)?.is_dir();
-        let walk = WalkDir::new(path).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| entry.file_name() != ".git") {
-            let file = match entry {
-                Ok(entry) if is_folder && !could_be_output(entry.path()) => continue,
-                Ok(entry) => entry.into_path(),
-                Err(error) => {
-                    harvest.skip(&path.display().to_string(), error);
+    let mut piped = tempfile::NamedTempFile::new().at(std::env::temp_dir())?;
+    let mut paths = paths.to_vec();
+    for path in paths.iter_mut().filter(|path| *path == Path::new("-")) {
+        std::io::copy(&mut std::io::stdin(), &mut piped).at("standard input")?;
+        *path = piped.path().to_owned();
+    }
+    let (settings, mut problems) = (Settings::new(&ledger.config()?), Vec::new());
+    let files = sources::find(&paths, &mut problems)?;
+    let found: Vec<Found> = files.par_iter().map(|file| read(file, &settings, template)).collect();
+    ledger.write(|ledger, tx| {
+        let skipped = problems.iter().map(|problem| Skipped::new(&problem.file, &problem.message));
+        let mut harvest = Harvest { skipped: skipped.collect(), ..Harvest::default() };
+        let mut adder = Adder::new(ledger)?;
+        for (file, Found { candidates, faults }) in files.iter().zip(&found) {
+            let is_piped = file.path.file_name() == piped.path().file_name();
+            let name = if is_piped { Path::new("standard input") } else { &file.path }.display();
+            harvest.skipped.extend(faults.iter().map(|fault| Skipped::new(&name, fault)));
+            for (candidate, place) in candidates {
+                if place.cwd.as_deref().map_or(Ok(false), |cwd| is_excluded(ledger, cwd))? {
+                    harvest.excluded += 1;
                     continue;
                 }
-            };
-            let name = file.display().to_string();
-            match File::open(&file) {
-                Ok(open) => harvest.read(&name, BufReader::new(open), template),
-                Err(error) => harvest.skip(&name, error),
+                match Adder::prepare(candidate.clone()) {
+                    Ok(candidate) => match adder.add(tx, &candidate)? {
+                        added if added.is_new => harvest.added.push(added.path),
+                        _ => harvest.known += 1,
+                    },
+                    Err(why) => {
+                        let why = format!("the block {:?}: {why}", excerpt(&candidate.trigger, 60));
+                        harvest.skipped.push(Skipped::new(&name, why));
+                    }
+                }
             }
         }
-    }
-    Ok(harvest)
+        let subject = format!("Harvest {}", count(harvest.added.len(), "candidate"));
+        tx.describe(Message::new("candidate harvest", subject));
+        Ok(harvest)
+    })
 }
 
-/// Adds what was found, each block once however often it is seen.
-fn add_all(ledger: &Ledger, tx: &Transaction, mut harvest: Harvest) -> Result<Harvest> {
-    let mut adder = Adder::new(ledger)?;
-    for Found { source, cwd, candidate } in std::mem::take(&mut harvest.found) {
-        if cwd.as_deref().map_or(Ok(false), |cwd| is_excluded(ledger, cwd))? {
-            harvest.excluded += 1;
-            continue;
-        }
-        let trigger = excerpt(&candidate.trigger, 60);
-        match Adder::prepare(candidate) {
-            Ok(candidate) => match adder.add(tx, &candidate)? {
-                added if added.is_new => harvest.added.push(added.path),
-                _ => harvest.known += 1,
-            },
-            Err(why) => harvest.skip(&source, format!("the block {trigger:?}: {why}")),
-        }
-    }
-    let subject = format!("Harvest {}", count(harvest.added.len(), "candidate"));
-    tx.describe(Message::new("candidate harvest", subject));
-    Ok(harvest)
-}
-
-impl Harvest {
-    fn read(&mut self, source: &str, reader: impl BufRead, template: &Candidate) {
-        static HINT: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new("(?i-u)skill([ _-]|\\xC2\\xA0)candidate").expect("a valid regex")
-        });
-        let mut cwd = None;
-        let read = transcript::scan(reader, &HINT, |piece| {
-            let (messages, at) = match piece {
-                Piece::Broken => {
-                    return self.skip(source, "a record with a block is not valid JSON");
+fn read(file: &sources::Found, settings: &Settings, template: &Candidate) -> Found {
+    let (mut candidates, mut faults) = (Vec::new(), Vec::new());
+    let mut take = |message: &str, created_at, place: &Place| {
+        candidates.extend(blocks(message).into_iter().map(|Block { kind, trigger, body }| {
+            (Candidate { kind, trigger, body, created_at, ..template.clone() }, place.clone())
+        }));
+    };
+    match sources::activity(file, settings) {
+        Ok(Some(activity)) => {
+            for step in &activity.steps {
+                if let Step::Said(AgentText { text, at, place, .. }) = step {
+                    take(text, *at, place);
                 }
-                Piece::Text(text) => (vec![text], None),
-                Piece::Record(record) => {
-                    let named = record["cwd"].as_str().or(record["payload"]["cwd"].as_str());
-                    cwd = named.map(str::to_owned).or(cwd.take());
-                    (transcript::agent_words(record), transcript::time(record))
-                }
-            };
-            for block in messages.into_iter().flat_map(blocks) {
-                let candidate = Candidate {
-                    kind: block.kind,
-                    trigger: block.trigger,
-                    body: block.body,
-                    created_at: at.unwrap_or(template.created_at),
-                    ..template.clone()
-                };
-                self.found.push(Found { source: source.to_owned(), cwd: cwd.clone(), candidate });
             }
-        });
-        if let Err(error) = read {
-            self.skip(source, error);
+            faults.extend(activity.problems.iter().map(ToString::to_string));
+        }
+        Ok(None) if !file.is_named && !could_be_output(&file.path) => {}
+        Ok(None) => match output(&file.path, &mut faults) {
+            Ok(all) => {
+                all.iter().for_each(|text| take(text, template.created_at, &Place::default()))
+            }
+            Err(error) => faults.push(error.to_string()),
+        },
+        Err(error) => faults.push(error.to_string()),
+    }
+    Found { candidates, faults }
+}
+
+/// What an agent printed: the text itself, and the messages in it if it is JSON.
+fn output(path: &Path, faults: &mut Vec<String>) -> Result<Vec<String>> {
+    let bytes = text::read_file(path, LARGEST_OUTPUT)?;
+    let text = text::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes));
+    let mut messages = Vec::new();
+    match serde_json::from_str::<Value>(&text) {
+        Ok(Value::Array(records)) => messages.extend(records.iter().flat_map(said_in)),
+        Ok(record) => messages.extend(said_in(&record)),
+        Err(_) => {
+            let has_block = |line: &&str| line.to_lowercase().contains("skill candidate");
+            for line in text.lines().filter(|line| line.starts_with('{')).filter(has_block) {
+                match serde_json::from_str(line) {
+                    Ok(record) => messages.extend(said_in(&record)),
+                    Err(_) => faults.push("a record with a block is not valid JSON".to_owned()),
+                }
+            }
+            messages.push(text.into_owned());
         }
     }
+    Ok(messages)
+}
 
-    fn skip(&mut self, file: &str, reason: impl ToString) {
-        self.skipped.push(Skipped::new(file, reason));
-    }
+fn said_in(record: &Value) -> Vec<String> {
+    let parts = record["message"]["content"].as_array().filter(|_| record["type"] == "assistant");
+    let parts = parts.into_iter().flatten().map(|part| &part["text"]);
+    let whole = MESSAGE_AT.iter().filter_map(|at| record.pointer(at));
+    parts.chain(whole).filter_map(Value::as_str).map(String::from).collect()
 }
 
 fn could_be_output(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    path.is_file()
-        && ["jsonl", "json", "md", "txt", "log", "out"].iter().any(|known| extension == *known)
+    ["jsonl", "json", "md", "txt", "log", "out"].iter().any(|known| extension == *known)
 }

@@ -4,7 +4,6 @@ mod add;
 pub mod blocks;
 mod harvest;
 mod queue;
-mod transcript;
 
 pub use add::{Added, add, from_item};
 pub use harvest::harvest;
