@@ -90,8 +90,20 @@ fn print(status: &Status) -> Result {
     let [prompts, unjudged, excluded] =
         [counts.prompts, counts.unjudged, counts.excluded].map(number);
     line("prompts", format!("{prompts}: {unjudged} unjudged, {excluded} excluded"));
-    let [live, hard] = [counts.live_parameters, counts.possibility_count].map(number);
-    line("rules", format!("{live} live, {hard} of them hard"));
+    let [live, hard] = [counts.rules, counts.hard_rules].map(number);
+    let decisions =
+        (counts.decisions > 0).then(|| format!(" and {}", count(counts.decisions, "decision")));
+    line("rules", format!("{live} live, {hard} of them hard{}", decisions.unwrap_or_default()));
+    if counts.later_differs > 0 {
+        let (rules, verb) = (
+            number(counts.later_differs),
+            if counts.later_differs == 1 { "differs" } else { "differ" },
+        );
+        line("", format!("{rules} {verb} from a later one; `heeded triage` settles that"));
+    }
+    if counts.habits > 0 {
+        line("habits", format!("{}, which `heeded habits` lists", number(counts.habits)));
+    }
     let questions = count(counts.open_questions, "question");
     let conflicts = count(counts.open_conflicts, "conflict");
     line("open", format!("{} to do, {questions}, {conflicts}", number(counts.todo)));

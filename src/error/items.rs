@@ -14,6 +14,8 @@ pub enum ItemError {
     AmbiguousProject { given: String, matches: Vec<String> },
     #[error("{item} was not marked: {reason}")]
     NotMarked { item: ItemId, reason: NotForAgents },
+    #[error("{0} is an exception: it holds once, so it neither ends a rule nor becomes one")]
+    Exception(ItemId),
     #[error("only the person can {0}")]
     PersonOnly(&'static str),
 }

@@ -16,6 +16,8 @@ const RULES: &str = "
     CREATE VIEW possibility_count AS SELECT count(*) AS count FROM live_parameters WHERE weight = 'hard';
     CREATE INDEX items_by_id ON items (id);
     CREATE INDEX items_by_prompt ON items (prompt_id);";
+/// Views that rest on private tables in more ways, so the copy has their rows.
+const ANSWERS: [&str; 2] = ["habits", "later_differs"];
 const VIEWS: [&str; 6] =
     ["items_said", "unacknowledged", "open_questions", "superseded", "conflicts", "exclusions"];
 
@@ -24,7 +26,7 @@ impl Index {
     pub fn copy_to(&self, path: &Path, tables: &[&str]) -> Result<usize> {
         let mut copy = Connection::open(path)?;
         let (copy, mut rows) = (copy.transaction()?, 0);
-        for table in tables {
+        for table in tables.iter().chain(&ANSWERS) {
             let mut select = self.db.prepare(&format!("SELECT * FROM {table}"))?;
             let columns: Vec<String> = select.column_names().map(String::from).collect();
             let untyped = || format!("CREATE TABLE {table} ({})", columns.join(", "));
@@ -36,7 +38,8 @@ impl Index {
             for cells in
                 select.query_map([], |row| (0..columns.len()).map(|n| row.get(n)).collect())?
             {
-                rows += insert.execute(params_from_iter::<Vec<Value>>(cells?))?;
+                insert.execute(params_from_iter::<Vec<Value>>(cells?))?;
+                rows += usize::from(tables.contains(table));
             }
         }
         for view in VIEWS {

@@ -14,9 +14,9 @@ use crate::error::Result;
 use crate::index::{Index, search};
 use crate::ledger::Ledger;
 use crate::ops::corpus::views::View;
-use crate::ops::corpus::{self, Filter, ItemRow, projects, resolve};
-use crate::record::Weight;
+use crate::ops::corpus::{self, Breadth, Filter, ItemRow, projects, resolve};
 use crate::record::text::excerpt;
+use crate::record::{Class, Weight};
 
 const QUERY_TIME: Duration = Duration::from_secs(5);
 /// Of a prompt, in a list. `show` gives more.
@@ -31,12 +31,15 @@ pub struct Listing {
 }
 
 impl Listing {
-    fn of(self, view: View, weight: Option<Weight>, index: &Index) -> Result<Value> {
+    fn filter(&self, index: &Index) -> Result<Filter> {
         let project = match self.project.as_deref() {
             Some("*") => None,
             given => Some(projects::given_or_at(index, given, Path::new("."))?),
         };
-        let filter = self.page.narrow(Filter { project, weight, ..Filter::default() });
+        Ok(self.page.narrow(Filter { project, ..Filter::default() }))
+    }
+
+    fn of(&self, view: View, filter: Filter, index: &Index) -> Result<Value> {
         let mut page = self.page.of(view.rows(index, &filter)?.into_iter().map(row));
         page["total"] = view.count(index, &filter)?.into();
         let known = projects::names(index)?;
@@ -54,6 +57,7 @@ fn row(item: ItemRow) -> Value {
         "status": item.status, "scope": item.scope, "resolved_to": item.resolved_to,
         "words": excerpt(&item.quote.unwrap_or(item.text_raw), WORDS_IN_A_ROW),
         "date": clock::date(item.at), "project": item.project, "times": item.times,
+        "class": item.class, "topic": item.topic, "later_differs": item.later_differs,
     })
 }
 
@@ -61,6 +65,10 @@ fn row(item: ItemRow) -> Value {
 pub struct Rules {
     /// Only hard rules, or only preferences.
     weight: Option<Weight>,
+    /// Only rule (how to work), or only decision (what was chosen for the product).
+    class: Option<Class>,
+    /// Only those with this topic or key.
+    topic: Option<String>,
     #[serde(flatten)]
     listing: Listing,
 }
@@ -68,10 +76,31 @@ pub struct Rules {
 impl Tool for Rules {
     const NAME: &str = "rules";
     const DESCRIPTION: &str = "The person's standing rules for this project and for all projects, \
-        newest first. A hard rule binds you; a preference is a leaning.";
+        newest first, and then their decisions by subject. A hard one binds you; a preference is a \
+        leaning. One with later_differs may have been reversed.";
 
     fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
-        self.listing.of(View::Rules, self.weight, ledger.index())
+        let (index, Self { weight, class, topic: subject, listing }) = (ledger.index(), self);
+        listing.of(View::Rules, Filter { weight, class, subject, ..listing.filter(index)? }, index)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Habits {
+    #[serde(flatten)]
+    listing: Listing,
+}
+
+impl Tool for Habits {
+    const NAME: &str = "habits";
+    const DESCRIPTION: &str = "Ways of working that the person asked for in three or more \
+        conversations and never made a rule. They are facts about the past, and bind nothing.";
+
+    fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
+        Ok(self
+            .listing
+            .page
+            .of(corpus::habits(ledger.index(), &self.listing.filter(ledger.index())?)?))
     }
 }
 
@@ -87,7 +116,7 @@ impl Tool for Todo {
         It is unconfirmed and may be stale: ask before you take any of it up.";
 
     fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
-        self.listing.of(View::Todo, None, ledger.index())
+        self.listing.of(View::Todo, self.listing.filter(ledger.index())?, ledger.index())
     }
 }
 
@@ -102,7 +131,7 @@ impl Tool for Questions {
     const DESCRIPTION: &str = "The person's questions that were never answered, newest first.";
 
     fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
-        self.listing.of(View::Questions, None, ledger.index())
+        self.listing.of(View::Questions, self.listing.filter(ledger.index())?, ledger.index())
     }
 }
 
@@ -112,6 +141,9 @@ pub struct Search {
     words: String,
     /// A project's name or a folder in it. Unless given, all projects.
     project: Option<String>,
+    /// Search dropped text too.
+    #[serde(default)]
+    dropped: bool,
     #[serde(flatten)]
     page: Page,
 }
@@ -119,14 +151,16 @@ pub struct Search {
 impl Tool for Search {
     const NAME: &str = "search";
     const DESCRIPTION: &str = "Full-text search of what the person said and what it meant. Only a \
-        row with live: true is a rule that still binds, and only in its own project unless global.";
+        row with live: true is a rule that still binds, and only in its own project unless global. \
+        `fate` says what became of each.";
 
     fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
         let index = ledger.index();
         let project = self.project.filter(|given| given != "*");
         let project = project.map(|given| projects::resolve(index, &given)).transpose()?;
         let filter = Filter { project, words: search::all_of(&self.words), ..Filter::default() };
-        let hits = corpus::search(index, &self.page.narrow(filter))?.into_iter();
+        let breadth = if self.dropped { Breadth::WithDropped } else { Breadth::Kept };
+        let hits = corpus::search(index, &self.page.narrow(filter), breadth)?.into_iter();
         let brief = |hit: corpus::Hit| corpus::Hit {
             text_raw: excerpt(&hit.text_raw, WORDS_IN_A_ROW),
             ..hit
@@ -164,7 +198,7 @@ impl Tool for Query {
     const DESCRIPTION: &str = "Read-only SQL over all projects. Tables: prompts(id, at, text_raw, \
         context, reply, project, session), items(id, prompt_id, kind, body, weight, status, \
         resolved_to, topic, scope), links(item_id, other_item_id, relation), skills. Views: \
-        live_parameters, unacknowledged, open_questions, conflicts. `at` is in Unix seconds. Long \
+        live_parameters, later_differs, habits, unacknowledged, open_questions, conflicts. `at` is in Unix seconds. Long \
         text is cut; read on with substr().";
 
     fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {

@@ -68,6 +68,7 @@ fn listed<T: Tool>() -> Listed {
 fn tools() -> Vec<Listed> {
     vec![
         listed::<items::Rules>(),
+        listed::<items::Habits>(),
         listed::<items::Todo>(),
         listed::<items::Questions>(),
         listed::<items::Search>(),

@@ -4,6 +4,7 @@ pub mod conflicts;
 mod correct;
 mod drop_noise;
 mod extract;
+pub mod habits;
 mod link;
 mod load;
 mod projects;
@@ -18,12 +19,13 @@ use super::{Context, Result};
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// List what is still binding, newest first, with your own words
-    Rules(views::Args),
+    /// List what is still binding, with your own words: rules, then decisions by subject
+    Rules(views::RulesArgs),
+    Habits(habits::Args),
     /// List the directives and corrections that nobody acted on
     Todo(views::TodoArgs),
     /// List the questions that were never answered
-    Questions(views::Args),
+    Questions(views::OpenArgs),
     /// List the recorded conflicts, the unsettled first
     Conflicts(views::Args),
     Projects(projects::Args),
@@ -49,6 +51,7 @@ impl Command {
     pub fn run(&self, context: &Context) -> Result {
         match self {
             Self::Rules(args) => views::rules(context, args),
+            Self::Habits(args) => habits::run(context, args),
             Self::Todo(args) => views::todo(context, args),
             Self::Questions(args) => views::questions(context, args),
             Self::Conflicts(args) => conflicts::run(context, args),

@@ -4,22 +4,26 @@ use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::{self, Remembered, Request, Rule, projects};
-use crate::record::{Scope, Weight};
+use crate::record::{Class, Scope, Weight};
 
 /// State a rule directly, with no model. It binds the current folder's project
 #[derive(clap::Args)]
 pub struct Args {
     /// The rule, in your own words
-    #[arg(required = true)]
+    #[arg(required_unless_present = "from_item")]
     text: Vec<String>,
+
+    /// Make a rule of this habit or other item, with its wording, project and topic unless they are given
+    #[arg(long, value_name = "ID", conflicts_with = "supersedes")]
+    from_item: Option<String>,
 
     /// Make it bind every project
     #[arg(long, conflicts_with = "scope")]
     global: bool,
 
-    /// project or global
-    #[arg(long, default_value = "project")]
-    scope: Scope,
+    /// project or global [default: project]
+    #[arg(long)]
+    scope: Option<Scope>,
 
     /// The project: its name, the end of its name, or a folder in it
     #[arg(long, short, value_name = "P")]
@@ -28,6 +32,10 @@ pub struct Args {
     /// hard or preference
     #[arg(long, short, default_value = "hard")]
     weight: Weight,
+
+    /// A rule for how to work, or a decision about the product [default: rule]
+    #[arg(long, value_parser = super::views::class_of_a_rule())]
+    class: Option<Class>,
 
     /// What it settles, such as indent=tabs
     #[arg(long, value_name = "KEY=VALUE")]
@@ -38,7 +46,7 @@ pub struct Args {
     topic: Option<String>,
 
     /// Put it in place of this rule, with that one's project, scope, weight and topic
-    #[arg(long, value_name = "ID", conflicts_with_all = ["global", "scope", "project", "weight", "resolved_to", "topic"])]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["global", "scope", "project", "weight", "class", "resolved_to", "topic"])]
     supersedes: Option<String>,
 
     #[command(flatten)]
@@ -53,13 +61,19 @@ pub fn run(context: &Context, args: &Args) -> Result {
         let report = json!({"id": written.report});
         return context.written(&written.with(report), summary);
     }
+    let place = projects::place(ledger.index(), args.project.as_deref())?;
+    let base = match &args.from_item {
+        Some(id) => Rule::from_item(ledger.index(), id)?,
+        None => Rule::at(place.clone()),
+    };
     let rule = Rule {
-        text,
+        text: if args.text.is_empty() { base.text } else { text },
+        class: args.class.unwrap_or(base.class),
         weight: args.weight,
-        scope: if args.global { Scope::Global } else { args.scope },
-        resolved_to: args.resolved_to.clone(),
-        topic: args.topic.clone(),
-        place: projects::place(ledger.index(), args.project.as_deref())?,
+        scope: if args.global { Scope::Global } else { args.scope.unwrap_or(base.scope) },
+        resolved_to: args.resolved_to.clone().or(base.resolved_to),
+        topic: args.topic.clone().or(base.topic),
+        place: if args.project.is_some() { place } else { base.place },
     };
     let written = corpus::remember(&mut ledger, &rule)?;
     let Remembered { id, project, unknown_project } = &written.report;

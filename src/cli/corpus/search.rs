@@ -4,8 +4,7 @@ use crate::cli::{Context, Result, ui};
 use crate::clock;
 use crate::index::search;
 use crate::ops::corpus::resolve::short;
-use crate::ops::corpus::{self, Filter, Hit};
-use crate::record::Status;
+use crate::ops::corpus::{self, Breadth, Filter};
 use crate::record::text::{excerpt, one_line};
 
 /// Find items and prompts that have all of these words
@@ -15,6 +14,10 @@ pub struct Args {
     /// Any words. Those inside double quotes must stand together. Put -- before one that starts with -
     #[arg(required = true)]
     words: Vec<String>,
+
+    /// Search what was dropped too, as --json does
+    #[arg(long, alias = "all")]
+    dropped: bool,
 
     #[command(flatten)]
     view: views::Args,
@@ -27,12 +30,13 @@ pub fn run(context: &Context, args: &Args) -> Result {
         Filter { words: search::all_of(&words), ..args.view.filter.filter(index, context.json)? };
     if context.json {
         let mut rows = ui::JsonRows::new();
-        corpus::each_hit(index, &filter, |hit| rows.row(&hit))?;
+        corpus::each_hit(index, &filter, Breadth::Everything, |hit| rows.row(&hit))?;
         return rows.finish().map(drop);
     }
     let labels = Labels::new(index)?;
     let (mut table, mut shown) = (Table::new(&[]), 0);
-    corpus::each_hit(index, &filter, |hit| {
+    let breadth = if args.dropped { Breadth::WithDropped } else { Breadth::Kept };
+    corpus::each_hit(index, &filter, breadth, |hit| {
         let place = labels
             .of(hit.project.as_deref())
             .map(|project| format!(" · {project}"))
@@ -45,13 +49,32 @@ pub fn run(context: &Context, args: &Args) -> Result {
             Some(body) => (one_line(body), format!("{when} · {said}")),
             None => (said, when),
         };
-        table.row([dim(short(&hit.id)), label(&hit), cell(first)]);
+        table.row([
+            dim(short(&hit.id)),
+            if hit.live { bold(hit.label()) } else { cell(hit.label()) },
+            cell(first),
+        ]);
         table.row([cell(""), cell(""), dim(second)]);
+        let notes = [
+            hit.led_to
+                .as_ref()
+                .filter(|_| !hit.excluded)
+                .map(|id| dim(format!("led to {}", short(id.as_str())))),
+            hit.superseded_by
+                .as_ref()
+                .map(|id| cell(format!("superseded by {}", short(id.as_str())))),
+            hit.later_differs.as_ref().map(|later| bold(views::differs(later))),
+        ];
+        notes.into_iter().flatten().for_each(|note| table.row([cell(""), cell(""), note]));
         shown += 1;
         table.print_if_long(2)
     })?;
     table.print(2)?;
-    if shown == 0 {
+    let first = Filter { limit: Some(1), ..filter.clone() };
+    if shown == 0 && !corpus::search(index, &first, Breadth::WithDropped)?.is_empty() {
+        ui::note("Only dropped text has all of those words.");
+        ui::hint("--dropped shows it.");
+    } else if shown == 0 {
         ui::note("Nothing has all of those words.");
         ui::hint(
             "Try fewer. For part of a word, use `heeded query` with LIKE on prompts.text_raw.",
@@ -60,16 +83,6 @@ pub fn run(context: &Context, args: &Args) -> Result {
         ui::hint(format!("These are the best {shown}. Raise --limit, or add a word."));
     }
     Ok(())
-}
-
-fn label(hit: &Hit) -> comfy_table::Cell {
-    match (hit.kind, hit.status) {
-        _ if hit.live => bold("live rule"),
-        _ if hit.excluded => dim("dropped"),
-        (Some(kind), Some(Status::Open)) => cell(kind.as_str()),
-        (Some(kind), Some(status)) => cell(format!("{kind}, {status}")),
-        _ => cell("prompt"),
-    }
 }
 
 /// The part of `text` in which the first of `words` occurs.

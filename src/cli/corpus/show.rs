@@ -6,7 +6,7 @@ use crate::ops::corpus::resolve::{self, short};
 use crate::ops::corpus::{self, ItemDetail, PromptDetail, PromptRow, Shown, Step};
 use crate::ops::review;
 use crate::record::text::{excerpt, one_line};
-use crate::record::{Kind, Relation};
+use crate::record::{Class, Kind, Relation};
 
 /// Show one item or prompt: your words, what they answered, the reply, links and history
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ impl Page {
         self.field("", Some(""));
     }
 
-    fn item(&mut self, ItemDetail { item, live, prompt, links, history }: &ItemDetail) {
+    fn item(&mut self, ItemDetail { item, live, sayings, prompt, links, history }: &ItemDetail) {
         let binds = match (item.kind, live) {
             (Kind::Parameter, true) => ", still binding",
             (Kind::Parameter, false) => ", no longer binding",
@@ -58,6 +58,12 @@ impl Page {
             "state",
             Some(format!("{}, {}, {} scope{binds}", item.weight, item.status, item.scope)),
         );
+        if let Some(later) = &item.later_differs {
+            self.0.row([cell(""), bold(super::views::differs(later))]);
+        }
+        self.field("class", item.class.map(Class::as_str));
+        let sayings: Vec<_> = sayings.iter().map(|id| short(id.as_str())).collect();
+        self.field("also said as", Some(sayings.join(", ")).filter(|ids| !ids.is_empty()));
         self.field("reason", item.status_reason.as_ref());
         self.field("sets", item.resolved_to.as_ref());
         self.field("topic", item.topic.as_ref());

@@ -5,15 +5,15 @@ use crate::cli::corpus::views::Labels;
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock::{self, Period};
-use crate::ops::corpus::projects;
-use crate::ops::corpus::repeats::{self, Filter, Repeat};
+use crate::ops::corpus::repeats::{self, Common, Repeat};
 use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::{Filter, projects};
 use crate::record::text::{count, one_line, printable};
-use crate::record::{Kind, Scope, Weight};
+use crate::record::{Class, Kind, Scope, Weight};
 
 const DATES_SHOWN: usize = 4;
 
-/// List what you have had to say more than once, and offer to make a rule of it
+/// List what you have had to say in several conversations, and offer to make a rule of it
 #[derive(clap::Args)]
 pub struct Args {
     /// Only this project: its name, the end of its name, or a folder in it
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "DATE")]
     since: Option<Period>,
 
-    /// Only what was said at least this often
+    /// Only what was said in at least this many conversations
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(2..))]
     min: u32,
 
@@ -50,9 +50,9 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let filter = Filter {
         project: args.project.as_ref().map(|given| projects::resolve(index, given)).transpose()?,
         since: args.since.map(|period| period.start),
-        least: args.min as usize,
+        ..Filter::default()
     };
-    let found = repeats::list(index, &filter)?;
+    let found = repeats::list(index, &filter, args.min as usize)?;
     let a_screenful = (!context.json && ui::stdout_is_terminal()).then_some(20);
     let shown: Vec<Offered> = (found.iter().take(args.limit.or(a_screenful).unwrap_or(usize::MAX)))
         .map(|repeat| Offered { repeat, offer: offer(repeat) })
@@ -67,7 +67,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
             true => body,
             false => format!("One topic, as in: {body}"),
         };
-        table.row([bold(format!("{:>4}×", repeat.count)), cell(title)]);
+        table.row([bold(format!("{:>4}×", repeat.conversations)), cell(title)]);
         table.row([cell(""), dim(details(repeat, &labels))]);
         table.print(1)?;
         // Outside the table, which would break it across lines and spoil it for pasting.
@@ -76,7 +76,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
         }
     }
     if found.is_empty() {
-        ui::note("Nothing was said that often.");
+        ui::note("Nothing was said in that many conversations.");
         ui::hint("Repeats are found among judged prompts; `heeded update` judges the new ones.");
     } else if shown.len() < found.len() {
         ui::hint(format!("`--limit {}` shows all.", found.len()));
@@ -97,7 +97,8 @@ fn details(repeat: &Repeat, labels: &Labels) -> String {
         projects => Some(count(projects, "project")),
     };
     let parts = [
-        (repeat.by != "body").then(|| format!("{} {}", repeat.by, one_line(&repeat.subject))),
+        (repeat.by != Common::Body).then(|| format!("{} {}", repeat.by, one_line(&repeat.subject))),
+        (repeat.count > repeat.conversations).then(|| format!("said {} times", repeat.count)),
         Some(dates.join(", ")),
         place,
         repeat.rule_id.as_ref().map(|id| format!("already the rule {}", short(id.as_str()))),
@@ -109,10 +110,15 @@ fn offer(repeat: &Repeat) -> Option<String> {
     let Repeat { item, projects, rule_id, .. } = repeat;
     let is_everywhere = projects.len() > 1;
     if let Some(id) = rule_id {
-        let is_too_narrow = is_everywhere && item.scope == Scope::Project && repeat.by != "topic";
+        let is_too_narrow =
+            is_everywhere && item.scope == Scope::Project && repeat.by != Common::Topic;
         return is_too_narrow.then(|| format!("heeded scope {} global", quoted(id.as_str())));
     } else if !repeat.is_insistent || item.kind == Kind::Question {
         return None;
+    }
+    if item.class == Some(Class::Habit) {
+        let reach = if is_everywhere { " --global" } else { "" };
+        return Some(format!("heeded remember{reach} --from-item {}", quoted(item.id.as_str())));
     }
     let flag = |name: &str, value: &str| format!(" --{name}={}", quoted(value));
     let flags = [

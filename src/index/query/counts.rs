@@ -14,6 +14,13 @@ pub struct Counts {
     pub items: usize,
     pub live_parameters: usize,
     pub possibility_count: usize,
+    /// These count a rule once, however often it was said. Decisions are among `rules`.
+    pub rules: usize,
+    pub hard_rules: usize,
+    pub decisions: usize,
+    /// Rules that a later one differs from.
+    pub later_differs: usize,
+    pub habits: usize,
     pub todo: usize,
     pub open_questions: usize,
     pub open_conflicts: usize,
@@ -29,10 +36,14 @@ pub fn counts(index: &Index) -> Result<Counts> {
         (SELECT count(*) FROM items) AS items,
         (SELECT count(*) FROM _rules WHERE superseded = 0) AS live_parameters,
         (SELECT count FROM possibility_count) AS possibility_count,
-        (SELECT count(*) FROM _todo) AS todo,
-        (SELECT count(*) FROM items WHERE status = 'open' AND kind = 'question') AS open_questions,
+        r.*, (SELECT count(*) FROM habits) AS habits, (SELECT count(*) FROM _todo) AS todo,
+        (SELECT count(*) FROM _questions) AS open_questions,
         (SELECT count(*) FROM conflicts WHERE NOT settled) AS open_conflicts,
-        (SELECT max(at) FROM prompts) AS newest_at";
+        (SELECT max(at) FROM prompts) AS newest_at
+        FROM (SELECT count(*) AS rules, count(*) FILTER (WHERE hard) AS hard_rules,
+                     count(*) FILTER (WHERE (SELECT class FROM items WHERE rowid = one.item) = 'decision') AS decisions,
+                     count(*) FILTER (WHERE EXISTS (SELECT 1 FROM _differing WHERE item = one.item AND later_reach = reach)) AS later_differs
+              FROM (SELECT item, max(said), sum(weight = 'hard') AS hard FROM _rules WHERE superseded = 0 GROUP BY reach, meaning) one) r";
     Ok(index.row(SQL, ())?.unwrap_or_default())
 }
 
@@ -56,7 +67,7 @@ pub fn projects(index: &Index) -> Result<Vec<Project>> {
               UNION ALL SELECT project, 0, count(*), 0, 0, 0, NULL FROM unjudged GROUP BY 1
               UNION ALL SELECT project, 0, 0, count(*), 0, 0, NULL FROM _rules WHERE superseded = 0 GROUP BY 1
               UNION ALL SELECT p.project, 0, 0, 0, count(*), 0, NULL FROM _todo t CROSS JOIN prompts p ON p.id = t.prompt_id GROUP BY 1
-              UNION ALL SELECT project, 0, 0, 0, 0, count(*), NULL FROM open_questions GROUP BY 1)
+              UNION ALL SELECT p.project, 0, 0, 0, 0, count(*), NULL FROM _questions q CROSS JOIN prompts p ON p.id = q.prompt_id GROUP BY 1)
         GROUP BY project ORDER BY last_at DESC, project";
     index.rows(SQL, ())
 }

@@ -3,6 +3,7 @@
 pub mod counts;
 pub mod exclusions;
 pub mod export;
+pub mod habits;
 pub mod history;
 pub mod import;
 pub mod items;

@@ -31,10 +31,7 @@ pub fn recently_open(
     limit: usize,
 ) -> Result<Vec<OpenItem>> {
     let is_open = match open {
-        Open::Questions => {
-            "i.kind = 'question' AND i.status = 'open' AND i.weight != 'retracted'
-             AND NOT EXISTS (SELECT 1 FROM superseded s WHERE s.item_id = i.id)"
-        }
+        Open::Questions => "EXISTS (SELECT 1 FROM _questions q WHERE q.item = i.rowid)",
         Open::Work => "EXISTS (SELECT 1 FROM _todo t WHERE t.item = i.rowid)",
     };
     let sql = format!(

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::views::{FILTER, Filter, ItemRow, NEWEST_FIRST};
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::record::{ItemId, PromptId, RuleKey, Scope, Weight};
+use crate::record::{Class, ItemId, PromptId, RuleKey, Scope, Weight};
 
 /// A rule, in the words of its newest saying. A hard saying stands for it before any preference,
 /// since that one still binds.
@@ -19,6 +19,7 @@ pub struct LiveRule {
     pub position: u32,
     pub body: String,
     pub quote: Option<String>,
+    pub class: Class,
     pub weight: Weight,
     pub scope: Scope,
     pub project: Option<String>,
@@ -44,10 +45,11 @@ pub fn live_rules(index: &Index, filter: &Filter) -> Result<Vec<LiveRule>> {
     // With a project, the work depends on how many rules it has, not on the size of the ledger.
     let reach = if filter.project.is_some() { "r.reach IN (:project, '*')" } else { "true" };
     let sql = format!(
-        "SELECT i.id, i.prompt_id, i.position, i.body, i.quote, i.weight, i.scope, r.project, i.resolved_to,
+        "SELECT i.id, i.prompt_id, i.position, i.body, i.quote, i.class, i.weight, i.scope, r.project, i.resolved_to,
                 i.topic, p.session, r.reach, r.meaning, r.said AS last_said, p.at
          FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
-         WHERE NOT r.superseded AND {reach} AND {FILTER} ORDER BY {NEWEST_FIRST}"
+         WHERE NOT r.superseded AND {reach} AND {FILTER} AND (:class IS NULL OR i.class = :class)
+           AND (:subject IS NULL OR lower(trim(:subject)) IN (lower(trim(i.topic)), r.key)) ORDER BY {NEWEST_FIRST}"
     );
     let mut rules: Vec<(usize, LiveRule)> = Vec::new();
     let (mut places, mut occasions, mut nth) = (HashMap::new(), HashSet::new(), 0);
@@ -74,20 +76,42 @@ pub fn live_rules(index: &Index, filter: &Filter) -> Result<Vec<LiveRule>> {
     Ok(rules.into_iter().map(|(_, rule)| rule).collect())
 }
 
-/// The other sayings of the rule `item`, oldest first: those that stand, and those that ended in one
+/// Puts rules first, and then decisions by subject. The order among each is kept, and a subject
+/// stands where its first decision did.
+pub fn by_class(rules: Vec<LiveRule>) -> Vec<LiveRule> {
+    let (mut places, mut placed) = (HashMap::new(), Vec::new());
+    for (n, rule) in (1..).zip(rules) {
+        let place = match subject(rule.topic.as_deref(), rule.resolved_to.as_deref()) {
+            _ if rule.class != Class::Decision => 0,
+            Some(subject) => *places.entry((rule.reach.clone(), subject)).or_insert(n),
+            None => n,
+        };
+        placed.push((place, rule));
+    }
+    placed.sort_by_key(|(place, _)| *place);
+    placed.into_iter().map(|(_, rule)| rule).collect()
+}
+
+/// What a decision is about: its topic, else the key that it settles.
+pub fn subject(topic: Option<&str>, resolved_to: Option<&str>) -> Option<String> {
+    let key = || RuleKey::new("", resolved_to).key().map(String::from);
+    topic.map(|topic| topic.trim().to_lowercase()).or_else(key)
+}
+
+/// The other sayings of the rule or habit `item`, oldest first: those that stand, and those that ended in one
 /// decision with it. One that ended on its own stays ended.
 pub fn other_sayings(index: &Index, item: &ItemRow) -> Result<Vec<ItemRow>> {
     const CANDIDATES: &str = "SELECT * FROM items_said WHERE id != :id AND kind = 'parameter' AND scope = :scope
           AND (scope = 'global' OR project IS :project) AND id IN (
             SELECT item_id FROM _rules WHERE reach IN ('*', coalesce(:project, '')) AND meaning = :meaning
-            UNION SELECT d.target FROM _decisions own CROSS JOIN _decisions d ON d.file = own.file AND d.value = own.value
-            CROSS JOIN items i ON i.id = d.target AND own.value IN (i.weight, i.status)
-            WHERE own.target = :id AND own.value IN ('retracted', 'dropped', 'needs_review') AND own.value IN (:weight, :status))
+            UNION SELECT other FROM _ended_together WHERE id = :id)
         ORDER BY at, prompt_id, position";
+    if item.class == Some(Class::Habit) {
+        return super::habits::other_askings(index, item);
+    }
     let Some(key) = item.rule_key() else { return Ok(Vec::new()) };
     let params = serde_json::json!({
-        "id": item.id, "scope": item.scope, "project": item.project, "weight": item.weight,
-        "status": item.status, "meaning": key.to_string(),
+        "id": item.id, "scope": item.scope, "project": item.project, "meaning": key.to_string(),
     });
     let mut others: Vec<ItemRow> = index.rows(CANDIDATES, params)?;
     others.retain(|other| other.rule_key().as_ref() == Some(&key));

@@ -2,10 +2,31 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::rules::{self, Differing};
 use super::views::Filter;
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::record::{Kind, PromptId, Status, Weight};
+use crate::record::{Class, ItemId, Kind, PromptId, Status, Weight, words};
+
+words!(
+    /// What became of an item.
+    Fate {
+        Live = "live",
+        LaterDiffers = "later_differs",
+        Habit = "habit",
+        Open = "open",
+        NeedsReview = "needs_review",
+        Acknowledged = "acknowledged",
+        Acted = "acted",
+        Resolved = "resolved",
+        Exception = "exception",
+        Noted = "noted",
+        Unjudged = "unjudged",
+        Superseded = "superseded",
+        Retracted = "retracted",
+        Dropped = "dropped",
+    }
+);
 
 /// An item that has the words, or a prompt that has them and none of whose items do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,6 +35,7 @@ pub struct Hit {
     pub id: String,
     pub prompt_id: PromptId,
     pub kind: Option<Kind>,
+    pub class: Option<Class>,
     pub body: Option<String>,
     pub weight: Option<Weight>,
     pub status: Option<Status>,
@@ -21,15 +43,32 @@ pub struct Hit {
     pub live: bool,
     /// Whether the whole prompt was dropped.
     pub excluded: bool,
+    /// Of a prompt, that of the item that it `led_to`.
+    pub fate: Fate,
+    /// Of a prompt's items, the one that counts most today.
+    pub led_to: Option<ItemId>,
+    pub superseded_by: Option<ItemId>,
+    #[serde(skip_deserializing)]
+    pub later_differs: Option<Differing>,
     pub project: Option<String>,
     pub at: i64,
     pub text_raw: String,
 }
 
-/// The best matches of `filter.words`: items, then prompts, then what was dropped.
-pub fn search(index: &Index, filter: &Filter) -> Result<Vec<Hit>> {
+/// Which matches a search gives. Each has all that the one before it has.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Breadth {
+    Kept,
+    WithDropped,
+    /// Also a live rule's earlier sayings.
+    Everything,
+}
+
+/// The matches of `filter.words`: what is live, then what is open, what is done, and what has ended.
+pub fn search(index: &Index, filter: &Filter, breadth: Breadth) -> Result<Vec<Hit>> {
     let mut hits = Vec::new();
-    each_hit(index, filter, |hit| {
+    each_hit(index, filter, breadth, |hit| {
         hits.push(hit);
         Ok::<_, Error>(())
     })?;
@@ -40,28 +79,44 @@ pub fn search(index: &Index, filter: &Filter) -> Result<Vec<Hit>> {
 pub fn each_hit<E: From<Error>>(
     index: &Index,
     filter: &Filter,
-    visit: impl FnMut(Hit) -> Result<(), E>,
+    breadth: Breadth,
+    mut visit: impl FnMut(Hit) -> Result<(), E>,
 ) -> Result<(), E> {
-    const SQL: &str = "WITH meant AS MATERIALIZED (
-            SELECT i.rowid AS item, i.prompt_id, i.weight, i.scope, w.rank AS score
-            FROM _item_words(:words) w CROSS JOIN items i ON i.rowid = w.rowid
-        ), hits AS (
-            SELECT * FROM meant
-            UNION ALL SELECT NULL, p.id, NULL, NULL, w.rank FROM _prompt_words(:words) w CROSS JOIN prompts p ON p.rowid = w.rowid
-            WHERE p.id NOT IN (SELECT prompt_id FROM meant)
-        ), page AS MATERIALIZED (
-            SELECT h.item, h.prompt_id, EXISTS (SELECT 1 FROM judgements WHERE prompt_id = p.id AND excludes) AS excluded
-            FROM hits h CROSS JOIN prompts p ON p.id = h.prompt_id
-            WHERE (:project IS NULL OR p.project = :project OR h.scope = 'global') AND (:weight IS NULL OR h.weight = :weight)
-              AND (:since IS NULL OR p.at >= :since) AND (:until IS NULL OR p.at <= :until)
-            ORDER BY excluded, h.item IS NULL, h.score, p.at DESC, p.id, (SELECT position FROM items WHERE rowid = h.item)
-            LIMIT coalesce(:limit, -1) OFFSET :offset
-        )
-        SELECT coalesce(i.id, p.id) AS id, p.id AS prompt_id, i.kind, i.body, i.weight, i.status, page.excluded,
-               EXISTS (SELECT 1 FROM _rules WHERE item = i.rowid AND NOT superseded) AS live, p.project, p.at, p.text_raw
-        FROM page CROSS JOIN prompts p ON p.id = page.prompt_id LEFT JOIN items i ON i.rowid = page.item";
-    match filter.words {
-        Some(_) => index.each(SQL, filter, visit),
-        None => Ok(()),
+    #[derive(Serialize)]
+    struct Params<'a> {
+        #[serde(flatten)]
+        filter: &'a Filter,
+        breadth: Breadth,
+    }
+    if filter.words.is_none() {
+        return Ok(());
+    }
+    index.each(include_str!("search.sql"), Params { filter, breadth }, |mut hit: Hit| {
+        if hit.fate == Fate::LaterDiffers {
+            let id = hit.led_to.clone().or_else(|| hit.id.clone().try_into().ok());
+            hit.later_differs = id.map(|id| rules::later(index, &id, None)).transpose()?.flatten();
+        }
+        visit(hit)
+    })
+}
+
+impl Hit {
+    /// What it is and what became of it, in a few words.
+    pub fn label(&self) -> String {
+        let what = match (self.class, self.kind) {
+            (Some(class), _) => class.as_str(),
+            (_, Some(kind)) => kind.as_str(),
+            _ => "prompt",
+        };
+        match self.fate {
+            Fate::Live | Fate::LaterDiffers if self.kind.is_none() => {
+                "prompt of a live rule".to_owned()
+            }
+            Fate::Live => format!("live {what}"),
+            Fate::LaterDiffers => format!("{what}, a later one differs"),
+            Fate::Noted => what.to_owned(),
+            fate if fate.as_str() == what => what.to_owned(),
+            fate => format!("{what}, {}", fate.as_str().replace('_', " ")),
+        }
     }
 }

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::judging::PromptRow;
+use super::rules;
 use super::views::{self, ItemRow};
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::record::{ItemId, PromptId, Relation};
+use crate::record::{ItemId, PromptId, Relation, Weight};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Id {
@@ -27,6 +28,8 @@ pub struct ItemDetail {
     pub item: ItemRow,
     /// Whether it is a rule that still binds.
     pub live: bool,
+    /// The other sayings of the same rule or habit that stand.
+    pub sayings: Vec<ItemId>,
     pub prompt: PromptRow,
     pub links: Vec<LinkRow>,
     pub history: Vec<Step>,
@@ -72,9 +75,13 @@ pub fn show(index: &Index, id: &Id) -> Result<Shown> {
         WHERE ?1 IN (l.item_id, l.other_item_id) ORDER BY l.relation DESC, i.id";
     Ok(match id {
         Id::Item(id) => {
-            let item = views::item(index, id)?;
+            let mut item = views::item(index, id)?;
+            item.later_differs = rules::later(index, id, None)?;
+            let mut sayings = rules::other_sayings(index, &item)?;
+            sayings.retain(|saying| saying.status.stands() && saying.weight != Weight::Retracted);
             Shown::Item(Box::new(ItemDetail {
                 live: views::is_live(index, id)?,
+                sayings: sayings.into_iter().map(|saying| saying.id).collect(),
                 prompt: prompt(index, &item.prompt_id)?,
                 links: index.rows(LINKS, [id])?,
                 history: history(index, &item.prompt_id, Some(id))?,

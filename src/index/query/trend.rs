@@ -64,7 +64,7 @@ fn undecided(index: &Index) -> Result<Moves> {
         "WITH decided AS MATERIALIZED ({DECIDED})
          SELECT at / 3600, sum(rule), sum(question), sum(todo) FROM (
             SELECT at, 1 AS rule, 0 AS question, 0 AS todo FROM _rules WHERE weight = 'hard' AND item_id NOT IN decided
-            UNION ALL SELECT at, 0, 1, 0 FROM open_questions WHERE id NOT IN decided
+            UNION ALL SELECT p.at, 0, 1, 0 FROM _questions q CROSS JOIN prompts p ON p.id = q.prompt_id WHERE q.id NOT IN decided
             UNION ALL SELECT p.at, 0, 0, 1 FROM _todo t CROSS JOIN prompts p ON p.id = t.prompt_id WHERE t.id NOT IN decided)
          GROUP BY 1"
     );
@@ -97,8 +97,7 @@ fn replay_decided(index: &Index, moves: &mut Moves) -> Result<()> {
             // Decisions apply in their recorded order, whatever their clocks said.
             states.push((states.last().map_or(*at, |last| last.0.max(*at)), item.counts()));
         }
-        // A question stays open until it is marked, superseded or not.
-        if let Some(end) = item.superseded_at.filter(|_| item.kind != Kind::Question) {
+        if let Some(end) = item.superseded_at {
             states.retain(|(at, _)| *at < end);
             states.push((end.max(item.at), [0; 3]));
         }
@@ -116,11 +115,11 @@ fn replay_decided(index: &Index, moves: &mut Moves) -> Result<()> {
 
 impl Judged {
     fn counts(&self) -> [i64; 3] {
-        let is_open = self.status == Status::Open;
+        let is_open = self.status == Status::Open && self.weight != Weight::Retracted;
         [
             self.kind == Kind::Parameter && self.weight == Weight::Hard && self.status.stands(),
             self.kind == Kind::Question && is_open,
-            self.is_work && is_open && self.weight != Weight::Retracted,
+            self.is_work && is_open,
         ]
         .map(i64::from)
     }

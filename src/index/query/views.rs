@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::rules::{LiveRule, live_rules};
+use super::rules::{self, Differing, LiveRule, live_rules};
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::record::{ItemId, Kind, PromptId, Scope, Status, Weight};
+use crate::record::{Class, ItemId, Kind, PromptId, Scope, Status, Weight};
 
 /// An item with the words that it came from: a row of `items_said`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,7 @@ pub struct ItemRow {
     pub id: ItemId,
     pub prompt_id: PromptId,
     pub kind: Kind,
+    pub class: Option<Class>,
     pub body: String,
     pub weight: Weight,
     pub status: Status,
@@ -28,6 +29,7 @@ pub struct ItemRow {
     pub run_id: Option<String>,
     pub suggested_global: bool,
     pub marked_by: Option<String>,
+    pub closed_by: Option<String>,
     pub project: Option<String>,
     pub at: i64,
     pub text_raw: String,
@@ -35,19 +37,27 @@ pub struct ItemRow {
     /// For a rule, on how many occasions the same was said. A transcript can hold one twice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub times: Option<usize>,
+    /// For a rule, the saying that stands for it in a list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule_id: Option<ItemId>,
+    /// For a rule, the last word on its key if that differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub later_differs: Option<Differing>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
-    /// Live parameters, with one saying of each rule.
+    /// Live parameters, with one saying of each: rules, and then decisions by subject.
     Rules,
     /// Every live parameter.
     AllRules,
     /// Open directives and corrections.
     Todo,
-    /// Every open item.
+    /// Every open item, but for habits and exceptions.
     Unacknowledged,
     Questions,
+    /// The view `open_questions`, which also has those that were taken back.
+    AllQuestions,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -55,6 +65,10 @@ pub struct Filter {
     /// A project's full name. What is global counts in every project.
     pub project: Option<String>,
     pub weight: Option<Weight>,
+    /// These two narrow rules alone.
+    pub class: Option<Class>,
+    /// A topic, or a key.
+    pub subject: Option<String>,
     /// When it was said, in Unix seconds.
     pub since: Option<i64>,
     pub until: Option<i64>,
@@ -63,6 +77,9 @@ pub struct Filter {
     pub limit: Option<usize>,
     pub offset: usize,
 }
+
+/// In seconds.
+const RECENT: i64 = 30 * 86_400;
 
 pub(super) const FILTER: &str = "(:project IS NULL OR p.project = :project OR i.scope = 'global')
     AND (:weight IS NULL OR i.weight = :weight)
@@ -77,16 +94,26 @@ pub struct Key {
     id: ItemId,
     prompt_id: PromptId,
     position: u32,
+    /// Of a rule: how often it was said, and the saying that stands for it.
     #[serde(skip)]
-    times: Option<usize>,
+    rule: Option<(usize, ItemId)>,
+    /// The project that the list is of.
+    #[serde(skip)]
+    project: Option<String>,
 }
 
 impl Key {
     /// None if another process has just taken the item away.
     pub fn row(&self, index: &Index) -> Result<Option<ItemRow>> {
-        const SQL: &str =
-            "SELECT *, ?3 AS times FROM items_said WHERE prompt_id = ?1 AND position = ?2";
-        index.row(SQL, (&self.prompt_id, self.position, self.times))
+        const SQL: &str = "SELECT * FROM items_said WHERE prompt_id = ?1 AND position = ?2";
+        let Some(mut row) = index.row::<ItemRow>(SQL, (&self.prompt_id, self.position))? else {
+            return Ok(None);
+        };
+        (row.times, row.rule_id) = self.rule.clone().unzip();
+        if self.rule.is_some() && row.resolved_to.is_some() {
+            row.later_differs = rules::later(index, &row.id, self.project.as_deref())?;
+        }
+        Ok(Some(row))
     }
 }
 
@@ -98,24 +125,28 @@ impl View {
                 ("_rules r CROSS JOIN items i ON i.rowid = r.item", "NOT r.superseded")
             }
             Self::Todo => ("(SELECT item AS rowid, * FROM _todo) i", "true"),
-            Self::Unacknowledged => ("items i", "i.status = 'open'"),
-            Self::Questions => ("items i", "i.status = 'open' AND i.kind = 'question'"),
+            Self::Unacknowledged => {
+                ("items i", "i.status = 'open' AND (i.kind = 'parameter' OR i.class IS NULL)")
+            }
+            Self::Questions => ("(SELECT item AS rowid, * FROM _questions) i", "true"),
+            Self::AllQuestions => ("items i", "i.status = 'open' AND i.kind = 'question'"),
         };
         format!(
             "FROM {items} CROSS JOIN prompts p ON p.id = i.prompt_id WHERE {condition} AND {FILTER}"
         )
     }
 
-    /// The key of every row, newest first, whatever the limit. A reader who pages sorts only once.
+    /// The key of every row in order, whatever the limit. A reader who pages sorts only once.
     pub fn order(self, index: &Index, filter: &Filter) -> Result<Vec<Key>> {
         if self == Self::Rules {
             let key = |rule: LiveRule| Key {
-                id: rule.id,
+                id: rule.id.clone(),
                 prompt_id: rule.prompt_id,
                 position: rule.position,
-                times: Some(rule.times),
+                rule: Some((rule.times, rule.id)),
+                project: filter.project.clone(),
             };
-            return Ok(live_rules(index, filter)?.into_iter().map(key).collect());
+            return Ok(rules::by_class(live_rules(index, filter)?).into_iter().map(key).collect());
         }
         let sql = format!(
             "SELECT i.id, i.prompt_id, i.position {} ORDER BY {NEWEST_FIRST}",
@@ -124,11 +155,15 @@ impl View {
         let mut keys: Vec<Key> = index.rows(&sql, filter)?;
         if self == Self::AllRules {
             let rules = live_rules(index, filter)?;
-            let times: HashMap<_, _> = rules
+            let rules: HashMap<_, _> = rules
                 .iter()
-                .flat_map(|rule| rule.sayings.iter().map(|id| (id, rule.times)))
+                .flat_map(|rule| rule.sayings.iter().map(move |id| (id, rule)))
                 .collect();
-            keys.iter_mut().for_each(|key| key.times = times.get(&key.id).copied());
+            keys.retain_mut(|key| {
+                key.rule = rules.get(&key.id).map(|rule| (rule.times, rule.id.clone()));
+                key.project = filter.project.clone();
+                key.rule.is_some()
+            });
         }
         Ok(keys)
     }
@@ -165,10 +200,18 @@ impl View {
         Ok(rows)
     }
 
+    /// When the recent part of a list of open items starts. If nothing in it is recent, it is the part
+    /// that was when it last grew, so that a project which was put down does not look finished.
+    pub fn recent_since(self, index: &Index, filter: &Filter, now: i64) -> Result<i64> {
+        let newest =
+            index.row::<Option<i64>>(&format!("SELECT max(p.at) {}", self.source()), filter)?;
+        Ok(newest.flatten().filter(|&at| at < now - RECENT).unwrap_or(now) - RECENT)
+    }
+
     /// How many rows there are, whatever the limit.
     pub fn count(self, index: &Index, filter: &Filter) -> Result<usize> {
         match self {
-            Self::Rules => Ok(live_rules(index, filter)?.len()),
+            Self::Rules | Self::AllRules => Ok(self.order(index, filter)?.len()),
             _ => index.count(&format!("SELECT count(*) {}", self.source()), filter),
         }
     }

@@ -19,7 +19,7 @@ CREATE VIEW _hedges (words) AS VALUES
 CREATE VIEW _unreviewed AS
 SELECT i.rowid AS n, i.prompt_id, i.kind, i.weight, i.body, i.quote FROM items i
 WHERE i.weight != 'retracted' AND i.status != 'dropped'
-  AND (i.kind = 'parameter' OR i.status NOT IN ('acted', 'resolved'))
+  AND (i.kind = 'parameter' OR i.class IS NULL AND i.status NOT IN ('acted', 'resolved'))
   AND NOT EXISTS (SELECT 1 FROM _decisions WHERE target = i.id AND kind IN ('weight', 'wording', 'confirm'));
 
 -- Each hard rule with the whole sentence that it quotes: a judge may leave the "maybe" out of its quote.

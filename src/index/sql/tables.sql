@@ -68,7 +68,8 @@ CREATE TABLE items (
 );
 CREATE INDEX _items_by_id ON items (id);
 CREATE INDEX _items_by_prompt ON items (prompt_id);
-CREATE INDEX _items_open ON items (kind, weight, prompt_id, id, scope, position, status) WHERE status = 'open';
+CREATE INDEX _items_open ON items (kind, weight, prompt_id, id, scope, position, status, class) WHERE status = 'open';
+CREATE INDEX _items_habits ON items (class) WHERE class = 'habit';
 
 -- The relations that hold.
 CREATE TABLE links (

@@ -25,16 +25,21 @@ SELECT count(*) AS count FROM _rules WHERE superseded = 0 AND weight = 'hard';
 CREATE VIEW superseded AS
 SELECT l.other_item_id AS item_id, l.item_id AS by_item_id
 FROM links l CROSS JOIN items i ON i.id = l.item_id
-WHERE l.relation = 'supersedes' AND i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review');
+WHERE l.relation = 'supersedes' AND i.class IS NOT 'exception' AND i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review');
 
--- Items that ask for work, whatever became of them.
+-- Items that ask for work, whatever became of them. Habits and exceptions ask for none.
 CREATE VIEW _work AS
 SELECT rowid AS item, id, prompt_id, weight, scope, position, status FROM items
-WHERE kind IN ('directive', 'correction');
+WHERE kind IN ('directive', 'correction') AND class IS NULL;
 
 -- What is to do.
 CREATE VIEW _todo AS
 SELECT * FROM _work WHERE status = 'open' AND weight != 'retracted' AND id NOT IN (SELECT item_id FROM superseded);
+
+-- The questions that still wait for an answer.
+CREATE VIEW _questions AS
+SELECT rowid AS item, id, prompt_id, weight, scope, position FROM items
+WHERE kind = 'question' AND status = 'open' AND weight != 'retracted' AND id NOT IN (SELECT item_id FROM superseded);
 
 -- Pairs of rules that the person lets both stand, each way round. Saying one again reopens nothing.
 CREATE VIEW _both_stand AS
@@ -57,6 +62,58 @@ WHERE a.superseded = 0 AND b.superseded = 0
 -- retracted, dropped or superseded, or both are said to stand. It turns round if the earlier is said again.
 CREATE VIEW later_differs AS
 SELECT item_id, later_item_id FROM _differing WHERE reach = later_reach;
+
+-- Items that one commit retracted, dropped or held for review, and that are still so.
+CREATE VIEW _ended_together AS
+SELECT own.target AS id, d.target AS other FROM _decisions own
+CROSS JOIN items i ON i.id = own.target AND own.value IN (i.weight, i.status)
+CROSS JOIN _decisions d ON d.file = own.file AND d.value = own.value
+CROSS JOIN items j ON j.id = d.target AND own.value IN (j.weight, j.status)
+WHERE own.value IN ('retracted', 'dropped', 'needs_review');
+
+-- Each time that a way of working was asked for.
+CREATE VIEW _asked AS
+SELECT i.id, i.body, lower(trim(i.topic)) AS topic, p.project, p.session, p.at, p.turn,
+       i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review')
+           AND i.id NOT IN (SELECT item_id FROM superseded) AS stands,
+       EXISTS (SELECT 1 FROM _decisions WHERE target = i.id AND value IN ('retracted', 'dropped')
+               AND value IN (i.weight, i.status)) AS was_ended
+FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id WHERE i.class = 'habit' AND i.topic IS NOT NULL;
+
+-- Topics whose habit items come from three or more conversations of one project, until a live rule
+-- has the topic or the person drops the habit. `item_id` and `body` are the latest item's.
+CREATE VIEW habits AS
+SELECT item_id, h.project, i.topic, i.body, conversations, first_at, last_at
+FROM (SELECT project, topic, count(DISTINCT session) FILTER (WHERE stands) AS conversations,
+             min(at) FILTER (WHERE stands) AS first_at, max(at) FILTER (WHERE stands) AS last_at,
+             substr(max(printf('%012d%06d%s', at, turn, id)) FILTER (WHERE stands), 19) AS item_id
+      FROM _asked GROUP BY project, topic
+      HAVING conversations >= 3 AND count(DISTINCT session) FILTER (WHERE was_ended) < 3) h
+CROSS JOIN items i ON i.id = h.item_id
+WHERE NOT EXISTS (SELECT 1 FROM _rules r CROSS JOIN items rule ON rule.rowid = r.item
+                  WHERE r.reach IN (coalesce(h.project, ''), '*') AND r.superseded = 0
+                    AND rule.class = 'rule' AND lower(trim(rule.topic)) = h.topic);
+
+-- What became of each item, in a word.
+CREATE VIEW _fates AS
+SELECT rowid AS item, prompt_id, position, CASE
+    WHEN status = 'dropped' THEN 'dropped'
+    WHEN weight = 'retracted' THEN 'retracted'
+    WHEN id IN (SELECT item_id FROM superseded) THEN 'superseded'
+    WHEN status = 'needs_review' THEN status
+    WHEN kind = 'parameter' THEN iif(resolved_to IS NOT NULL AND EXISTS (
+        SELECT 1 FROM _differing d WHERE d.item = i.rowid AND later_reach IN (reach, '*')), 'later_differs', 'live')
+    WHEN class IS NOT NULL THEN class
+    WHEN kind = 'thought' THEN 'noted'
+    ELSE status END AS fate
+FROM items i;
+
+-- How much each fate counts today.
+CREATE TABLE _fate_ranks (fate TEXT PRIMARY KEY, rank INTEGER NOT NULL) WITHOUT ROWID;
+INSERT INTO _fate_ranks VALUES
+    ('live', 0), ('later_differs', 1), ('habit', 2), ('open', 2), ('needs_review', 2), ('acknowledged', 2),
+    ('acted', 3), ('resolved', 3), ('exception', 3), ('noted', 3), ('unjudged', 3),
+    ('superseded', 4), ('retracted', 5), ('dropped', 6);
 
 -- Recorded conflicts. One is settled once an end is retracted, dropped or superseded.
 CREATE VIEW conflicts AS

@@ -11,7 +11,7 @@ use crate::index::query::items;
 use crate::ledger::Ledger;
 use crate::record::text::{self, EXCERPT};
 use crate::record::{
-    Change, Decision, Item, ItemId, Link, RecordId, Relation, Scope, Status, Weight,
+    Change, Class, Decision, Item, ItemId, Link, RecordId, Relation, Scope, Status, Weight,
 };
 use crate::store::{Message, Transaction};
 
@@ -61,7 +61,9 @@ impl<'a> Decisions<'a> {
             return Err(Error::NeedsReason);
         }
         let item = views::item(self.index, id)?;
+        // A closing goes with its judgement, and the mark must outlast that.
         let is_new = item.status != status
+            || item.closed_by.is_some()
             || why.is_some_and(|why| item.status_reason.as_deref() != Some(&secret::redact(why)));
         let line = format!("Mark {} {status}", short(id.as_str()));
         Ok(is_new && self.record(Decision::Status { item: item.id, status }, &item.body, why, line))
@@ -98,13 +100,16 @@ impl<'a> Decisions<'a> {
         other_id: &ItemId,
         why: Option<&str>,
     ) -> Result<bool> {
-        let (body, scope) = match self.stated.filter(|stated| stated.id == *id) {
-            Some(stated) => (stated.body.clone(), stated.scope),
-            None => views::item(self.index, id).map(|item| (item.body, item.scope))?,
+        let (body, scope, class) = match self.stated.filter(|stated| stated.id == *id) {
+            Some(stated) => (stated.body.clone(), stated.scope, stated.class),
+            None => views::item(self.index, id).map(|item| (item.body, item.scope, item.class))?,
         };
         let (item, other) = (id.clone(), views::item(self.index, other_id)?);
         if self.is_linked(id, relation, other_id)? {
             return Ok(false);
+        }
+        if (class, relation) == (Some(Class::Exception), Relation::Supersedes) {
+            return Err(ItemError::Exception(item).into());
         }
         if id == other_id
             || (relation != Relation::ConflictsWith && self.leads(other_id, relation, id)?)

@@ -10,6 +10,7 @@ mod markers;
 mod noise;
 pub mod projects;
 mod remember;
+pub mod repeats;
 pub mod resolve;
 mod restore;
 pub mod tombstones;
@@ -27,9 +28,11 @@ pub use restore::{Restored, restore};
 
 // A read is one query, so there is nothing to put around it.
 pub use crate::index::query::counts::{Counts, SetAside, counts, set_aside};
-pub use crate::index::query::search::{Hit, each_hit, search};
+pub use crate::index::query::habits::{Habit, habits};
+pub use crate::index::query::rules::{Differing, subject};
+pub use crate::index::query::search::{Breadth, Hit, each_hit, search};
 pub use crate::index::query::show::{
     ItemDetail, PromptDetail, Shown, Step, is_superseded, lineage, show,
 };
 pub use crate::index::query::views::{self, Filter, ItemRow};
-pub use crate::index::query::{exclusions, repeats, trend};
+pub use crate::index::query::{exclusions, trend};

@@ -3,17 +3,18 @@
 use serde::Serialize;
 
 use super::projects::{self, UnknownProject};
-use super::resolve::short;
-use super::views::ItemRow;
+use super::resolve::{self, short};
+use super::views::{self, ItemRow};
 use super::{Decisions, Request};
 use crate::error::{ItemError, Result};
 use crate::format::secret;
+use crate::index::Index;
 use crate::index::query::items;
 use crate::ledger::{Ledger, Written};
 use crate::record::text::{self, EXCERPT};
 use crate::record::{
-    Item, ItemId, Judgement, JudgementId, Kind, Place, Prompt, PromptId, Relation, Scope, Weight,
-    text_hash,
+    Class, Item, ItemId, Judgement, JudgementId, Kind, Place, Prompt, PromptId, Relation, Scope,
+    Weight, text_hash,
 };
 use crate::store::{Message, Transaction};
 
@@ -22,6 +23,7 @@ const SOURCE: &str = "remember";
 #[derive(Clone)]
 pub struct Rule {
     pub text: String,
+    pub class: Class,
     pub weight: Weight,
     pub scope: Scope,
     pub resolved_to: Option<String>,
@@ -77,10 +79,26 @@ pub fn replace(ledger: &mut Ledger, request: &Request, text: &str) -> Result<Wri
 }
 
 impl Rule {
+    /// A hard rule in the words of a habit, or of any other item, for the project that it was said in.
+    pub fn from_item(index: &Index, given: &str) -> Result<Self> {
+        let item = views::item(index, &resolve::item(index, given)?)?;
+        match item.class {
+            Some(Class::Exception) => Err(ItemError::Exception(item.id).into()),
+            _ => Ok(Self { weight: Weight::Hard, ..Self::like(&item) }),
+        }
+    }
+
+    /// A hard rule for the project of `place`.
+    pub fn at(place: Place) -> Self {
+        let (class, weight, scope) = (Class::Rule, Weight::Hard, Scope::Project);
+        Self { text: String::new(), class, weight, scope, resolved_to: None, topic: None, place }
+    }
+
     /// The rule that says what `item` does, where it does.
-    pub fn like(item: &ItemRow) -> Self {
+    fn like(item: &ItemRow) -> Self {
         Self {
             text: item.body.clone(),
+            class: item.class.filter(|class| *class == Class::Decision).unwrap_or(Class::Rule),
             weight: if item.weight == Weight::Preference { item.weight } else { Weight::Hard },
             scope: item.scope,
             resolved_to: item.resolved_to.clone(),
@@ -104,6 +122,7 @@ fn state(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<Item> {
         topic: rule.topic,
         quote: Some(words.trim().to_owned()),
         scope: rule.scope,
+        class: Some(rule.class).filter(|class| *class != Class::Rule),
         ..Item::new(&id, 0, Kind::Parameter, words.trim().to_owned(), rule.weight)
     };
     if let Some(id) =

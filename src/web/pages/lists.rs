@@ -5,7 +5,7 @@ use askama::Template;
 use crate::ledger::Ledger;
 use crate::ops::corpus::ItemRow;
 use crate::ops::corpus::views::View;
-use crate::record::{Kind, Scope, Status, Weight};
+use crate::record::{Class, Kind, Scope, Status, Weight};
 use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::{ListFilter, Pager};
@@ -36,7 +36,7 @@ pub fn rules(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result
     let wording = Wording {
         route: "rules",
         title: "Rules",
-        about: "What still binds, newest first.",
+        about: "What still binds: rules, newest first, and then decisions by subject.",
         wider: Some("Show repeats"),
         empty: "No rule is live.",
     };

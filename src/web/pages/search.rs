@@ -1,7 +1,7 @@
 use askama::Template;
 
 use crate::ledger::Ledger;
-use crate::ops::corpus::{self, Filter, Hit};
+use crate::ops::corpus::{self, Breadth, Filter, Hit};
 use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::{ListFilter, Pager};
@@ -21,8 +21,9 @@ struct Search<'a> {
 pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let index = ledger.index();
     let filter = narrowing.filter(index)?;
+    let breadth = if narrowing.all.is_empty() { Breadth::Kept } else { Breadth::WithDropped };
     let (pager, hits) = Pager::open_ended(narrowing.url("search"), narrowing.page, |offset, n| {
-        corpus::search(index, &Filter { limit: Some(n), offset, ..filter })
+        corpus::search(index, &Filter { limit: Some(n), offset, ..filter }, breadth)
     })?;
     let body = Search { narrowing, projects: Projects::of(index)?, hits, pager };
     Ok(Page::new("search", "Search", &body)?.in_project(&narrowing.project))

@@ -8,34 +8,50 @@ fn repeats_are_found_by_key_body_and_topic_and_each_is_listed_once() {
     let sandbox = Sandbox::new();
     let tabs = || json!({"resolved_to": "indent=tabs", "topic": "style"});
     let lint = || json!({"kind": "directive", "topic": "lint"});
-    let thanks = || json!({"kind": "thought", "status": "dropped", "status_reason": "thanks"});
-    let asks = || json!({"kind": "question", "topic": "deploy"});
+    let chart = || json!({"kind": "correction", "topic": "chart"});
     sandbox.meant(
         "a",
         &[
             ("Use tabs.", tabs()),
             ("Tabs, please.", tabs()),
-            ("TABS.", tabs()),
             ("Run the linter.", lint()),
-            ("run the linter", lint()),
-            ("Is it live?", asks()),
-            ("Did it ship?", asks()),
-            ("Thanks.", thanks()),
-            ("Thanks.", thanks()),
-            ("Said once.", json!({"topic": "once"})),
+            ("The axis is off.", chart()),
         ],
     );
-    insta::assert_snapshot!(sandbox.ok(&["repeats"]), @r"
-    3×  TABS.
-        key indent=tabs · 2026-03-01 · shop · already the rule it-12e8ba3c
+    let ids = sandbox.meant(
+        "b",
+        &[
+            ("Said once.", json!({})),
+            ("The legend overlaps.", chart()),
+            ("TABS.", tabs()),
+            ("run the linter", lint()),
+        ],
+    );
+    insta::assert_snapshot!(sandbox.ok(&["repeats"]).stdout.replace(&ids[2][..11], "ID"), @r"
+    2×  TABS.
+        key indent=tabs · said 3 times · 2026-03-01 · shop · already the rule ID
     2×  run the linter
         2026-03-01 · shop
         heeded remember --project=/code/shop --topic=lint 'run the linter'
-    2×  One topic, as in: Did it ship?
-        topic deploy · 2026-03-01 · shop
+    2×  One topic, as in: The axis is off.
+        topic chart · 2026-03-01 · shop
     ");
-    assert_eq!(sandbox.json(&["repeats", "--min", "3"]).as_array().unwrap().len(), 1);
+    assert_eq!(sandbox.json(&["repeats", "--min", "3"]), json!([]));
     sandbox.ok(&["rules"]).says("said 3 times");
+}
+
+#[test]
+fn go_aheads_and_one_conversations_back_and_forth_are_no_repeats() {
+    let sandbox = Sandbox::new();
+    let asks = |body: &str| json!({"kind": "directive", "body": body, "topic": "git"});
+    let wrong = || json!({"kind": "correction", "topic": "chart"});
+    sandbox.meant("a", &[("Still broken.", wrong()), ("Still broken.", wrong())]);
+    for session in ["b", "c"] {
+        let why = json!({"kind": "question", "topic": "deploy", "body": format!("Why {session}?")});
+        let yes = ("yes, go ahead", asks("Merge the feature branch into master."));
+        sandbox.meant(session, &[("Push.", asks("Push.")), yes, ("Why?", why)]);
+    }
+    assert_eq!(sandbox.json(&["repeats"]), json!([]));
 }
 
 #[test]
@@ -54,7 +70,8 @@ fn the_offered_command_remembers_the_words_whatever_they_hold() {
     let sandbox = Sandbox::new();
     let words = "--don't `touch x` $(touch y) \"ever\"; ok!";
     let correction = || json!({"kind": "correction", "resolved_to": "touch=no way"});
-    sandbox.meant("a", &[(words, correction()), (words, correction())]);
+    sandbox.meant("a", &[(words, correction())]);
+    sandbox.meant("b", &[(words, correction())]);
     let offer =
         sandbox.json(&["repeats"])[0]["offer"].as_str().unwrap().replacen("heeded", "\"$0\"", 1);
     let mut shell = sandbox.sealed("sh");

@@ -1,0 +1,76 @@
+use super::views::Labels;
+use crate::cli::args::{FilterArgs, ReadArgs};
+use crate::cli::table::{Table, bold, cell, dim};
+use crate::cli::{Context, Result, ui};
+use crate::clock::{self, Period};
+use crate::index::Index;
+use crate::ops::corpus::resolve::short;
+use crate::ops::corpus::{self, Habit};
+use crate::record::text::one_line;
+
+/// List the ways of working that you keep asking for, and never made a rule
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only this project: its name, the end of its name, or a folder in it
+    #[arg(long, short, value_name = "P")]
+    project: Option<String>,
+
+    /// Only what was still asked for since a date (2026-03-01) or within an age (2w)
+    #[arg(long, value_name = "DATE")]
+    since: Option<Period>,
+
+    /// At most this many [default: 40 at a terminal, else all]
+    #[arg(long, short = 'n', value_name = "N")]
+    limit: Option<usize>,
+
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result {
+    let ledger = context.read(&args.read)?;
+    let narrowed = FilterArgs {
+        project: args.project.clone(),
+        since: args.since,
+        limit: args.limit,
+        ..FilterArgs::default()
+    };
+    let habits = corpus::habits(ledger.index(), &narrowed.filter(ledger.index(), context.json)?)?;
+    if context.json {
+        return ui::json(&habits);
+    }
+    print(ledger.index(), &habits)?;
+    if habits.is_empty() {
+        ui::note("No way of working was asked for in three conversations of one project.");
+        ui::hint("`heeded repeats` lists what was said in two.");
+    } else {
+        ui::hint(
+            "`heeded remember --from-item ID` makes one a rule, and `heeded retract ID` ends it.",
+        );
+    }
+    Ok(())
+}
+
+pub fn print(index: &Index, habits: &[Habit]) -> Result {
+    let (labels, mut table) = (Labels::new(index)?, Table::new(&[]));
+    for habit in habits {
+        let mut dates = vec![clock::date(habit.first_at), clock::date(habit.last_at)];
+        dates.dedup();
+        let details = [
+            Some(format!("asked for in {} conversations", habit.conversations)),
+            Some(dates.join(" to ")),
+            labels.of(habit.project.as_deref()).map(String::from),
+        ];
+        table.row([
+            dim(short(habit.item_id.as_str())),
+            bold(one_line(&habit.topic)),
+            cell(one_line(&habit.body)),
+        ]);
+        table.row([
+            cell(""),
+            cell(""),
+            dim(Vec::from_iter(details.into_iter().flatten()).join(" · ")),
+        ]);
+    }
+    table.print(1)
+}

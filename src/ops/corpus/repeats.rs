@@ -1,0 +1,133 @@
+//! What the person has had to say in more than one conversation.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use serde::Serialize;
+
+use super::views::{self, Filter, ItemRow};
+use crate::error::Result;
+use crate::index::Index;
+use crate::index::query::repeats::{Saying, sayings};
+use crate::record::{Class, ItemId, Kind, RuleKey, Status, words};
+
+/// A request made of these words alone tells the agent to take its next step, and nothing of how.
+const GO_AHEAD: &str = "a again ahead all also and apply approve approved as branch carry change changes changed \
+    code commit continue create current deploy do done everything fine finish fix for from go going good great \
+    implement it its just keep let lets looks lgtm make merge next now ok okay on open plan planned please pr prs \
+    proceed proposed pull push recommended request resume retry run s ship sounds start step sure task thanks that \
+    the them then these this those to try up with work y yeah yep yes you your";
+
+words!(Common { Key = "key", Body = "body", Topic = "topic" });
+
+#[derive(Debug, Serialize)]
+pub struct Repeat {
+    /// What the items have in common.
+    pub by: Common,
+    /// That `key=value`, body or topic.
+    pub subject: String,
+    /// In how many prompts it was said.
+    pub count: usize,
+    pub conversations: usize,
+    /// When each of those was said, in Unix seconds, oldest first.
+    pub dates: Vec<i64>,
+    pub projects: BTreeSet<String>,
+    pub item_ids: Vec<ItemId>,
+    /// The best wording: that of the newest rule, habit or correction, else of the newest item.
+    pub item: ItemRow,
+    /// The newest live rule among the items.
+    pub rule_id: Option<ItemId>,
+    /// Whether the same thing was asked for each time. Requests on one topic may each be another.
+    pub is_insistent: bool,
+}
+
+/// What was said in at least `least` conversations: what was insisted on first, the most repeated at
+/// the top. A group that a larger one already covers is left out.
+pub fn list(index: &Index, filter: &Filter, least: usize) -> Result<Vec<Repeat>> {
+    index.consistently(|| {
+        let sayings = sayings(index, filter)?;
+        let mut groups: BTreeMap<_, Vec<&Saying>> = BTreeMap::new();
+        for saying in sayings.iter().filter(|saying| !is_go_ahead(saying)) {
+            subjects(saying).for_each(|subject| groups.entry(subject).or_default().push(saying));
+        }
+        let mut groups =
+            Vec::from_iter(groups.into_iter().filter(|(_, group)| conversations(group) >= least));
+        groups.sort_by_cached_key(|(_, group)| Reverse((conversations(group), group.len())));
+        let (mut covered, mut repeats) = (HashSet::new(), Vec::new());
+        for ((by, subject), group) in groups {
+            if group.iter().all(|saying| covered.contains(&saying.id)) {
+                continue;
+            }
+            let repeat = repeat(index, by, subject, &group)?;
+            // A topic is broad, and must not hide a rule that was repeated to the letter. A habit is its topic.
+            if by != Common::Topic || group.iter().all(|saying| saying.class == Some(Class::Habit))
+            {
+                covered.extend(group.iter().map(|saying| &saying.id));
+            }
+            repeats.push(repeat);
+        }
+        repeats.sort_by_key(|it| {
+            Reverse((it.is_insistent, it.conversations, it.count, it.dates.last().copied()))
+        });
+        Ok(repeats)
+    })
+}
+
+fn is_go_ahead(saying: &Saying) -> bool {
+    let is_bare = |text: &str| {
+        let mut words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        words.all(|word| GO_AHEAD.split(' ').any(|known| known.eq_ignore_ascii_case(word)))
+    };
+    saying.kind == Kind::Directive
+        && saying.class.is_none()
+        && (is_bare(&saying.body) || saying.words.as_deref().is_some_and(is_bare))
+}
+
+fn subjects(saying: &Saying) -> impl Iterator<Item = (Common, String)> {
+    let key =
+        saying.resolved_to.as_deref().map(|setting| RuleKey::new(&saying.body, Some(setting)));
+    // Decisions, questions and finished requests on one topic are the course of the work.
+    let is_unmet = saying.kind == Kind::Directive && saying.status == Status::Open;
+    let topic = saying
+        .topic
+        .as_ref()
+        .filter(|_| says_how(saying) || saying.kind == Kind::Correction || is_unmet);
+    let subjects = [
+        key.map(|key| (Common::Key, key.to_string())),
+        Some((Common::Body, RuleKey::new(&saying.body, None).to_string())),
+        topic.map(|topic| (Common::Topic, topic.trim().to_lowercase())),
+    ];
+    subjects.into_iter().flatten()
+}
+
+fn says_how(saying: &Saying) -> bool {
+    matches!(saying.class, Some(Class::Rule | Class::Habit))
+}
+
+fn conversations(group: &[&Saying]) -> usize {
+    group.iter().map(|saying| &saying.session).collect::<HashSet<_>>().len()
+}
+
+fn repeat(index: &Index, by: Common, subject: String, group: &[&Saying]) -> Result<Repeat> {
+    let best = group
+        .iter()
+        .max_by_key(|saying| (saying.is_live, says_how(saying), saying.kind.constrains()));
+    let best = best.expect("a group is never empty");
+    // Some transcripts hold a message twice, under two ids. It was still said once.
+    let mut prompts = group.to_vec();
+    prompts.dedup_by_key(|saying| {
+        (saying.at, &saying.session, saying.words.as_ref().ok_or(saying.turn))
+    });
+    Ok(Repeat {
+        by,
+        subject,
+        count: prompts.len(),
+        conversations: conversations(group),
+        dates: prompts.iter().map(|saying| saying.at).collect(),
+        projects: group.iter().filter_map(|saying| saying.project.clone()).collect(),
+        item_ids: group.iter().map(|saying| saying.id.clone()).collect(),
+        item: views::item(index, &best.id)?,
+        is_insistent: by != Common::Topic || group.iter().any(|saying| says_how(saying)),
+        rule_id: best.is_live.then(|| best.id.clone()),
+    })
+}
