@@ -18,7 +18,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 HEEDED = os.environ.get("HEEDED_BIN", str(ROOT / "target/release/heeded"))
-PROMPTS_PER_BATCH = 20
+PROMPTS_PER_BATCH = 30
 
 
 class StandIn(ThreadingHTTPServer):

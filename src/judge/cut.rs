@@ -17,6 +17,20 @@ pub(super) fn middle(text: &str, tokens: u64) -> Cow<'_, str> {
     Cow::Owned(format!("{head}\n[… {missing} characters cut …]\n{tail}"))
 }
 
+/// As many of `things` as fit in `tokens`, from the first on.
+pub(super) fn within<T>(
+    things: impl IntoIterator<Item = T>,
+    tokens: u64,
+    text: impl Fn(&T) -> &String,
+) -> Vec<T> {
+    let mut used = 0;
+    let fits = |thing: &T| {
+        used += estimate_tokens(text(thing)) + 1;
+        used <= tokens
+    };
+    things.into_iter().take_while(fits).collect()
+}
+
 /// The bytes of as many characters as fit in `tokens`.
 fn length_of(characters: impl Iterator<Item = char>, tokens: u64) -> usize {
     let mut thirds = 0;

@@ -2,13 +2,16 @@
 
 use std::sync::LazyLock;
 
+use schemars::transform::RecursiveTransform;
+use schemars::{Schema, generate::SchemaSettings};
 use serde_json::{Value, json};
 
-use super::cut;
+use super::memory::Memory;
 use super::retry::Waiting;
-use super::vocabulary::Vocabulary;
+use super::{brief, cut};
+use crate::clock;
 use crate::format::judged::Entry;
-use crate::index::query::judging::PromptRow;
+use crate::index::query::judging::{OpenItem, PromptRow};
 use crate::model::{Request, Task};
 use crate::record::digest;
 use crate::tokens::estimate_tokens;
@@ -24,58 +27,104 @@ pub fn prompt_version() -> String {
     digest(&[&INSTRUCTIONS.replace('\r', "")])[..8].to_owned()
 }
 
-/// Turns prompts into requests.
+/// The instructions explain each field, so the schema need not be paid for doing it again.
+static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+    let bare = RecursiveTransform(|schema: &mut Schema| _ = schema.remove("description"));
+    let generator = SchemaSettings::default().with_transform(bare).into_generator();
+    generator.into_root_schema_for::<Vec<Entry>>().to_value()
+});
+
+/// Turns a run's prompts into requests.
 #[derive(Clone, Copy)]
-pub(super) struct Writer {
+pub(super) struct Writer<'a> {
+    pub prompts: &'a [PromptRow],
     pub batch_tokens: u64,
-    /// Whether to give every column that `extract` prints, or only what a model needs.
-    pub whole_rows: bool,
 }
 
-impl Writer {
-    pub fn request(self, prompts: &[PromptRow], batch: &[Waiting], known: &Vocabulary) -> Request {
-        static SCHEMA: LazyLock<Value> =
-            LazyLock::new(|| schemars::schema_for!(Vec<Entry>).to_value());
-        let said = (batch.iter().map(|waiting| &prompts[waiting.index]))
-            .map(|prompt| (prompt.project.as_deref().unwrap_or_default(), &*prompt.text_raw));
-        let rows = batch.iter().map(|waiting| {
-            let mut row = self.row(&prompts[waiting.index]);
+impl Writer<'_> {
+    /// `afterwards` are the prompts that follow, where no later call will get to close these.
+    pub fn request(self, batch: &[Waiting], afterwards: &[usize], memory: &Memory) -> Request {
+        let prompts: Vec<&PromptRow> = batch.iter().map(|w| &self.prompts[w.index]).collect();
+        let open = memory.open.offer(&prompts, self.batch_tokens / 20);
+        let (mut input, mut text) = (Vec::new(), Vec::new());
+        for (n, (&prompt, waiting)) in prompts.iter().zip(batch).enumerate() {
+            let mut row = heading(prompt, &prompts[..n], &open);
+            self.add_words(&mut row, prompt, prompts.get(n + 1).copied());
+            let mut whole = self.whole(prompt);
             if !waiting.faults.is_empty() {
-                row["faults"] = json!(waiting.faults);
+                (row["faults"], whole["faults"]) = (json!(waiting.faults), json!(waiting.faults));
             }
-            row
-        });
+            if n + 1 == batch.len() && !afterwards.is_empty() {
+                let later = afterwards.iter().map(|&index| brief::turn(&self.prompts[index]));
+                row["afterwards"] = cut::within(later, self.batch_tokens / 10, |turn| turn).into();
+            }
+            input.push(whole);
+            text.push(row.to_string());
+        }
         Request {
             task: Task::Judge,
-            system: format!("{INSTRUCTIONS}{}", known.paragraph(said)),
-            input: rows.collect(),
+            system: format!("{INSTRUCTIONS}{}", memory.vocabulary.paragraph(&prompts)),
+            input: input.into(),
+            open: Some(json!(open)),
+            text: Some(format!("[{}]", text.join(",\n"))),
             schema: SCHEMA.clone(),
             expected_output_tokens: ANSWER_TOKENS_PER_PROMPT * batch.len() as u64,
         }
     }
 
+    /// About what a prompt adds to a request's text.
     pub fn tokens(self, prompt: &PromptRow) -> u64 {
-        estimate_tokens(&self.row(prompt).to_string())
+        let mut row = json!({});
+        self.add_words(&mut row, prompt, Some(prompt));
+        estimate_tokens(&row.to_string())
     }
 
-    fn row(self, prompt: &PromptRow) -> Value {
-        let room = (self.batch_tokens / 2).min(LONGEST_PROMPT_TOKENS);
-        let mut row = json!({
-            "id": prompt.id,
-            "project": prompt.project,
-            "session": prompt.session,
-            "context": cut::middle(&prompt.context, room / 2),
-            "text_raw": cut::middle(&prompt.text_raw, room),
-            "reply": prompt.reply.as_ref().map(|reply| cut::middle(reply, room / 2)),
-        });
-        if self.whole_rows {
-            row["text_clean"] = json!(cut::middle(&prompt.text_clean, room));
-            let mut whole = json!(prompt);
-            for (column, value) in row.as_object_mut().into_iter().flatten() {
-                whole[column] = value.take();
+    fn room(self) -> u64 {
+        (self.batch_tokens / 2).min(LONGEST_PROMPT_TOKENS)
+    }
+
+    fn add_words(self, row: &mut Value, prompt: &PromptRow, next: Option<&PromptRow>) {
+        let next = next.filter(|next| next.session == prompt.session);
+        let fields = [
+            ("id", prompt.id.to_string()),
+            ("source", prompt.is_written().then(|| prompt.source.clone()).unwrap_or_default()),
+            ("channel", prompt.channel.clone().unwrap_or_default()),
+            ("context", brief::context(prompt)),
+            ("text_raw", cut::middle(&prompt.text_raw, self.room()).into_owned()),
+            ("reply", brief::reply(prompt, next)),
+        ];
+        for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_empty()) {
+            row[name] = value.into();
+        }
+    }
+
+    /// The row that `extract` prints, for a program that writes its own message.
+    fn whole(self, prompt: &PromptRow) -> Value {
+        let (mut row, room) = (json!(prompt), self.room());
+        for (column, room) in
+            [("text_raw", room), ("text_clean", room), ("context", room / 2), ("reply", room / 2)]
+        {
+            if let Some(text) = row[column].as_str() {
+                row[column] = cut::middle(text, room).into_owned().into();
             }
-            return whole;
         }
         row
     }
+}
+
+/// What is said once, on the first prompt of a project or of a conversation.
+fn heading(prompt: &PromptRow, before: &[&PromptRow], open: &[&OpenItem]) -> Value {
+    let mut row = json!({});
+    if before.last().is_none_or(|last| last.project != prompt.project) {
+        row["project"] = json!(prompt.project);
+        let own = open.iter().filter(|item| item.project == prompt.project);
+        let own = Vec::from_iter(own.map(|item| brief::item(item)));
+        if !own.is_empty() {
+            row["open"] = own.into();
+        }
+    }
+    if before.last().is_none_or(|last| last.session != prompt.session) {
+        row["conversation"] = clock::minute(prompt.at).into();
+    }
+    row
 }

@@ -1,14 +1,14 @@
 //! The threads that call the model. They never touch the ledger, so a commit holds no call up.
 
-use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::answer::{self, Answer};
 use super::input::Writer;
-use super::retry::{self, Batch, Verdict, Waiting};
+use super::memory::Memory;
+use super::retry::{self, Verdict, Waiting};
 use super::saved::{Origin, SavedReply};
-use super::vocabulary::Vocabulary;
+use super::schedule::{Schedule, Taken};
 use crate::format::judged::Entry;
 use crate::index::query::judging::PromptRow;
 use crate::model::{self, Client};
@@ -49,8 +49,7 @@ pub(super) struct Done {
 
 pub(super) struct Jobs<'a> {
     pub client: &'a Client,
-    pub prompts: &'a [PromptRow],
-    pub writer: Writer,
+    pub writer: Writer<'a>,
     pub origin: &'a Origin,
     pub shelf: &'a JsonDir<SavedReply>,
     pub queue: Mutex<JobQueue>,
@@ -59,37 +58,31 @@ pub(super) struct Jobs<'a> {
 
 #[derive(Default)]
 pub(super) struct JobQueue {
-    batches: VecDeque<Batch>,
-    vocabulary: Vocabulary,
-    in_flight: usize,
+    schedule: Schedule,
+    memory: Memory,
     given_up_in_a_row: usize,
     pub calls: usize,
     pub pause: Option<Pause>,
 }
 
 impl JobQueue {
-    pub fn new(batches: Vec<Batch>, vocabulary: Vocabulary) -> Mutex<Self> {
-        Mutex::new(Self { batches: batches.into(), vocabulary, ..Self::default() })
-    }
-
-    /// At the front, so that a conversation's prompts stay near each other in time.
-    fn put_back(&mut self, batches: Vec<Batch>) {
-        for batch in batches.into_iter().rev() {
-            self.batches.push_front(batch);
-        }
+    pub fn new(schedule: Schedule, memory: Memory) -> Mutex<Self> {
+        Mutex::new(Self { schedule, memory, ..Self::default() })
     }
 }
 
 impl Jobs<'_> {
     /// One job: takes batches until there are none left or the run pauses.
     pub fn work(&self, writer: &Sender<Done>) {
-        while let Some(batch) = self.take() {
-            match self.attempt(batch) {
+        while let Some(taken) = self.take() {
+            let lane = taken.lane;
+            match self.attempt(taken) {
                 // The writer is gone only after it has paused the run, and the reply is shelved.
                 Ok(done) => _ = writer.send(done),
                 Err(pause) => self.pause(pause),
             }
-            self.queue().in_flight -= 1;
+            // Only now, so that an item is committed before whatever closes it.
+            self.queue().schedule.finish(lane);
             self.changed.notify_all();
         }
     }
@@ -99,20 +92,22 @@ impl Jobs<'_> {
         self.changed.notify_all();
     }
 
-    fn take(&self) -> Option<Batch> {
-        let may_get_more = |queue: &mut JobQueue| {
-            queue.pause.is_none() && queue.batches.is_empty() && queue.in_flight > 0
-        };
-        let waited = self.changed.wait_while(self.queue(), may_get_more);
-        let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
-        let batch = queue.pause.is_none().then(|| queue.batches.pop_front())??;
-        queue.in_flight += 1;
-        Some(batch)
+    fn take(&self) -> Option<Taken> {
+        let mut queue = self.queue();
+        while queue.pause.is_none() {
+            match queue.schedule.take() {
+                None if queue.schedule.is_busy() => {}
+                taken => return taken,
+            }
+            queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        }
+        None
     }
 
-    fn attempt(&self, batch: Batch) -> Result<Done, Pause> {
-        let prompts: Vec<&PromptRow> = batch.iter().map(|w| &self.prompts[w.index]).collect();
-        let (saved, answer) = match self.ask(&batch) {
+    fn attempt(&self, Taken { lane, batch, afterwards }: Taken) -> Result<Done, Pause> {
+        let prompts: Vec<&PromptRow> =
+            batch.iter().map(|w| &self.writer.prompts[w.index]).collect();
+        let (saved, answer) = match self.ask(&batch, &afterwards) {
             Ok(reply) => {
                 let ids = prompts.iter().map(|prompt| prompt.id.clone()).collect();
                 let saved = SavedReply { origin: self.origin.clone(), prompts: ids, reply };
@@ -122,13 +117,13 @@ impl Jobs<'_> {
             }
             // A cap below one whole batch would otherwise never let a run begin.
             Err(model::Error::Cap(_)) if batch.len() > 1 && self.client.spent().tokens() == 0 => {
-                self.queue().put_back(retry::split(&batch));
+                self.queue().schedule.put_back(lane, retry::split(&batch));
                 return Ok(Done::default());
             }
             Err(error) if error.may_be_the_input() => {
                 // A server that cannot answer for no prompts at all is down, whatever it says.
                 if batch.iter().any(Waiting::has_failed_often) {
-                    self.ask(&[])?;
+                    self.ask(&[], &[])?;
                 }
                 let answer = Answer {
                     entries: Vec::new(),
@@ -142,31 +137,28 @@ impl Jobs<'_> {
 
         let next = retry::after(batch, answer.verdicts, &answer.why_missing);
         let mut queue = self.queue();
-        queue.put_back(next.again);
+        queue.schedule.put_back(lane, next.again);
         for entry in &answer.entries {
-            let prompt = prompts.iter().find(|p| p.id.as_str() == entry.prompt_id);
-            let project = prompt.and_then(|p| p.project.as_deref()).unwrap_or_default();
-            for item in &entry.items {
-                (queue.vocabulary).learn(
-                    project,
-                    item.resolved_to.as_deref(),
-                    item.topic.as_deref(),
-                );
+            if let Some(prompt) = prompts.iter().find(|p| p.id.as_str() == entry.prompt_id) {
+                queue.memory.learn(prompt, entry);
             }
             queue.given_up_in_a_row = 0;
         }
         queue.given_up_in_a_row += next.given_up.len();
-        if queue.given_up_in_a_row >= HOPELESS && !queue.batches.is_empty() {
+        if queue.given_up_in_a_row >= HOPELESS && queue.schedule.batches() > 0 {
             queue.pause.get_or_insert(Pause::Hopeless);
         }
         let given_up = (next.given_up.into_iter())
-            .map(|(index, reason)| SetAside { prompt_id: self.prompts[index].id.clone(), reason })
+            .map(|(index, reason)| SetAside {
+                prompt_id: self.writer.prompts[index].id.clone(),
+                reason,
+            })
             .collect();
         Ok(Done { saved, entries: answer.entries, given_up })
     }
 
-    fn ask(&self, batch: &[Waiting]) -> Result<model::Reply, model::Error> {
-        let request = (self.writer).request(self.prompts, batch, &self.queue().vocabulary);
+    fn ask(&self, batch: &[Waiting], afterwards: &[usize]) -> Result<model::Reply, model::Error> {
+        let request = self.writer.request(batch, afterwards, &self.queue().memory);
         let result = self.client.ask(&request);
         self.queue().calls += usize::from(!matches!(result, Err(model::Error::Cap(_))));
         result

@@ -4,18 +4,21 @@
 
 mod answer;
 mod batch;
+mod brief;
 mod cut;
 mod input;
 mod jobs;
+mod memory;
 mod plan;
 mod quote;
 mod retry;
 mod saved;
+mod schedule;
 mod vocabulary;
 
 pub use batch::Limits;
 pub use input::prompt_version;
 pub use jobs::{Pause, SetAside};
+pub use memory::Memory;
 pub use plan::Plan;
 pub use saved::{Origin, SavedReply};
-pub use vocabulary::Vocabulary;

@@ -5,9 +5,9 @@ use std::sync::{Condvar, mpsc};
 use super::batch::{self, Limits, Piece};
 use super::input::Writer;
 use super::jobs::{Done, JobQueue, Jobs, Pause, SetAside};
-use super::retry::{Batch, Waiting};
+use super::memory::Memory;
 use super::saved::{Origin, SavedReply};
-use super::vocabulary::Vocabulary;
+use super::schedule::Schedule;
 use crate::error::Result;
 use crate::format::judged::Entry;
 use crate::index::query::judging::PromptRow;
@@ -16,11 +16,11 @@ use crate::store::JsonDir;
 
 /// Prompts divided into calls for one model.
 pub struct Plan<'a> {
-    prompts: &'a [PromptRow],
     client: &'a Client,
-    writer: Writer,
-    batches: Vec<Batch>,
-    vocabulary: Vocabulary,
+    writer: Writer<'a>,
+    schedule: Schedule,
+    memory: Memory,
+    jobs: usize,
 }
 
 /// How the calls went.
@@ -34,31 +34,34 @@ impl<'a> Plan<'a> {
         prompts: &'a [PromptRow],
         client: &'a Client,
         limits: Limits,
-        vocabulary: Vocabulary,
+        jobs: usize,
+        memory: Memory,
     ) -> Self {
-        let writer =
-            Writer { batch_tokens: limits.tokens, whole_rows: client.is_the_users_program() };
+        let writer = Writer { prompts, batch_tokens: limits.tokens };
         let pieces: Vec<Piece> = (prompts.iter())
             .map(|prompt| Piece {
+                project: prompt.project.as_deref(),
                 conversation: &prompt.session,
                 place: (prompt.at, prompt.turn),
                 tokens: writer.tokens(prompt),
             })
             .collect();
-        let batches = (batch::pack(&pieces, limits).into_iter())
-            .map(|batch| batch.into_iter().map(Waiting::new).collect())
-            .collect();
-        Self { prompts, client, writer, batches, vocabulary }
+        let schedule = Schedule::new(batch::lanes(&pieces, limits, jobs), jobs);
+        Self { client, writer, schedule, memory, jobs }
     }
 
     pub fn calls(&self) -> usize {
-        self.batches.len()
+        self.schedule.batches()
     }
 
     /// What the run is expected to use if no call has to be repeated.
     pub fn estimate(&self) -> Usage {
-        let requests = (self.batches.iter())
-            .map(|batch| self.writer.request(self.prompts, batch, &self.vocabulary));
+        let mut schedule = self.schedule.clone();
+        let requests = std::iter::from_fn(|| {
+            let taken = schedule.take()?;
+            schedule.finish(taken.lane);
+            Some(self.writer.request(&taken.batch, &taken.afterwards, &self.memory))
+        });
         requests.map(|request| self.client.estimate(&request)).sum()
     }
 
@@ -67,16 +70,14 @@ impl<'a> Plan<'a> {
         self,
         origin: &Origin,
         shelf: &JsonDir<SavedReply>,
-        threads: usize,
         mut commit: impl FnMut(&Origin, Vec<Entry>, Vec<SetAside>) -> Result<()>,
     ) -> Result<Ran> {
         let jobs = Jobs {
             client: self.client,
-            prompts: self.prompts,
             writer: self.writer,
             origin,
             shelf,
-            queue: JobQueue::new(self.batches, self.vocabulary),
+            queue: JobQueue::new(self.schedule, self.memory),
             changed: Condvar::new(),
         };
         let write = |done: Done| match done.saved {
@@ -88,7 +89,7 @@ impl<'a> Plan<'a> {
         };
         std::thread::scope(|scope| {
             let (sender, finished) = mpsc::channel();
-            for _ in 0..threads.min(self.prompts.len()) {
+            for _ in 0..self.jobs.min(self.writer.prompts.len()) {
                 let (jobs, sender) = (&jobs, sender.clone());
                 scope.spawn(move || jobs.work(&sender));
             }

@@ -115,6 +115,8 @@ fn request(
             "candidates": candidates,
             "ab_outcomes": skills.iter().filter_map(|n| evidence.outcomes.get(n)).collect::<Vec<_>>(),
         }),
+        open: None,
+        text: None,
         schema: SCHEMA.clone(),
     }
 }

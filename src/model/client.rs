@@ -41,10 +41,6 @@ impl Client {
         self.model.destination()
     }
 
-    pub fn is_the_users_program(&self) -> bool {
-        self.model.is_the_users_program()
-    }
-
     /// What every call so far has used, the failed ones that may be billed included.
     pub fn spent(&self) -> Usage {
         self.budget.spent()

@@ -37,11 +37,6 @@ pub trait Model: Send + Sync {
         0
     }
 
-    /// A program may use any field of its input. A model reads, and charges for, all of them.
-    fn is_the_users_program(&self) -> bool {
-        false
-    }
-
     fn complete(&self, request: &Request) -> Result<Reply, Error>;
 }
 
@@ -58,6 +53,12 @@ pub struct Request {
     pub task: Task,
     pub system: String,
     pub input: Value,
+    /// The items that a judge may close.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub open: Option<Value>,
+    /// A shorter message that stands for `input` and `open`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     /// The JSON Schema of the answer, an array. Each backend adapts it to its provider.
     pub schema: Value,
     /// A guess at the answer's length, for estimates and caps. It does not limit the answer.
@@ -66,10 +67,15 @@ pub struct Request {
 }
 
 impl Request {
-    /// An estimate that covers the instructions, the input and the schema.
+    /// What a model is sent after the instructions.
+    pub fn message(&self) -> String {
+        self.text.clone().unwrap_or_else(|| self.input.to_string())
+    }
+
+    /// An estimate that covers the instructions, the message and the schema.
     pub fn input_tokens(&self) -> u64 {
         estimate_tokens(&self.system)
-            + estimate_tokens(&self.input.to_string())
+            + estimate_tokens(&self.message())
             + estimate_tokens(&self.schema.to_string())
     }
 }

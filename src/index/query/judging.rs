@@ -29,6 +29,13 @@ pub struct PromptRow {
     pub replied_at: Option<i64>,
 }
 
+impl PromptRow {
+    /// Whether it is a statement of an instruction file, and not something said.
+    pub fn is_written(&self) -> bool {
+        self.source == "instructions"
+    }
+}
+
 /// Where a run's prompts come from.
 #[derive(Clone, Debug, Default)]
 pub enum Pool {
@@ -130,8 +137,12 @@ pub fn words_to_set_aside(index: &Index, id: &PromptId, reason: &str) -> Result<
     index.row("SELECT text_raw FROM unjudged WHERE id = ?1 AND set_aside IS NOT ?2", (id, reason))
 }
 
-#[derive(Deserialize)]
+/// An item's key and topic, with how many items have both.
+#[derive(Default, Deserialize)]
 pub struct Name {
+    pub class: Option<Class>,
+    pub body: String,
+    pub times: usize,
     pub project: Option<String>,
     pub cwd: Option<String>,
     pub resolved_to: Option<String>,
@@ -140,12 +151,51 @@ pub struct Name {
 
 /// The keys and topics in use, from the oldest to the newest.
 pub fn names(index: &Index, project: Option<&str>, without_run: Option<&str>) -> Result<Vec<Name>> {
-    const SQL: &str = "SELECT p.project, p.cwd, i.resolved_to, i.topic
+    const SQL: &str = "SELECT p.project, p.cwd, i.resolved_to, i.topic, i.class, i.body, count(*) AS times
         FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
-        WHERE coalesce(resolved_to, topic) IS NOT NULL AND status != 'dropped' AND (?1 IS NULL OR run_id IS NOT ?1)
+        WHERE coalesce(resolved_to, topic) IS NOT NULL AND status != 'dropped' AND weight != 'retracted'
+          AND (?1 IS NULL OR run_id IS NOT ?1)
           AND (?2 IS NULL OR project = ?2 OR scope = 'global')
-        GROUP BY 1, 2, 3, 4 ORDER BY max(at)";
+        GROUP BY 1, 2, 3, 4, 5 ORDER BY max(at)";
     index.rows(SQL, [without_run, project])
+}
+
+/// Work or a question that a later prompt may close.
+#[derive(Serialize)]
+pub struct OpenItem {
+    /// The same id twice: as the tables name it, and as a closing does.
+    pub id: ItemId,
+    pub item_id: ItemId,
+    pub kind: Kind,
+    pub body: String,
+    pub project: Option<String>,
+    pub session: String,
+    pub at: i64,
+    pub turn: u32,
+}
+
+impl OpenItem {
+    pub fn precedes(&self, prompt: &PromptRow) -> bool {
+        self.project == prompt.project
+            && is_before(
+                (&self.session, self.at, self.turn),
+                (&prompt.session, prompt.at, prompt.turn),
+            )
+    }
+}
+
+/// Each with its prompt's folder. What the run that is being redone has closed is open again.
+pub fn open_items(index: &Index, redoes: Option<&str>) -> Result<Vec<(OpenItem, Option<String>)>> {
+    const SQL: &str = "SELECT i.id, kind, body, project, session, at, turn, cwd
+        FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
+        WHERE kind IN ('directive', 'correction', 'question') AND class IS NULL AND weight != 'retracted'
+          AND marked_by IS NULL AND (?1 IS NULL OR run_id IS NOT ?1)
+          AND (status = 'open' OR closed_by IN (SELECT prompt_id FROM judgements WHERE run_id = ?1))";
+    let item =
+        |(id, kind, body, project, session, at, turn, cwd): (ItemId, _, _, _, _, _, _, _)| {
+            (OpenItem { item_id: id.clone(), id, kind, body, project, session, at, turn }, cwd)
+        };
+    Ok(index.rows(SQL, [redoes])?.into_iter().map(item).collect())
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -246,13 +296,14 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// Times are whole seconds, so two conversations may each be before the other.
     pub fn is_before(&self, other: &Self) -> bool {
-        match self.session == other.session {
-            true => (self.at, self.turn) < (other.at, other.turn),
-            false => self.at <= other.at,
-        }
+        is_before((&self.session, self.at, self.turn), (&other.session, other.at, other.turn))
     }
+}
+
+/// By session, time and turn. Times are whole seconds, so two conversations may each be before the other.
+fn is_before(one: (&str, i64, u32), other: (&str, i64, u32)) -> bool {
+    if one.0 == other.0 { one < other } else { one.1 <= other.1 }
 }
 
 pub fn moment(index: &Index, prompt: &str) -> Result<Option<Moment>> {

@@ -61,7 +61,7 @@ impl Model for Anthropic {
             "model": self.model,
             "max_tokens": self.max_tokens,
             "system": request.system,
-            "messages": [{"role": "user", "content": request.input.to_string()}],
+            "messages": [{"role": "user", "content": request.message()}],
             "output_config": {"format": {"type": "json_schema", "schema": schema}},
         });
         let message: Message = self.endpoint.post(&headers, &body)?;

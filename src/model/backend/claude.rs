@@ -75,7 +75,7 @@ impl Model for Claude {
             .env("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1")
             // `Client` retries, for all jobs together.
             .env("CLAUDE_CODE_MAX_RETRIES", "0");
-        let output = program::run(&mut command, &request.input.to_string(), self.timeout)?;
+        let output = program::run(&mut command, &request.message(), self.timeout)?;
         match outcome_in(&output.stdout) {
             Some(outcome) => outcome.into_reply(),
             None => Err(Error::from_words(&output.complaint())),

@@ -96,7 +96,7 @@ impl Model for Codex {
             .args(["-c", &format!("model_instructions_file={instructions}")])
             .args(self.model.iter().flat_map(|model| ["--model", model]))
             .args(["--output-schema", "schema.json", "-"]);
-        let output = program::run(&mut command, &request.input.to_string(), self.timeout)?;
+        let output = program::run(&mut command, &request.message(), self.timeout)?;
         reply_in(&output.stdout).unwrap_or_else(|| Err(Error::from_words(&output.complaint())))
     }
 }

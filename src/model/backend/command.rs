@@ -47,10 +47,6 @@ impl Model for Shell {
         "your model command".to_owned()
     }
 
-    fn is_the_users_program(&self) -> bool {
-        true
-    }
-
     fn complete(&self, request: &Request) -> Result<Reply, Error> {
         let input = serde_json::to_string(request).expect("a request is plain JSON") + "\n";
         let output = program::run(&mut process::shell(&self.line), &input, self.timeout)?;

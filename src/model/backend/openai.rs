@@ -94,7 +94,7 @@ impl OpenAi {
             limit: self.max_tokens,
             "messages": [
                 {"role": "system", "content": system},
-                {"role": "user", "content": request.input.to_string()},
+                {"role": "user", "content": request.message()},
             ],
         });
         if !quirks.takes_no_schema {

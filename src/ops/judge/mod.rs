@@ -108,8 +108,13 @@ pub fn judge<E: From<Error>>(
     }
 
     let client = client?;
-    let plan =
-        Plan::new(&queue.prompts, client, options.limits, queue.vocabulary(ledger, options)?);
+    let plan = Plan::new(
+        &queue.prompts,
+        client,
+        options.limits,
+        options.jobs,
+        queue.memory(ledger, options)?,
+    );
     let usage = plan.estimate();
     (report.model, report.estimate) = (Some(client.name()), usage);
     consent(client, &Estimate { prompts: queued, calls: plan.calls(), usage })?;
@@ -121,7 +126,7 @@ pub fn judge<E: From<Error>>(
     let origin = Origin::new(client, options.pool.redoes(), ledger.branch());
     let shelf = SavedReply::shelf(ledger.store());
     progress(0, queued);
-    let ran = plan.run(&origin, &shelf, options.jobs, |origin, entries, given_up| {
+    let ran = plan.run(&origin, &shelf, |origin, entries, given_up| {
         tally.commit(ledger, origin, entries, given_up)?;
         progress(tally.0.report.ended(), queued);
         Ok(())

@@ -12,7 +12,7 @@ use crate::error::{At, Result};
 use crate::format::config::{Config, Globs};
 use crate::format::{layout, records};
 use crate::index::query::judging::{self, PromptRow};
-use crate::judge::{SavedReply, Vocabulary};
+use crate::judge::{Memory, SavedReply};
 use crate::ledger::{Ledger, View};
 use crate::ops::corpus;
 use crate::record::{Judgement, PromptId};
@@ -89,18 +89,15 @@ impl Queue {
         Ok(Self { _claim, prompts, held, noise: noise.len(), excluded })
     }
 
-    /// The names in the ledger, but for those of a run that is being redone. A run that is kept
-    /// to one project tells its model nothing of the others.
-    pub fn vocabulary(&self, ledger: &Ledger, options: &Options) -> Result<Vocabulary> {
+    /// What the ledger knows, but for the verdicts of a run that is being redone. A run that is
+    /// kept to one project tells its model nothing of the others.
+    pub fn memory(&self, ledger: &Ledger, options: &Options) -> Result<Memory> {
         let (project, redoes) = (options.selection.project.as_deref(), options.pool.redoes());
-        let mut vocabulary = Vocabulary::default();
-        for name in judging::names(ledger.index(), project, redoes)? {
-            if !self.excluded.covers([&name.project, &name.cwd]) {
-                let project = name.project.as_deref().unwrap_or_default();
-                vocabulary.learn(project, name.resolved_to.as_deref(), name.topic.as_deref());
-            }
-        }
-        Ok(vocabulary)
+        let mut names = judging::names(ledger.index(), project, redoes)?;
+        names.retain(|name| !self.excluded.covers([&name.project, &name.cwd]));
+        let mut open = judging::open_items(ledger.index(), redoes)?;
+        open.retain(|(_, cwd)| !self.excluded.covers([cwd]));
+        Ok(Memory::new(names, open.into_iter().map(|(item, _)| item).collect()))
     }
 }
 

@@ -75,7 +75,7 @@ fn openai_gets_a_strict_schema_and_the_key_that_the_config_names() {
     let format = &call.body["response_format"]["json_schema"];
     assert_eq!((&call.body["model"], &format["strict"]), (&json!("small"), &json!(true)));
     let objects = objects(&format["schema"]);
-    assert_eq!(objects.len(), 3);
+    assert_eq!(objects.len(), 5);
     for object in objects {
         let names: Vec<_> = object["properties"].as_object().unwrap().keys().collect();
         assert_eq!(

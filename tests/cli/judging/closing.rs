@@ -1,7 +1,8 @@
-//! Classes, patterns and closings, as `load` takes them.
+//! Classes, patterns and closings, from `load` and from a model.
 
 use serde_json::{Value, json};
 
+use super::server::{Server, answers};
 use crate::sandbox::{Sandbox, transcript};
 
 /// A ledger with one open directive, then two unjudged prompts: the item's id, and theirs.
@@ -149,4 +150,59 @@ fn every_wrong_class_pattern_and_closing_is_named_and_nothing_is_written() {
     let faults = sandbox.load(&entries, &[]).expect(1).stderr;
     insta::assert_snapshot!(faults.replace(&p[1], "two").replace(&p[2], "three"), @"");
     assert_eq!(sandbox.git(&["rev-parse", "HEAD"]), head);
+}
+
+#[test]
+fn each_call_may_close_what_the_ledger_and_the_calls_before_it_left_open() {
+    let (sandbox, item, _) = asked();
+    sandbox.ok(&[
+        "import",
+        &sandbox.write("b.jsonl", transcript("b", "/code/blog", &["Post.", "Posted."])),
+    ]);
+    let server = Server::new(|call| {
+        let (id, open) =
+            (call.prompts[0]["id"].as_str().unwrap(), call.prompts[0]["open"].as_array());
+        let closes = (open
+            .into_iter()
+            .flatten()
+            .map(|item| &item["item_id"])
+            .chain([&json!("it-invented")]))
+        .map(|id| json!({"item_id": id, "status": "acted", "evidence": "done"}))
+        .collect();
+        answers(vec![entry(id, "directive", closes)])
+    });
+    let report = sandbox.judged(&server, &["--jobs", "2", "--batch-size", "1"]);
+    assert_eq!((&report["calls"], &report["closed"]), (&json!(4), &json!(3)));
+    assert_eq!(state(&sandbox, &item), "acted: done");
+    assert_eq!(
+        sandbox.column("SELECT text_raw FROM unacknowledged ORDER BY 1"),
+        ["Posted.", "Thanks."]
+    );
+}
+
+#[test]
+fn where_a_project_is_cut_for_the_jobs_the_call_before_the_cut_sees_how_it_went_on() {
+    let sandbox = Sandbox::new();
+    sandbox.say_many(2);
+    let server = Server::obliging();
+    sandbox.judged(&server, &["--jobs", "2", "--batch-size", "1"]);
+    let first = server.calls().into_iter().find(|call| call.words() == ["Rule 0."]).unwrap();
+    assert_eq!(first.prompts[0]["afterwards"], json!(["Rule 1. → Reply 1."]));
+}
+
+#[test]
+fn a_faulty_pattern_from_a_model_costs_neither_the_rule_nor_a_call() {
+    let sandbox = Sandbox::new();
+    sandbox.say_many(1);
+    let server = Server::new(|call| {
+        let mut entries = call.rules();
+        entries[0]["items"][0]["broken_by"] =
+            json!([{"regex": "."}, {"command": "rm", "example": "ls"}, {"tool": ["merge"]}]);
+        answers(entries)
+    });
+    assert_eq!(sandbox.judged(&server, &[])["calls"], 1);
+    assert_eq!(
+        sandbox.column("SELECT broken_by FROM live_parameters"),
+        [r#"[{"tool":["merge"]}]"#]
+    );
 }

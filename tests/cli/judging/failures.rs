@@ -113,7 +113,10 @@ fn a_model_that_never_answers_well_is_not_paid_to_fail_the_whole_queue() {
     let server = Server::new(|call| {
         answers(call.prompts.iter().map(|p| json!({"prompt_id": p["id"], "items": []})).collect())
     });
-    sandbox.judge(&server, &["--jobs", "1"]).expect(1).says("no usable answer");
+    sandbox
+        .judge(&server, &["--jobs", "1", "--batch-size", "20"])
+        .expect(1)
+        .says("no usable answer");
     assert_eq!(sandbox.rows_in("unjudged WHERE set_aside IS NULL"), 40);
 }
 

@@ -81,7 +81,7 @@ fn the_model_is_shown_the_keys_of_the_ledger_and_of_this_run() {
     assert!(
         calls[0]
             .system()
-            .ends_with("Keys in use: [\"indent=tabs\"]\n\nTopics in use: [\"style\"]\n")
+            .ends_with("Rules in use: [\"style: Use tabs.\"]\n\nKeys in use: [\"indent=tabs\"]\n")
     );
     assert!(calls[1].system().contains("Keys in use: [\"shell=fish\",\"indent=tabs\"]"));
 }
