@@ -1,8 +1,9 @@
 """A rule said to a real client reaches the ledger by itself, and comes back in later conversations.
 
-    python3 tests/clients/in_the_loop.py [claude] [codex] [gemini]
+    python3 tests/clients/in_the_loop.py [claude] [codex] [gemini] [copilot] [opencode] [opencode2] [pi]
 
-The model is the mock, and the judge's model is a stand-in that prints what this script wrote.
+With none named it runs the first three. The model is the mock,
+and the judge's model is a stand-in that prints what this script wrote.
 """
 
 import json
@@ -11,12 +12,27 @@ import sys
 import time
 
 from mock_api import MockApi, ToolCall
-from sealed import ONE_TURN, Sandbox, leave_the_network
+from sealed import MORE, ONE_TURN, Sandbox, leave_the_network
 
 TABS = "Indent with tabs, never spaces."
 SPACES = "Indent with four spaces."
 RARE = "Quokka migrations need a rollback script."
 SETTINGS = [".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"]
+
+SQL = {"sql": "SELECT 'from' || '-the-' || 'ledger' AS answer"}
+MCP_CALLS = {
+    "claude": (ToolCall("mcp__heeded__query", SQL), ["--allowedTools", "mcp__heeded"]),
+    "codex": (ToolCall("query", SQL, namespace="mcp__heeded"), []),
+    "gemini": (ToolCall("mcp_heeded_query", SQL), ["--yolo"]),
+    "copilot": (ToolCall("heeded-query", SQL), []),
+}
+TASK = "Count the files."
+DELEGATION = {"description": "count", "prompt": TASK}
+SUBAGENTS = {
+    "claude": ToolCall("Agent", DELEGATION | {"subagent_type": "general-purpose"}),
+    "copilot": ToolCall("task", DELEGATION | {"agent_type": "general-purpose", "name": "count"}),
+    "opencode": ToolCall("task", DELEGATION | {"subagent_type": "general"}),
+}
 
 
 def query(box, sql):
@@ -83,7 +99,7 @@ def a_rule_comes_back_until_it_is_superseded(box, api, client):
     box.say(client, "Hello again.")
     request = api.requests[-1].text
     assert SPACES in request and TABS not in request and tabs not in request
-    assert "heeded/SKILL.md" in request or "- heeded: Look up what" in request
+    assert "Look up what this person has already decided" in request
 
     elsewhere = box.root / "elsewhere"
     elsewhere.mkdir()
@@ -92,16 +108,26 @@ def a_rule_comes_back_until_it_is_superseded(box, api, client):
 
 
 def the_client_calls_the_mcp_server(box, api, client):
-    sql = {"sql": "SELECT 'from' || '-the-' || 'ledger' AS answer"}
-    call, flags = {
-        "claude": (ToolCall("mcp__heeded__query", sql), ["--allowedTools", "mcp__heeded"]),
-        "codex": (ToolCall("query", sql, namespace="mcp__heeded"), []),
-        "gemini": (ToolCall("mcp_heeded_query", sql), ["--yolo"]),
-    }[client]
+    call, flags = MCP_CALLS[client]
     replies = iter([call])
     api.reply = lambda request: next(replies, "Done.")
     box.say(client, "Look it up.", *flags)
     assert "from-the-ledger" in api.requests[-1].text
+
+
+def a_subagent_is_briefed(box, api, client):
+    replies, before = iter([SUBAGENTS[client]]), len(api.requests)
+    api.reply = lambda request: next(replies, "Done.") if request.body.get("tools") else "A title"
+    box.say(client, "Delegate this.")
+    texts = [request.text for request in api.requests[before:] if request.body.get("tools")]
+    its_own = [text for text in texts if TASK in text and "Delegate this." not in text]
+    assert its_own and all(text.count(SPACES) == 1 for text in its_own)
+
+
+def a_resume_keeps_the_first_prompt(box, api):
+    box.say("gemini", "Remember the heron.")
+    box.say("gemini", "Which bird?", "--resume", "latest")
+    assert "Remember the heron." in api.requests[-1].text and SPACES in api.requests[-1].text
 
 
 def rules_return_after_compaction(box, api, client):
@@ -182,19 +208,27 @@ def settings(box):
 def check(client):
     with MockApi() as api, Sandbox(api) as box:
         before = settings(box)
-        box.heeded("install", client)
+        agent = client.rstrip("2")
+        box.heeded("install", agent)
         if client == "codex":
             untrusted_hooks_are_reported(box)
             trust_codex_hooks(box)
         a_rule_comes_back_until_it_is_superseded(box, api, client)
-        the_client_calls_the_mcp_server(box, api, client)
-        rules_return_after_compaction(box, api, client)
+        if client in MCP_CALLS:
+            the_client_calls_the_mcp_server(box, api, client)
+        if client in SUBAGENTS:
+            a_subagent_is_briefed(box, api, client)
+        if client not in MORE:
+            rules_return_after_compaction(box, api, client)
+        if client == "gemini":
+            a_resume_keeps_the_first_prompt(box, api)
         a_rule_past_the_budget_comes_when_its_words_do(box, api, client)
-        an_orchestrators_prompts_are_dropped(box, client)
+        if agent != "opencode":
+            an_orchestrators_prompts_are_dropped(box, client)
         import_finds_nothing_twice_and_nothing_injected(box)
         box.heeded("status", "--check")
 
-        box.heeded("uninstall", client)
+        box.heeded("uninstall", agent)
         assert settings(box) == before
         box.say(client, "Write the quokka migration again.")
         assert "heeded-context" not in api.requests[-1].text

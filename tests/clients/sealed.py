@@ -27,6 +27,15 @@ ONE_TURN = {
     "gemini": ["gemini", "--model", "gemini-2.5-flash"],
 }
 
+MODEL = "claude-sonnet-4-5"
+# These need `install.sh more`.
+MORE = {
+    "copilot": ["copilot", "--allow-all-tools"],
+    "opencode": ["opencode", "run", "-m", f"anthropic/{MODEL}"],
+    "opencode2": ["opencode2", "run", "--standalone", "-m", f"anthropic/{MODEL}"],
+    "pi": ["pi", "--offline", "--provider", "anthropic", "--model", MODEL, "-p"],
+}
+
 CODEX_CONFIG = """\
 model_provider = "mock"
 
@@ -66,10 +75,21 @@ class Sandbox:
             folder.mkdir(parents=True)
         (self.home / ".codex/config.toml").write_text(CODEX_CONFIG.format(url=api.url))
         (self.home / ".gemini/settings.json").write_text(json.dumps(GEMINI_SETTINGS))
+        for name, settings in {
+            ".config/opencode/opencode.json": {
+                "provider": {"anthropic": {"options": {"baseURL": f"{api.url}/v1"}}}
+            },
+            ".pi/agent/models.json": {"providers": {"anthropic": {"baseUrl": api.url}}},
+        }.items():
+            (self.home / name).parent.mkdir(parents=True)
+            (self.home / name).write_text(json.dumps(settings))
         node = Path(shutil.which("node") or "/usr/bin/node").parent
         path = [
             HEEDED.parent,
             TOOLS / "npm/node_modules/.bin",
+            TOOLS / "more/node_modules/.bin",
+            TOOLS / "more2/node_modules/.bin",
+            TOOLS / "node22/bin",
             node,
             "/usr/bin",
             "/bin",
@@ -85,6 +105,12 @@ class Sandbox:
             "GEMINI_API_KEY": "dummy",
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
             "GOOGLE_GEMINI_BASE_URL": api.url,
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_BASE_URL": api.url,
+            "COPILOT_PROVIDER_API_KEY": "dummy",
+            "COPILOT_MODEL": MODEL,
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
         }
 
     def __enter__(self):
@@ -110,9 +136,10 @@ class Sandbox:
         return done
 
     def say(self, client, prompt, *flags, **options):
-        """Take one turn with claude, codex or gemini. `flags` go before the prompt."""
-        last = ["--prompt", prompt] if client == "gemini" else ["--", prompt]
-        return self.run(*ONE_TURN[client], *flags, *last, **options)
+        """Take one turn with a client. `flags` go before the prompt."""
+        before = {"claude": ["--"], "codex": ["--"], "gemini": ["--prompt"], "copilot": ["-p"]}
+        command = (ONE_TURN | MORE)[client]
+        return self.run(*command, *flags, *before.get(client, []), prompt, **options)
 
     def heeded(self, *args, **options):
         return self.run(HEEDED, *args, **options)

@@ -33,4 +33,22 @@ async function server({ directory: cwd, client }) {
   };
 }
 
-export default { id: "heeded", server };
+/** OpenCode 2. What heeded has told a session rides in its system prompt, and so survives a compaction. */
+async function setup(ctx) {
+  const cwd = ctx.location.directory;
+  const told = new Map();
+  await ctx.session.hook("prompt", ({ sessionID: session_id, prompt }) => {
+    if (!told.has(session_id)) heeded("SessionStart", () => ({ session_id, cwd }));
+    const text = heeded("UserPromptSubmit", () => ({ session_id, cwd, prompt: prompt.text })).additionalContext;
+    told.set(session_id, (told.get(session_id) ?? "") + (text ?? ""));
+  });
+  await ctx.session.hook("context", ({ sessionID, system }) => {
+    if (told.get(sessionID)) system.push({ type: "text", text: told.get(sessionID) });
+  });
+  await ctx.session.hook("experimental.idle", ({ sessionID }) => {
+    heeded("Stop", () => ({ session_id: sessionID, cwd }));
+  });
+  await ctx.tool.hook("execute.before", ({ tool, input, sessionID }) => guard(sessionID, cwd, tool, input));
+}
+
+export default { id: "heeded", server, setup };
