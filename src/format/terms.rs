@@ -4,9 +4,16 @@ use frostem::{Algorithm, Stemmer};
 
 /// Each word's stem in lower case, and each pair of characters where words run together.
 pub fn terms(text: &str) -> Vec<String> {
+    terms_of(text, |_| true)
+}
+
+/// Leaves out the words that are not `wanted`, which saves stemming them.
+pub fn terms_of(text: &str, wanted: impl Fn(&str) -> bool) -> Vec<String> {
     let (stemmer, text) = (Stemmer::new(Algorithm::English), text.to_lowercase());
     let words = text.split(|c: char| !c.is_alphanumeric() || is_unspaced(c));
-    let stems = words.filter(|word| !word.is_empty()).map(|word| stemmer.stem(word).into_owned());
+    let stems = words
+        .filter(|word| !word.is_empty() && wanted(word))
+        .map(|word| stemmer.stem(word).into_owned());
     let pairs = text.chars().zip(text.chars().skip(1));
     let pairs = pairs.filter(|&(first, second)| is_unspaced(first) && is_unspaced(second));
     stems.chain(pairs.map(|(first, second)| String::from_iter([first, second]))).collect()

@@ -7,11 +7,10 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use crate::error::Result;
 use crate::index::Index;
-use crate::index::query::rules::{LiveRule, later};
+use crate::index::query::rules::later;
 use crate::install::Edit;
 use crate::install::edit::{newline_of, split_bom, unreadable};
-use crate::ops::recall;
-use crate::record::Weight;
+use crate::ops::recall::{self, Part};
 use crate::record::text::{one_line, printable};
 
 const BEGIN: &str = "<!-- heeded:begin -->";
@@ -32,36 +31,35 @@ enum Misplaced {
 /// The file is shared with a team, so it gets each rule's body and nothing of the prompt behind it.
 pub fn export(index: &Index, project: Option<&str>, path: &Path) -> Result<(Edit, usize)> {
     let rules = recall::rules_of(index, project)?;
-    let bodies = |weight| -> Result<Vec<String>> {
-        let body = |rule: &LiveRule| {
-            let note = later(index, &rule.id, project)?.map_or("", |_| " (A later rule differs.)");
-            Ok(format!("{}{note}", rule.body))
-        };
-        rules.iter().filter(|rule| rule.weight == weight).map(body).collect()
-    };
-    let (hard, preferences) = (bodies(Weight::Hard)?, bodies(Weight::Preference)?);
+    let mut bodies = Vec::new();
+    for rule in &rules {
+        let note = later(index, &rule.id, project)?.map_or("", |_| " (A later rule differs.)");
+        bodies.push((Part::of(rule), format!("{}{note}", rule.body)));
+    }
     let mut edit = Edit::of(path)?;
-    let text = with_rules(edit.text(), recall::warning(index)?, &hard, &preferences);
+    let text = with_rules(edit.text(), recall::warning(index)?, &bodies);
     edit.after = Some(text.map_err(|reason| unreadable(path, reason))?);
-    Ok((edit, hard.len() + preferences.len()))
+    Ok((edit, rules.len()))
 }
 
 /// `text` with its block holding these rules. A file without a block gets one at its end.
 fn with_rules(
     text: &str,
     warning: Option<String>,
-    hard: &[String],
-    preferences: &[String],
+    rules: &[(Part, String)],
 ) -> Result<String, Misplaced> {
     let mut lines = vec![BEGIN.to_owned(), NOTICE.to_owned()];
     lines.extend(warning.into_iter().flat_map(|warning| [String::new(), inert(&warning)]));
-    let sections = [
-        ("## Rules", "These are binding.", hard),
-        ("## Preferences", "Lean this way, unless there is a reason not to.", preferences),
-    ];
-    for (heading, gloss, rules) in sections.into_iter().filter(|(.., rules)| !rules.is_empty()) {
-        lines.extend(["", heading, "", gloss, ""].map(str::to_owned));
-        lines.extend(rules.iter().map(|rule| format!("- {}", inert(rule))));
+    for (part, heading, gloss) in [
+        (Part::Rules, "## Rules", "These are binding."),
+        (Part::Preferences, "## Preferences", "Lean this way, unless there is a reason not to."),
+        (Part::Decisions, "## Decisions", "What was chosen for the product, newest first."),
+    ] {
+        let mut rules = rules.iter().filter(|(its, _)| *its == part).peekable();
+        lines.extend(
+            rules.peek().iter().flat_map(|_| ["", heading, "", gloss, ""].map(str::to_owned)),
+        );
+        lines.extend(rules.map(|(_, rule)| format!("- {}", inert(rule))));
     }
     lines.extend(["", END].map(str::to_owned));
 
@@ -134,7 +132,7 @@ mod tests {
     use super::*;
 
     fn exported(text: &str, rule: &str) -> Result<String, Misplaced> {
-        with_rules(text, None, &[rule.to_owned()], &[])
+        with_rules(text, None, &[(Part::Rules, rule.to_owned())])
     }
 
     #[test]

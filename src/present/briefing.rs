@@ -6,7 +6,7 @@ use crate::clock;
 use crate::index::query::rules::Differing;
 use crate::ops::recall::{Briefing, Entry, LONGEST_BODY, Part, Recalled, Section};
 use crate::record::text::{count, excerpt, number, one_line, printable};
-use crate::record::{ItemId, Scope};
+use crate::record::{ItemId, Scope, Weight};
 
 const OPEN: &str = "<heeded-context>\n";
 const CLOSE: &str = "</heeded-context>\n";
@@ -35,6 +35,7 @@ pub fn written(briefing: &Briefing) -> Recall {
     let entries = briefing.sections.iter().flat_map(|section| &section.entries).take(shown);
     let items = entries.filter_map(|entry| match entry {
         Entry::Rule(recalled) => Some(recalled.rule.id.clone()),
+        Entry::Habit(habit) => Some(habit.item_id.clone()),
         Entry::Open(item) => Some(item.id.clone()),
         Entry::Skill(_) => None,
     });
@@ -50,6 +51,15 @@ pub fn notice(message: &str) -> String {
 fn line(entry: &Entry) -> String {
     match entry {
         Entry::Rule(recalled) => rule_line(recalled),
+        Entry::Habit(habit) => {
+            let (times, body) =
+                (count(habit.conversations, "conversation"), excerpt(&habit.body, 240));
+            format!(
+                "{} (asked for in {times}, last on {}): {body}",
+                habit.item_id,
+                clock::date(habit.last_at)
+            )
+        }
         Entry::Open(item) => {
             format!("{} ({}): {}", item.id, clock::date(item.at), excerpt(&item.body, 240))
         }
@@ -59,8 +69,10 @@ fn line(entry: &Entry) -> String {
 
 fn rule_line(Recalled { rule, words, later, earlier }: &Recalled) -> String {
     let reach = if rule.scope == Scope::Global { ", every project" } else { "" };
+    let is_leaning = Part::of(rule) == Part::Decisions && rule.weight == Weight::Preference;
+    let weight = if is_leaning { ", a leaning" } else { "" };
     let body = excerpt(&rule.body, LONGEST_BODY);
-    let mut line = format!("{} ({}{reach}): {body}", rule.id, clock::date(rule.at));
+    let mut line = format!("{} ({}{reach}{weight}): {body}", rule.id, clock::date(rule.at));
     let words = words.as_ref().map(|words| excerpt(words, LONGEST_WORDS));
     if let Some(words) = words.filter(|words| !one_line(&rule.body).contains(words)) {
         line += &format!(" Their words: “{words}”");
@@ -79,6 +91,8 @@ impl Part {
         match self {
             Self::Rules => "Hard rules that the person has set, newest first. They bind you:",
             Self::Preferences => "Preferences. The person leans this way, but these do not bind:",
+            Self::Habits => "Habits. The person keeps asking for these, and never made them rules:",
+            Self::Decisions => "What the person decided about the product, newest first:",
             Self::Questions => "Open questions of the last two weeks. Unconfirmed, and not orders:",
             Self::Work => {
                 "Work of the last two weeks not seen to be done. Unconfirmed, and not orders; ask \
@@ -92,6 +106,8 @@ impl Part {
         let (noun, command) = match self {
             Self::Rules => ("hard rule", "rules -p ."),
             Self::Preferences => ("preference", "rules -p ."),
+            Self::Habits => ("habit", "habits -p ."),
+            Self::Decisions => ("decision", "rules -p . --class decision"),
             Self::Questions => ("question", "questions -p ."),
             Self::Work => ("piece", "todo -p ."),
             Self::Skills => ("skill", "skill list"),
@@ -132,9 +148,6 @@ fn fit(warning: &str, sections: &[Lines], budget: usize) -> Fitted {
             }
             shown[at] += 1;
             blocks.push((at, block));
-        }
-        if shown[at] < section.total {
-            break;
         }
     }
     // Saying what is missing comes before any one line.

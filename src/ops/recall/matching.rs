@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::format::terms::terms;
+use crate::format::terms::{terms, terms_of};
 use crate::index::query::rules::LiveRule;
 
 /// A rule matches when the words that it shares with the prompt would be expected, by chance, in no
@@ -29,11 +29,17 @@ pub fn matching<'a>(rules: &'a [LiveRule], prompt: &str) -> Vec<&'a LiveRule> {
     let mut frequency = vec![0.0; numbers.len()];
     terms(COMMON).iter().for_each(|term| _ = numbers.remove(term));
 
+    // A stem begins as its word does.
+    let beginning = |word: &str| word.bytes().take(2).fold(0, |n, byte| n << 8 | usize::from(byte));
+    let mut begins = vec![false; 1 << 16];
+    numbers.keys().for_each(|term| begins[beginning(term)] = true);
+
     let mut candidates = Vec::new();
     for rule in rules {
         let mut shared: Vec<usize> = Vec::new();
         for text in [&rule.body].into_iter().chain(&rule.resolved_to).chain(&rule.topic) {
-            shared.extend(terms(text).iter().filter_map(|term| numbers.get(term)));
+            let terms = terms_of(text, |word| begins[beginning(word)]);
+            shared.extend(terms.iter().filter_map(|term| numbers.get(term)));
         }
         shared.sort_unstable();
         shared.dedup();

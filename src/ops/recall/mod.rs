@@ -7,19 +7,22 @@ use std::collections::{BTreeSet, HashMap};
 use crate::clock;
 use crate::error::Result;
 use crate::index::Index;
+use crate::index::query::habits::{Habit, habits};
 use crate::index::query::recall::{self as query, Open, OpenItem};
 use crate::index::query::rules::{self, Differing, LiveRule};
 use crate::ledger::Ledger;
 use crate::ops::corpus::Filter;
 use crate::ops::skills;
 use crate::record::text::excerpt;
-use crate::record::{ItemId, PromptId, Weight};
+use crate::record::{Class, ItemId, PromptId, Weight};
 
 /// In bytes. Claude Code cuts a hook's output at 10,000 characters and Codex at 2,500 tokens, and a
 /// late briefing shares that with reminders.
 pub const BUDGET: usize = 7000;
 const REMINDER_BUDGET: usize = 2000;
 const MOST_REMINDERS: usize = 5;
+/// A project gathers hundreds. The others come as reminders.
+const MOST_DECISIONS: usize = 20;
 const RECENT_SECONDS: i64 = 14 * 86_400;
 /// In characters. One long rule must not crowd out the rest, and its id leads to the whole of it.
 pub const LONGEST_BODY: usize = 600;
@@ -46,13 +49,26 @@ pub struct Section {
 pub enum Part {
     Rules,
     Preferences,
+    Habits,
+    Decisions,
     Questions,
     Work,
     Skills,
 }
 
+impl Part {
+    pub fn of(rule: &LiveRule) -> Self {
+        match (rule.class, rule.weight) {
+            (Class::Decision, _) => Self::Decisions,
+            (_, Weight::Hard) => Self::Rules,
+            _ => Self::Preferences,
+        }
+    }
+}
+
 pub enum Entry {
     Rule(Box<Recalled>),
+    Habit(Habit),
     Open(OpenItem),
     Skill(String),
 }
@@ -69,7 +85,12 @@ pub fn briefing(ledger: &Ledger, project: Option<&str>, budget: usize) -> Result
     let index = ledger.index();
     index.consistently(|| {
         let mut draft = Draft::new(index, project, budget);
-        draft.add_rules(&rules_of(index, project)?)?;
+        let rules = rules_of(index, project)?;
+        draft.add_rules(Part::Rules, &rules)?;
+        draft.add_rules(Part::Preferences, &rules)?;
+        let habits = habits(index, &only(project))?;
+        draft.add(Part::Habits, habits.len(), habits.into_iter().map(Entry::Habit));
+        draft.add_rules(Part::Decisions, &rules)?;
         let (since, limit) =
             (clock::now().as_second() - RECENT_SECONDS, budget / SHORTEST_LINE + 1);
         for (part, open) in [(Part::Questions, Open::Questions), (Part::Work, Open::Work)] {
@@ -99,15 +120,20 @@ pub fn reminders(
         let found: Vec<ItemId> = found.take(MOST_REMINDERS).map(|rule| rule.id.clone()).collect();
         rules.retain(|rule| found.contains(&rule.id));
         let mut draft = Draft::new(index, project, REMINDER_BUDGET);
-        draft.add_rules(&rules)?;
+        for part in [Part::Rules, Part::Preferences, Part::Decisions] {
+            draft.add_rules(part, &rules)?;
+        }
         Ok(draft.briefing)
     })
 }
 
 /// The rules that bind in `project`, newest first. With no project, the global ones.
 pub fn rules_of(index: &Index, project: Option<&str>) -> Result<Vec<LiveRule>> {
-    let project = Some(project.unwrap_or_default().to_owned());
-    rules::live_rules(index, &Filter { project, ..Filter::default() })
+    rules::live_rules(index, &only(project))
+}
+
+fn only(project: Option<&str>) -> Filter {
+    Filter { project: Some(project.unwrap_or_default().to_owned()), ..Filter::default() }
 }
 
 /// What goes with anything that reaches an agent while a committed file does not parse. The file
@@ -144,19 +170,17 @@ impl<'a> Draft<'a> {
         self.briefing.sections.push(Section { part, entries, total });
     }
 
-    fn add_rules(&mut self, rules: &[LiveRule]) -> Result<()> {
-        for (part, weight) in [(Part::Rules, Weight::Hard), (Part::Preferences, Weight::Preference)]
-        {
-            let chosen: Vec<_> = rules.iter().filter(|rule| rule.weight == weight).collect();
-            let mut entries = Vec::new();
-            for rule in &chosen {
-                if self.used <= self.briefing.budget {
-                    self.used += SHORTEST_LINE + excerpt(&rule.body, LONGEST_BODY).len();
-                    entries.push(Entry::Rule(Box::new(self.recalled(rule)?)));
-                }
+    fn add_rules(&mut self, part: Part, rules: &[LiveRule]) -> Result<()> {
+        let chosen: Vec<_> = rules.iter().filter(|rule| Part::of(rule) == part).collect();
+        let most = if part == Part::Decisions { MOST_DECISIONS } else { usize::MAX };
+        let mut entries = Vec::new();
+        for rule in chosen.iter().take(most) {
+            if self.used <= self.briefing.budget {
+                self.used += SHORTEST_LINE + excerpt(&rule.body, LONGEST_BODY).len();
+                entries.push(Entry::Rule(Box::new(self.recalled(rule)?)));
             }
-            self.add(part, chosen.len(), entries);
         }
+        self.add(part, chosen.len(), entries);
         Ok(())
     }
 

@@ -233,3 +233,37 @@ fn a_subagent_is_briefed_and_what_it_hears_is_not_withheld_from_its_parent() {
     assert!(reminder.contains("Quokka") && !reminder.contains("changelog"), "{reminder}");
     assert_eq!(fire("UserPromptSubmit", None), reminder);
 }
+
+#[test]
+fn rules_then_habits_then_the_newest_decisions_and_an_older_one_comes_when_touched() {
+    let sandbox = Sandbox::new();
+    let decided = |body: &str| with(rule(body), json!({"class": "decision"}));
+    let mut turns = vec![
+        ("Never amend.", vec![rule("Never amend.")]),
+        ("Live.", vec![decided("Previews render live.")]),
+    ];
+    turns.extend((0..30).map(|n| ("Blue.", vec![decided(&format!("Button b{n} is blue."))])));
+    turns.push((
+        "Fix it.",
+        vec![json!({"kind": "directive", "weight": "hard", "body": "Fix the cart."})],
+    ));
+    judged(&sandbox, "a", SHOP, &turns);
+    for session in ["b", "c", "d"] {
+        let habit = json!({
+            "kind": "directive", "class": "habit", "weight": "hard", "topic": "draft",
+            "body": "Open pull requests as drafts.",
+        });
+        judged(&sandbox, session, SHOP, &[("As a draft.", vec![habit])]);
+    }
+    let conversation = Conversation::new(&sandbox, "e", &[]);
+    let text = conversation.start();
+    let order =
+        ["Never amend", "asked for in 3 conversations", "b29 ", "b10 ", "the cart", "11 decisions"];
+    assert!(order.map(|words| text.find(words).expect(words)).is_sorted(), "{text}");
+    assert!(!text.contains("b9 ") && !text.contains("Previews"), "{text}");
+    let reminder = conversation.prompt("Speed up the preview.");
+    assert!(
+        reminder.contains("decided") && reminder.contains("Previews render live."),
+        "{reminder}"
+    );
+}
