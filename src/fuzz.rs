@@ -5,12 +5,13 @@ use serde_json::Value;
 
 use crate::format::frontmatter::Document;
 use crate::format::{judged, records, secret, skill, yaml};
+use crate::guard::{Call, Matcher, Trail};
 use crate::hook::payload::Payload;
 use crate::librarian::action::Claim;
 use crate::model::{Ending, Reply, Usage};
 use crate::ops::corpus::Markers;
 use crate::ops::skills::candidates::blocks::blocks;
-use crate::record::Judgement;
+use crate::record::{Action, CallOutcome, Judgement};
 
 /// The first byte picks the parser, and the rest is its input.
 pub fn parse(input: &[u8]) {
@@ -24,6 +25,7 @@ pub fn parse(input: &[u8]) {
         b'h' => drop(Payload::read(bytes).map(|payload| payload.words().len())),
         b'y' => record_file(bytes, text),
         b'w' => words(text),
+        b'g' => guard(text),
         _ => {}
     }
 }
@@ -57,6 +59,22 @@ fn words(text: &str) {
     assert_eq!(yaml::from_str::<[String; 1]>(&yaml::to_string(&[text])), Ok([text.to_owned()]));
     assert_eq!(secret::find(&secret::redact(text)), []);
     Markers::new(&Default::default()).find(text);
+}
+
+/// A pattern on the first line, and a shell line after it.
+fn guard(text: &str) {
+    let (pattern, line) = text.split_once('\n').unwrap_or(("", text));
+    let action = Action { command: Some(line.to_owned()), ..Action::default() };
+    let (call, mut trail) = (Call::new(&action, "/home/a/b"), Trail::new(true));
+    trail.arrive("/home/a/b", None);
+    trail.follow(&call, CallOutcome::Ran);
+    crate::guard::shell::commands(line);
+    if let Ok(pattern) =
+        crate::guard::read_pattern(&serde_json::from_str(pattern).unwrap_or_default())
+    {
+        let found = Matcher::new(&pattern).expect("it is valid").find(&call, &trail);
+        assert!(found.is_none() || Matcher::may_match(&pattern, &action));
+    }
 }
 
 #[test]

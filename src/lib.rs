@@ -31,6 +31,7 @@ mod format;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzz;
+mod guard;
 mod hook;
 mod index;
 mod install;
