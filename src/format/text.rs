@@ -35,15 +35,6 @@ pub fn read_limited(from: impl Read, name: &Path, limit: u64) -> error::Result<V
     Ok(bytes)
 }
 
-/// The byte order of UTF-16 text that starts with `head`: true for little-endian.
-pub fn utf16_order(head: &[u8]) -> Option<bool> {
-    match head {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Some(true),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Some(false),
-        _ => None,
-    }
-}
-
 /// The text of a file that is UTF-8 or has a byte order mark, without that mark. Line ends stay.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     decode_as(UTF_8, bytes)

@@ -13,7 +13,8 @@ use super::detect::FileHead;
 use super::places::Places;
 use super::thread::{Parent, Thread, UNRECORDED};
 use super::words::Words;
-use super::{Importer, Input, Reading, claude_code, records, wire};
+use super::{Importer, Input, Reading, records, wire};
+use crate::agents::Agent;
 use crate::format::wrappers::slash_command;
 use crate::format::{Diagnostic, wrappers};
 use crate::index::fold;
@@ -41,7 +42,7 @@ struct Paste {
 
 impl Importer for ClaudeHistory {
     fn usual_folders(&self) -> Vec<PathBuf> {
-        claude_code::config_dir().map(|dir| dir.join("history.jsonl")).into_iter().collect()
+        Agent::Claude.folder().map(|dir| dir.join("history.jsonl")).into_iter().collect()
     }
 
     fn recognises(&self, file: &FileHead<'_>) -> bool {

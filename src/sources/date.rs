@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use jiff::civil::{Date, DateTime, Time};
+use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
@@ -87,50 +88,57 @@ fn read(text: &str, order: DateOrder) -> Option<Written> {
     if let Ok(at) = text.parse::<Timestamp>() {
         return Some(utc(at));
     }
-    if text.chars().all(|c| c.is_ascii_digit()) || DECIMAL.is_match(text) {
+    if text.replacen(['.', ','], "", 1).bytes().all(|byte| byte.is_ascii_digit()) {
         return number(text);
     }
     let text = text.to_lowercase();
-    let Some(clock) = CLOCK.captures(&text) else {
-        let civil = date(&text, order)?.to_datetime(Time::midnight());
-        return Some(Written { civil, offset: None });
+    let text = FILLER.replace_all(&text, "$1$2 ");
+    let hour = text.find(':').map(|at| text[..at].trim_end_matches(|c: char| c.is_ascii_digit()));
+    let (day, clock) = text.split_at(hour.map_or(text.len(), str::len));
+    let day = day.split(|c: char| !c.is_alphanumeric());
+    let day = day.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
+    let clock: String = clock.split_whitespace().collect::<Vec<_>>().join(" ").replace(".m.", "m");
+    let (time, rest) =
+        match CLOCKS.iter().find_map(|it| BrokenDownTime::parse_prefix(it, &clock).ok()) {
+            Some((time, length)) => (time.to_time().ok()?, clock[length..].trim()),
+            None => (Time::midnight(), &*clock),
+        };
+    // C's `ctime` puts the year last.
+    let (day, zone) = match rest.parse::<u16>() {
+        Ok(year) if !rest.starts_with('+') => (format!("{day}/{year}"), ""),
+        _ => (day, rest),
     };
-    let part = |name| clock.name(name).map(|found| found.as_str());
-    let hour = match (part("hour")?.parse::<i8>().ok()?, part("half")) {
-        (hour, None) => hour,
-        (hour @ 1..=12, Some(half)) => hour % 12 + if half == "p" { 12 } else { 0 },
-        _ => return None,
+    let ordered: &[&str] = match order {
+        DateOrder::Dmy => &["%d/%m/%Y", "%d/%m/%y"],
+        DateOrder::Mdy => &["%m/%d/%Y", "%m/%d/%y"],
+        DateOrder::Ymd => &["%y/%m/%d"],
     };
-    let second = part("second").unwrap_or("0").parse().ok()?;
-    let time = Time::new(hour, part("minute")?.parse().ok()?, second, 0).ok()?;
-    let offset = match part("sign") {
-        Some(sign) => {
-            let hours: i32 = part("hours")?.parse().ok()?;
-            let minutes: i32 = part("minutes").unwrap_or("0").parse().ok()?;
-            let seconds = (hours * 60 + minutes) * if sign == "-" { -60 } else { 60 };
-            Some(Offset::from_seconds(seconds).ok()?)
-        }
-        None => part("utc").map(|_| Offset::UTC),
-    };
-    let whole = clock.get(0)?;
-    let rest = format!("{} {}", &text[..whole.start()], &text[whole.end()..]);
-    let civil = date(&rest, order)?.to_datetime(time);
-    Some(Written { civil, offset })
+    let mut dates = ordered.iter().chain(&DAYS).flat_map(|format| Date::strptime(format, &day));
+    let civil = dates
+        .find(|date| (1970..2200).contains(&date.year()))?
+        .to_datetime(time.with().subsec_nanosecond(0).build().ok()?);
+    Some(Written { civil, offset: if zone.is_empty() { None } else { Some(offset(zone)?) } })
 }
 
-static DECIMAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[0-9]+[.,][0-9]+$"));
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+|[^0-9\s.,/-]+"));
-static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?x) (?<hour>[0-9]{1,2}) : (?<minute>[0-9]{2}) (?: : (?<second>[0-9]{2}) (?:[.,][0-9]+)? )?
-        (?: \s* (?<half>[ap]) \.?m\.? )?
-        \s* (?<utc> z\b | utc | gmt )?
-        \s* (?: (?<sign>[+-]) (?<hours>[0-9]{1,2}?) :? (?<minutes>[0-9]{2})? (?:\s*\(.*\))? (?:\s|$) )?",
-    )
+/// Weekdays, a zone's name in brackets, the ends of ordinals and of months' names, and the like.
+static FILLER: LazyLock<Regex> = LazyLock::new(|| {
+    let filler = r"(?x) \(.*\) | [年月日] | \b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]* | at | of)\b
+        | ([0-9])(?:st|nd|rd|th|t) | \b(jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)[a-z]+";
+    Regex::new(filler).expect("the pattern is fixed")
 });
+const DAYS: [&str; 6] = ["%Y/%m/%d", "%Y/%b/%d", "%d/%b/%Y", "%b/%d/%Y", "%d/%b/%y", "%b/%d/%y"];
+const CLOCKS: [&str; 4] = ["%I:%M:%S%.f %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
 
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
+/// Not a zone's abbreviation: CST and IST each mean three different offsets.
+fn offset(zone: &str) -> Option<Offset> {
+    let rest = ["utc", "gmt", "z"].iter().find_map(|name| zone.strip_prefix(name));
+    match rest.unwrap_or(zone).trim() {
+        "" => Some(Offset::UTC),
+        hours if hours.len() <= 3 && hours.starts_with(['+', '-']) => {
+            Offset::from_hours(hours.parse().ok()?).ok()
+        }
+        both => ["%z", "%:z"].iter().find_map(|it| BrokenDownTime::parse(it, both).ok()?.offset()),
+    }
 }
 
 fn utc(at: Timestamp) -> Written {
@@ -159,43 +167,6 @@ fn number(text: &str) -> Option<Written> {
         _ => return None,
     };
     Timestamp::from_second(seconds as i64).ok().map(utc)
-}
-
-const MONTHS: &str =
-    "january february march april may june july august september october november december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
-const FILLERS: [&str; 10] = ["t", "at", "of", "st", "nd", "rd", "th", "年", "月", "日"];
-
-fn date(text: &str, order: DateOrder) -> Option<Date> {
-    let named = |names: &str, word: &str| {
-        (names.split(' ')).position(|name| word.len() >= 3 && name.starts_with(word))
-    };
-    let (mut numbers, mut month) = (Vec::new(), None);
-    for token in TOKEN.find_iter(text).map(|token| token.as_str()) {
-        if token.starts_with(|c: char| c.is_ascii_digit()) {
-            numbers.push(token);
-        } else if let (Some(index), None) = (named(MONTHS, token), month) {
-            month = Some(index as i8 + 1);
-        } else if !FILLERS.contains(&token) && named(WEEKDAYS, token).is_none() {
-            // Such as a zone's abbreviation: CST and IST each mean three different offsets.
-            return None;
-        }
-    }
-    let (year, month, day) = match (month, numbers.as_slice(), order) {
-        (Some(month), &[year, day], _) if year.len() == 4 => (year, month, day),
-        (Some(month), &[day, year], _) => (year, month, day),
-        (None, &[year, month, day], _) if year.len() == 4 => (year, month.parse().ok()?, day),
-        (None, &[day, month, year], DateOrder::Dmy)
-        | (None, &[month, day, year], DateOrder::Mdy)
-        | (None, &[year, month, day], DateOrder::Ymd) => (year, month.parse().ok()?, day),
-        _ => return None,
-    };
-    let year = match (year.len(), year.parse::<i16>().ok()?) {
-        (2, year) => 2000 + year,
-        (4, year @ 1970..2200) => year,
-        _ => return None,
-    };
-    Date::new(year, month, day.parse().ok()?).ok()
 }
 
 #[cfg(test)]

@@ -11,7 +11,8 @@ use super::{IMPORTERS, Importer, Input, Reading, Settings, archive, legacy, line
 use crate::index::legacy::MAGIC as SQLITE;
 
 const UNKNOWN: &str = "this is not a format that heeded knows; a plain JSON or CSV file needs a field called \"text\"";
-pub(super) const LOOKS_PLAIN: &str =
+const NO_TEXT: &str = "this is no text, or UTF-16 without a byte order mark";
+pub const LOOKS_PLAIN: &str =
     "it has a \"text\" among other fields, so it is imported only if you name the file itself";
 
 /// What an importer gets to see before it claims a file.
@@ -56,13 +57,13 @@ impl FileHead<'_> {
     }
 }
 
-pub(super) enum Outcome {
+pub enum Outcome {
     Read(Box<Reading>),
     /// Of no known source, with what to tell a user who meant it to be.
     Unknown(&'static str),
 }
 
-pub(super) fn read(file: &Found, settings: &Settings) -> io::Result<Outcome> {
+pub fn read(file: &Found, settings: &Settings) -> io::Result<Outcome> {
     let mut magic = Vec::new();
     File::open(&file.path)?.take(SQLITE.len() as u64).read_to_end(&mut magic)?;
     let mut reading = Reading::default();
@@ -102,7 +103,11 @@ fn hand_over(
         |glance: &FileHead<'_>| IMPORTERS.into_iter().find(|importer| importer.recognises(glance));
     let plain = || Plain.recognises(&glance).then_some(&Plain as &dyn Importer);
     let Some(importer) = claim(&first).or_else(|| claim(&glance)).or_else(plain) else {
-        return Ok(Err(if plain::could_be(&glance) { LOOKS_PLAIN } else { UNKNOWN }));
+        return Ok(Err(match () {
+            _ if plain::could_be(&glance) => LOOKS_PLAIN,
+            _ if input.head.chars().take(2).any(|it| it == '\0') => NO_TEXT,
+            _ => UNKNOWN,
+        }));
     };
     if let Err(fault) = importer.read(input, reading) {
         reading.is_refused = true;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use jiff::Timestamp;
+use serde::Serialize;
 use walkdir::WalkDir;
 
-use super::{IMPORTERS, Problem};
+use super::IMPORTERS;
 use crate::clock;
 use crate::error::{At, Result};
-use crate::format::user_config;
 use crate::store::disk;
 
 pub struct Found {
@@ -22,6 +22,20 @@ pub struct Found {
     pub is_named: bool,
 }
 
+/// Something that could not be read, while the rest was.
+#[derive(Debug, Serialize)]
+pub struct FileDiagnostic {
+    pub file: String,
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl FileDiagnostic {
+    pub fn new(file: &Path, line: Option<usize>, message: impl ToString) -> Self {
+        Self { file: file.display().to_string(), line, message: message.to_string() }
+    }
+}
+
 /// The agents' own folders that exist on this machine.
 pub fn usual_folders() -> Vec<PathBuf> {
     let folders = IMPORTERS.iter().flat_map(|importer| importer.usual_folders());
@@ -29,7 +43,7 @@ pub fn usual_folders() -> Vec<PathBuf> {
 }
 
 /// Every file at or under `paths`, once and in order. A path that is missing is an error.
-pub fn find(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Result<Vec<Found>> {
+pub fn find(paths: &[PathBuf], problems: &mut Vec<FileDiagnostic>) -> Result<Vec<Found>> {
     let mut files = Vec::new();
     for path in paths {
         let is_wanted = |entry: &walkdir::DirEntry| {
@@ -59,7 +73,7 @@ pub fn find(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Result<Vec<Found>
                 Err(error) => {
                     let cause =
                         error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                    problems.push(Problem::new(error.path().unwrap_or(path), None, cause));
+                    problems.push(FileDiagnostic::new(error.path().unwrap_or(path), None, cause));
                 }
             }
         }
@@ -69,16 +83,6 @@ pub fn find(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Result<Vec<Found>
     // The prompt history comes after the transcripts that make most of it needless.
     files.sort_by_key(|file| file.path.ends_with("history.jsonl"));
     Ok(files)
-}
-
-/// The folder that an agent's own variable names.
-pub(super) fn named_folder(variable: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).filter(|dir| !dir.is_empty()).map(PathBuf::from)
-}
-
-/// Where an agent keeps its files: what `variable` names, else `folder` in the user's home.
-pub(super) fn agent_home(variable: &str, folder: &str) -> Option<PathBuf> {
-    named_folder(variable).or_else(|| Some(user_config::home().ok()?.join(folder)))
 }
 
 /// When a file was last saved, which is the best guess at the time of undated words in it.

@@ -12,7 +12,6 @@ mod codex;
 mod date;
 mod detect;
 mod files;
-mod gate;
 mod gemini;
 mod legacy;
 mod lines;
@@ -21,10 +20,8 @@ mod outcome;
 mod places;
 mod plain;
 mod records;
-mod report;
-mod run;
+mod tally;
 mod thread;
-mod twins;
 mod unpack;
 mod values;
 mod wire;
@@ -39,19 +36,17 @@ pub use activity::{Activity, activity};
 pub use date::DateOrder;
 #[cfg(any(fuzzing, test))]
 pub use detect::fuzz;
-pub use files::{Found, find, usual_folders};
-pub use gate::is_excluded;
-pub use legacy::Carried;
+pub use detect::{LOOKS_PLAIN, Outcome, read};
+pub use files::{FileDiagnostic, Found, find, usual_folders};
+pub use legacy::{AUTHOR as LEGACY_AUTHOR, Adjusted, Corpus};
 pub use loads::Load;
-pub use report::{Problem, Report};
-pub use run::{Options, import, unread};
+pub use tally::Tally;
 
 use crate::format::Diagnostic;
 use crate::format::config::{Config, Limits};
 use crate::ops::corpus::Markers;
 use crate::record::{Prompt, Step};
 use detect::FileHead;
-use report::Tally;
 
 /// Tried in order. The first that recognises a file reads it, and the plain format is last.
 static IMPORTERS: [&dyn Importer; 7] = [
@@ -105,16 +100,16 @@ impl Settings {
 
 /// What one file holds.
 #[derive(Default)]
-struct Reading {
-    prompts: Vec<Prompt>,
-    steps: Vec<Step>,
+pub struct Reading {
+    pub prompts: Vec<Prompt>,
+    pub steps: Vec<Step>,
     /// The user-role records that are not prompts, by reason.
-    left_out: Tally,
-    problems: Vec<Diagnostic>,
+    pub left_out: Tally,
+    pub problems: Vec<Diagnostic>,
     /// Whether the last of `problems` ended the reading.
-    is_refused: bool,
-    skill_loads: Vec<Load>,
-    corpus: Option<legacy::Corpus>,
+    pub is_refused: bool,
+    pub skill_loads: Vec<Load>,
+    pub corpus: Option<legacy::Corpus>,
 }
 
 impl Reading {

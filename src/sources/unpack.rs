@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
-
-use crate::format::text;
 
 /// How much of a file is looked at to tell its source.
 pub(super) const HEAD: u64 = 64 << 10;
@@ -28,24 +27,11 @@ pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
 }
 
 /// The start of `bytes` and then all of them, as UTF-8 or close to it, with no byte order mark.
-pub(super) fn text<'a>(
-    mut bytes: Box<dyn Read + 'a>,
-) -> io::Result<(String, Box<dyn BufRead + 'a>)> {
+pub(super) fn text<'a>(bytes: Box<dyn Read + 'a>) -> io::Result<(String, Box<dyn BufRead + 'a>)> {
+    let mut bytes =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     let mut head = Vec::new();
     bytes.by_ref().take(HEAD).read_to_end(&mut head)?;
-    if let Some(little_endian) = text::utf16_order(&head) {
-        let inner = Cursor::new(std::mem::take(&mut head)).chain(bytes);
-        bytes = Box::new(Utf16 {
-            inner,
-            little_endian,
-            pending: Vec::new(),
-            decoded: Cursor::default(),
-        });
-        bytes.by_ref().take(HEAD).read_to_end(&mut head)?;
-    }
-    if head.starts_with("\u{feff}".as_bytes()) {
-        head.drain(..3);
-    }
     let start = String::from_utf8_lossy(&head).into_owned();
     Ok((start, Box::new(BufReader::with_capacity(1 << 16, Cursor::new(head).chain(bytes)))))
 }
@@ -99,54 +85,11 @@ impl<R: BufRead> Read for Frames<R> {
     }
 }
 
-/// UTF-16 as UTF-8. A broken character becomes a byte that is not UTF-8, which readers report.
-struct Utf16<R> {
-    inner: R,
-    little_endian: bool,
-    /// Half of a unit, or of a pair of them, from the end of the last chunk.
-    pending: Vec<u8>,
-    decoded: Cursor<Vec<u8>>,
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.fill_buf()?.is_empty() {
-            let is_last =
-                self.inner.by_ref().take(HEAD).read_to_end(&mut self.pending)? < HEAD as usize;
-            let unit = if self.little_endian { u16::from_le_bytes } else { u16::from_be_bytes };
-            let mut units: Vec<u16> =
-                self.pending.as_chunks().0.iter().copied().map(unit).collect();
-            units.pop_if(|unit| !is_last && (0xd800..0xdc00).contains(unit));
-            self.pending.drain(..units.len() * 2);
-            let mut decoded = Vec::new();
-            for character in char::decode_utf16(units) {
-                match character {
-                    Ok(character) => decoded.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-                    Err(_) => decoded.push(0x81),
-                }
-            }
-            self.decoded = Cursor::new(decoded);
-        }
-        self.decoded.read(buffer)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
     use super::*;
-
-    #[test]
-    fn utf16_survives_a_pair_that_spans_two_chunks() {
-        for shift in ["", "a"] {
-            let original = format!("{shift}{}", "🙂".repeat(40_000));
-            let bytes: Vec<u8> =
-                format!("\u{feff}{original}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-            let (_, decoded) = text(Box::new(&bytes[..])).unwrap();
-            assert!(io::read_to_string(decoded).unwrap() == original);
-        }
-    }
 
     #[test]
     fn every_zstd_frame_is_read() {

@@ -1,5 +1,14 @@
 //! Commits what the sources read.
 
-pub use crate::sources::{
-    Carried, DateOrder, Options, Report, import, is_excluded, unread, usual_folders,
-};
+mod filter;
+mod legacy;
+mod legacy_views;
+mod report;
+mod run;
+mod twins;
+
+pub use crate::sources::{DateOrder, usual_folders};
+pub use filter::{ImportFilter, is_excluded};
+pub use legacy::Carried;
+pub use report::Report;
+pub use run::{Options, import, unread};

@@ -13,7 +13,8 @@ use super::places::Places;
 use super::thread::{Parent, Thread};
 use super::wire::is_uuid;
 use super::words::Words;
-use super::{Importer, Input, Reading, files, outcome, records};
+use super::{Importer, Input, Reading, outcome, records};
+use crate::agents::Agent;
 use crate::format::Diagnostic;
 use crate::record::{CallOutcome, PromptId};
 use queue::Queue;
@@ -54,13 +55,9 @@ const SUBAGENT: &str = "subagent";
 
 pub struct ClaudeCode;
 
-pub fn config_dir() -> Option<PathBuf> {
-    files::agent_home("CLAUDE_CONFIG_DIR", ".claude")
-}
-
 impl Importer for ClaudeCode {
     fn usual_folders(&self) -> Vec<PathBuf> {
-        config_dir().map(|dir| dir.join("projects")).into_iter().collect()
+        Agent::Claude.transcripts()
     }
 
     fn recognises(&self, file: &FileHead<'_>) -> bool {
@@ -79,7 +76,7 @@ impl Importer for ClaudeCode {
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Diagnostic> {
         let session = input.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut transcript = Transcript {
-            thread: Thread::new("claude-code", input.path, input.settings),
+            thread: Thread::new(Agent::Claude.facts().source, input.path, input.settings),
             latest: session.clone(),
             session,
             places: Places::default(),

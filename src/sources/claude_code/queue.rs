@@ -29,9 +29,15 @@ impl Queue {
         }
     }
 
-    /// `text` has arrived in a record of its own.
+    /// `text` has arrived in a record of its own. Several messages can arrive as one, line by line.
     pub fn delivered(&mut self, text: &str) {
-        self.0.retain(|queued| !text.contains(queued.text.trim()));
+        let mut rest = format!("\n{}\n", text.trim());
+        self.0.retain(|queued| {
+            let found = rest.find(&format!("\n{}\n", queued.text.trim()));
+            found
+                .inspect(|at| rest.replace_range(*at..=at + queued.text.trim().len(), ""))
+                .is_none()
+        });
     }
 
     /// What the agent was given with no record, before it spoke `at` that time. The log is written

@@ -5,8 +5,8 @@ use std::path::Path;
 use jiff::Timestamp;
 use walkdir::WalkDir;
 
-use super::FOLDERS;
 use super::wire::{Base, Line, Message};
+use crate::agents::Agent;
 use crate::sources::{Reading, lines, unpack};
 
 /// When a turn began, which a copy of it still shows: a version 7 UUID starts with the time.
@@ -18,9 +18,11 @@ pub fn turn_time(turn: &str) -> Option<Timestamp> {
 
 /// The agent's last message in the parent before the fork, if that rollout is still there.
 pub fn last_message(fork: &Path, base: &Base) -> Option<String> {
-    let sessions = fork.ancestors().find(|dir| FOLDERS.iter().any(|name| dir.ends_with(name)));
+    let names = Agent::Codex.transcripts();
+    let names = Vec::from_iter(names.iter().filter_map(|folder| folder.file_name()));
+    let sessions = fork.ancestors().find(|dir| names.iter().any(|name| dir.ends_with(name)));
     let folders = match sessions {
-        Some(sessions) => FOLDERS.map(|name| sessions.with_file_name(name)).to_vec(),
+        Some(sessions) => names.iter().map(|name| sessions.with_file_name(name)).collect(),
         None => vec![fork.parent()?.to_owned()],
     };
     let mut files = folders.iter().flat_map(|folder| WalkDir::new(folder).max_depth(4)).flatten();

@@ -9,19 +9,16 @@ mod words;
 use std::path::PathBuf;
 
 use super::detect::FileHead;
-use super::files;
 use super::{Importer, Input, Reading, records};
+use crate::agents::Agent;
 use crate::format::Diagnostic;
 use rollout::Rollout;
-
-const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
 
 pub struct Codex;
 
 impl Importer for Codex {
     fn usual_folders(&self) -> Vec<PathBuf> {
-        let home = files::agent_home("CODEX_HOME", ".codex");
-        home.iter().flat_map(|home| FOLDERS.map(|name| home.join(name))).collect()
+        Agent::Codex.transcripts()
     }
 
     fn recognises(&self, file: &FileHead<'_>) -> bool {

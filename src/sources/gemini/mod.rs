@@ -15,7 +15,8 @@ use super::thread::{Parent, Thread};
 use super::wire::message_id;
 use super::words::Words;
 use super::{Importer, Input, Reading, records};
-use crate::format::{Diagnostic, user_config};
+use crate::agents::Agent;
+use crate::format::Diagnostic;
 use crate::record::Place;
 use crate::store::locate;
 use chat::{Chat, Message};
@@ -24,14 +25,8 @@ pub struct Gemini;
 
 impl Importer for Gemini {
     fn usual_folders(&self) -> Vec<PathBuf> {
-        let home = files::named_folder("GEMINI_CLI_HOME").or_else(|| user_config::home().ok());
-        let projects = home.and_then(|home| fs::read_dir(home.join(".gemini/tmp")).ok());
-        projects
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|project| project.path().join("chats"))
-            .collect()
+        let projects = Agent::Gemini.transcripts().into_iter().flat_map(fs::read_dir).flatten();
+        projects.flatten().map(|project| project.path().join("chats")).collect()
     }
 
     fn recognises(&self, file: &FileHead<'_>) -> bool {

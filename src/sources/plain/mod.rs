@@ -50,17 +50,11 @@ impl Importer for Plain {
         if bytes.len() as u64 > FILE_LIMIT {
             return Err(Diagnostic::new(1, "the file is over the limit of 256 MiB"));
         }
-        let text = match text::decode(&bytes) {
-            Ok(text) => text.into_owned(),
-            Err(fault) => {
-                let text = western(&bytes).ok_or(Diagnostic::new(
-                    fault.line,
-                    "the text is not UTF-8; save it as UTF-8",
-                ))?;
-                reading.problem(fault.line, "the text is not UTF-8, and was read as Windows-1252");
-                text
-            }
-        };
+        let text = text::decode_saved(&bytes)?;
+        if let Err(error) = str::from_utf8(&bytes) {
+            let guessed = "the text is not UTF-8, so its encoding was guessed";
+            reading.problems.push(Diagnostic::at(&bytes, error.valid_up_to(), guessed));
+        }
         let text = unfenced(&text);
         let rows = match Table::find(&text).filter(|_| !is_json(&text)) {
             Some(table) => table.rows()?,
@@ -110,23 +104,8 @@ fn unfenced(text: &str) -> String {
     let above: Vec<&str> = text.split_inclusive('\n').take_while(is_above).collect();
     let rest = &text[above.iter().map(|line| line.len()).sum()..];
     let is_fenced = above.iter().any(|line| line.starts_with("```"));
-    "\n".repeat(above.len())
-        + rest.trim_end().strip_suffix("```").filter(|_| is_fenced).unwrap_or(rest)
-}
-
-/// What Excel saves as plain "CSV" on a Western system. Other code pages show themselves by long
-/// runs of bytes that are not ASCII, and are refused.
-fn western(bytes: &[u8]) -> Option<String> {
-    const ABOVE_ASCII: &str = "€\0‚ƒ„…†‡ˆ‰Š‹Œ\0Ž\0\0‘’“”•–—˜™š›œ\0žŸ";
-    let character = |&byte: &u8| match byte {
-        0x80..0xa0 => {
-            ABOVE_ASCII.chars().nth(usize::from(byte - 0x80)).filter(|found| *found != '\0')
-        }
-        _ => Some(char::from(byte)),
-    };
-    let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
-    let is_western = !has_utf8 && bytes.split(u8::is_ascii).all(|run| run.len() <= 3);
-    is_western.then(|| bytes.iter().map(character).collect())?
+    let rest = rest.trim_end().strip_suffix("```").filter(|_| is_fenced).unwrap_or(rest);
+    format!("{}{rest}\n", "\n".repeat(above.len()))
 }
 
 fn prompts(input: &Input<'_>, rows: &[Row], dates: Vec<date::Written>, reading: &mut Reading) {

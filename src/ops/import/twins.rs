@@ -29,8 +29,7 @@ impl HistoryDuplicates {
         }
         let mut twins = HashSet::new();
         for (words, mut entries) in by_words {
-            let sql = "SELECT min(at) FROM _prompts WHERE words = ?1 AND source = ?2 GROUP BY id";
-            let mut times: Vec<i64> = index.rows(sql, (words, fold::CLAUDE_CODE))?;
+            let mut times = index.times_of_words(words, fold::CLAUDE_CODE)?;
             times.extend(self.0.get(&words).into_iter().flatten());
             times.sort_unstable();
             entries.sort_by_key(|entry| entry.at);

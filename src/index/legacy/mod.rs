@@ -1,5 +1,7 @@
 //! Reads the `ledger.sqlite3` of the scripts that came before heeded. It never writes to it.
 
+mod views;
+
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs::File;
@@ -12,6 +14,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::error::{At, Error, Result};
+pub use views::{COUNT, Key, OldViews};
 
 pub const MAGIC: &[u8] = b"SQLite format 3\0";
 
@@ -62,7 +65,7 @@ impl Legacy {
     }
 
     /// Like [`Self::select`], for SQL that reads the file's own views.
-    pub fn select_from_view<const N: usize>(&mut self, sql: &str) -> Result<Vec<Row<N>>> {
+    fn select_from_view<const N: usize>(&mut self, sql: &str) -> Result<Vec<Row<N>>> {
         let deadline = Instant::now() + VIEW_TIME;
         let stop = move || Instant::now() > deadline;
         self.0.progress_handler(100_000, Some(stop)).map_err(unreadable)?;

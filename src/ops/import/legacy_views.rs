@@ -2,24 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::Adjusted;
 use crate::error::Result;
 use crate::index::Index;
-use crate::index::legacy::Legacy;
-
-/// Each view of items, with the reading of the old columns that stands in where a database lacks it.
-const OF_ITEMS: [(&str, &str); 3] = [
-    ("unacknowledged", "status = 'open'"),
-    ("open_questions", "kind = 'question' AND status = 'open'"),
-    ("live_parameters", "kind = 'parameter' AND weight != 'retracted'"),
-];
-const COUNT: &str = "possibility_count";
-const CONFLICTS: &str = "conflicts";
-
-/// A row of a view: an item, or the two items of a conflict in the order of their ids.
-type Key = (String, Option<String>);
+use crate::index::legacy::{COUNT, Key, OldViews};
+use crate::sources::Adjusted;
 
 #[derive(Debug, Serialize)]
 pub struct View {
@@ -39,58 +27,13 @@ pub struct Difference {
     pub why: String,
 }
 
-pub(super) struct Before {
-    items: BTreeSet<String>,
-    /// The name, the count and the rows of each view.
-    views: Vec<(&'static str, usize, BTreeSet<Key>)>,
-}
-
-pub(super) fn before(db: &mut Legacy) -> Before {
-    let mut select = |choices: &[&str]| -> Vec<Key> {
-        let rows =
-            choices.iter().find_map(|sql| db.select_from_view::<2>(sql).ok()).unwrap_or_default();
-        rows.into_iter().filter_map(|[id, other]| Some(key(id?, other))).collect()
-    };
-    let items = select(&["SELECT id, NULL FROM items"]).into_iter().map(|(id, _)| id).collect();
-    let mut views = Vec::new();
-    for (view, plainly) in OF_ITEMS {
-        let rows = select(&[
-            &format!("SELECT id, NULL FROM {view}"),
-            &format!("SELECT item_id, NULL FROM {view}"),
-            &format!("SELECT id, NULL FROM items WHERE {plainly}"),
-        ]);
-        views.push((view, rows.len(), rows.into_iter().collect::<BTreeSet<_>>()));
-    }
-    let mut hard: BTreeSet<Key> =
-        select(&["SELECT id, NULL FROM items WHERE weight = 'hard'"]).into_iter().collect();
-    hard.retain(|item| views[2].2.contains(item));
-    let counted = select(&["SELECT *, NULL FROM possibility_count"])
-        .pop()
-        .and_then(|(count, _)| count.parse().ok());
-    views.push((COUNT, counted.unwrap_or(hard.len()), hard));
-    let rows = select(&[
-        "SELECT item_id, other_item_id FROM conflicts",
-        "SELECT item_id, other_item_id FROM links WHERE relation = 'conflicts_with'",
-    ]);
-    views.push((CONFLICTS, rows.len(), rows.into_iter().collect()));
-    Before { items, views }
-}
-
-fn key(id: String, other: Option<String>) -> Key {
-    match other {
-        Some(other) if other < id => (other, Some(id)),
-        other => (id, other),
-    }
-}
-
-pub(super) fn compare(before: &Before, after: &Index, adjusted: &[Adjusted]) -> Result<Vec<View>> {
+pub(super) fn compare(
+    before: &OldViews,
+    after: &Index,
+    adjusted: &[Adjusted],
+) -> Result<Vec<View>> {
     let compare = |&(view, count, ref then): &(&'static str, usize, BTreeSet<Key>)| {
-        let sql = match view {
-            COUNT => "SELECT id, NULL FROM live_parameters WHERE weight = 'hard'".to_owned(),
-            CONFLICTS => "SELECT item_id, other_item_id FROM conflicts".to_owned(),
-            _ => format!("SELECT id, NULL FROM {view}"),
-        };
-        let now = after.rows::<Key>(&sql, ())?.into_iter().map(|(id, other)| key(id, other));
+        let now = after.view_keys(view)?.into_iter();
         let now: BTreeSet<Key> = now
             .filter(|(id, other)| other.iter().chain([id]).all(|id| before.items.contains(id)))
             .collect();
@@ -126,15 +69,6 @@ pub(super) fn compare(before: &Before, after: &Index, adjusted: &[Adjusted]) -> 
     before.views.iter().map(compare).collect()
 }
 
-#[derive(Deserialize)]
-struct State {
-    status: String,
-    weight: String,
-    is_superseded: bool,
-    is_changed: bool,
-    has_inert_successor: bool,
-}
-
 fn why_item(
     after: &Index,
     id: &str,
@@ -142,12 +76,7 @@ fn why_item(
     is_in: bool,
     adjusted: &[Adjusted],
 ) -> Result<String> {
-    const STATE: &str = "SELECT status, weight,
-            EXISTS (SELECT 1 FROM superseded WHERE item_id = ?1) AS is_superseded,
-            EXISTS (SELECT 1 FROM _decisions WHERE target = ?1 AND kind IN ('status', 'weight')) AS is_changed,
-            EXISTS (SELECT 1 FROM _changes WHERE other = ?1 AND value = 'supersedes') AS has_inert_successor
-        FROM items WHERE id = ?1";
-    let Some(item) = after.row::<State>(STATE, [id])? else {
+    let Some(item) = after.standing_of(id)? else {
         return Ok("it is not in the ledger: its prompt is excluded, purged or judged anew, or the import was undone".to_owned());
     };
     if let Some(Adjusted { column, was, now, .. }) =
@@ -185,11 +114,8 @@ fn why_item(
 }
 
 fn why_conflict(after: &Index, id: &str, other: &str, is_in: bool) -> Result<String> {
-    let inert =
-        "SELECT reason FROM inert WHERE (item_id, other_item_id) IN (VALUES (?1, ?2), (?2, ?1))";
-    let ends =
-        after.count("SELECT count(DISTINCT id) FROM items WHERE id IN (?1, ?2)", [id, other])?;
-    Ok(match after.row::<String>(inert, [id, other])? {
+    let ends = after.items_among(id, other)?;
+    Ok(match after.why_inert(id, other)? {
         _ if is_in => {
             "every recorded conflict is listed, and `settled` tells those that are over".to_owned()
         }

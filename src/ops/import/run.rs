@@ -6,19 +6,18 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::detect::{self, Outcome};
-use super::files::{self, Found};
-use super::gate::{BY_AN_AGENT, ImportFilter, is_model_call};
-use super::legacy::Corpus;
-use super::report::Tally;
+use super::filter::{BY_AN_AGENT, ImportFilter, is_model_call};
 use super::twins::HistoryDuplicates;
-use super::{DateOrder, Load, Problem, Reading, Report, Settings};
+use super::{Report, legacy};
 use crate::error::Result;
 use crate::format::secret;
 use crate::ledger::{Ledger, Written};
 use crate::ops::skills::loads;
 use crate::ops::skills::uses;
 use crate::record::{Place, Prompt, PromptId, text};
+use crate::sources::{
+    self, Corpus, DateOrder, FileDiagnostic, Found, Load, Outcome, Reading, Settings, Tally,
+};
 use crate::store::{Message, Transaction};
 
 /// Files are read in batches of about this many bytes, which bounds the memory of a long history.
@@ -46,17 +45,16 @@ struct Account {
 }
 
 pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Report>> {
-    const PROMPTS: &str = "SELECT count(*) FROM prompts";
     let (mut seen, mut prompts_before) = (Vec::new(), 0);
     let lock = ledger.store().lock()?;
     let mut written = ledger.write_locked(&lock, |ledger, tx| {
         let mut run = Run::new(ledger, Some(tx), options)?;
-        prompts_before = ledger.index().count(PROMPTS, ())?;
+        prompts_before = ledger.index().prompt_count()?;
         run.read_all()?;
         if !run.corpora.is_empty() {
             let after = ledger.preview(tx)?;
             let carried =
-                run.corpora.into_iter().map(|(file, corpus)| corpus.report(&file, &after));
+                run.corpora.into_iter().map(|(file, corpus)| legacy::report(corpus, &file, &after));
             run.report.legacy = carried.collect::<Result<_>>()?;
         }
         run.report.skill_events =
@@ -84,7 +82,7 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
         }
         let expected = prompts_before + written.report.imported;
         written.report.joined =
-            ledger.index().count(PROMPTS, ()).map_or(0, |now| expected.saturating_sub(now));
+            ledger.index().prompt_count().map_or(0, |now| expected.saturating_sub(now));
     }
     Ok(written)
 }
@@ -103,7 +101,7 @@ struct Run<'a> {
     tx: Option<&'a Transaction>,
     options: &'a Options<'a>,
     settings: Settings,
-    gate: ImportFilter<'a>,
+    filter: ImportFilter,
     /// Each file that has new prompts, with how many.
     unread: Vec<(PathBuf, usize)>,
     /// How far the prompts of this run were read.
@@ -122,13 +120,14 @@ impl<'a> Run<'a> {
         options: &'a Options<'a>,
     ) -> Result<Self> {
         let config = ledger.config()?;
-        let settings = Settings { date_order: options.date_order, ..Settings::new(&config) };
+        let mut settings = Settings::new(&config);
+        settings.date_order = options.date_order;
         Ok(Self {
             ledger,
             tx,
             options,
             settings,
-            gate: ImportFilter::new(ledger, config)?,
+            filter: ImportFilter::new(ledger, config)?,
             unread: Vec::new(),
             taken: HashMap::new(),
             twins: HistoryDuplicates::default(),
@@ -142,7 +141,7 @@ impl<'a> Run<'a> {
     fn read_all(&mut self) -> Result<()> {
         let seen = self.ledger.index().seen()?;
         let mut changed = Vec::new();
-        for file in files::find(&self.options.paths, &mut self.report.problems)? {
+        for file in sources::find(&self.options.paths, &mut self.report.problems)? {
             let known =
                 seen.get(&*file.path.to_string_lossy()).filter(|(stamp, _)| *stamp == file.stamp);
             match known.and_then(|(_, account)| serde_json::from_str::<Account>(account).ok()) {
@@ -173,7 +172,7 @@ impl<'a> Run<'a> {
     fn read_batch(&mut self, batch: &[Found]) -> Result<()> {
         let settings = &self.settings;
         let readings: Vec<_> =
-            batch.par_iter().with_max_len(1).map(|file| detect::read(file, settings)).collect();
+            batch.par_iter().with_max_len(1).map(|file| sources::read(file, settings)).collect();
         let prompts = readings.iter().flat_map(|outcome| match outcome {
             Ok(Outcome::Read(reading)) => &reading.prompts[..],
             _ => &[],
@@ -198,7 +197,7 @@ impl<'a> Run<'a> {
                     Ok(Outcome::Unknown(why)) => self.pass_over(file, why),
                     Err(error) => {
                         self.report.refused += usize::from(file.is_named);
-                        self.report.problems.push(Problem::new(&file.path, None, error));
+                        self.report.problems.push(FileDiagnostic::new(&file.path, None, error));
                     }
                 }
             }
@@ -219,7 +218,7 @@ impl<'a> Run<'a> {
     ) -> Result<()> {
         let Reading { mut prompts, left_out, problems, is_refused, skill_loads, corpus, .. } =
             reading;
-        self.gate.tombstones.silence_echoes(&mut prompts);
+        self.filter.tombstones.silence_echoes(&mut prompts);
         crate::ops::review::purge::keep_purged(self.ledger.index(), &mut prompts)?;
         let mut account = Account { is_recognised: true, left_out, ..Account::default() };
         let model_calls: HashSet<String> = prompts
@@ -235,7 +234,7 @@ impl<'a> Run<'a> {
                 _ if corpus.is_none() && model_calls.contains(&prompt.session) => {
                     Some("heeded's own model call")
                 }
-                _ => self.gate.bars(&prompt, project),
+                _ => self.filter.bars(&prompt, project),
             };
             if let Some(reason) = reason {
                 withheld.insert(prompt.id);
@@ -243,7 +242,11 @@ impl<'a> Run<'a> {
                 continue;
             }
             account.prompts += 1;
-            let known = self.gate.steps_known(&prompt.id)?.max(self.taken.get(&prompt.id).copied());
+            let known = self
+                .ledger
+                .index()
+                .steps_read(&prompt.id)?
+                .max(self.taken.get(&prompt.id).copied());
             match known.or(twins.contains(&prompt.id).then_some(0)) {
                 Some(steps) if steps >= prompt.steps => {
                     self.report.already_there += 1;
@@ -267,7 +270,10 @@ impl<'a> Run<'a> {
             let conversation: &mut Vec<Prompt> = conversations.entry(slug).or_default();
             let by_an_agent = match conversation.last() {
                 Some(earlier) => earlier.machine.as_deref() == Some(BY_AN_AGENT),
-                None => self.options.by_an_agent || self.gate.was_by_an_agent(&prompt.session)?,
+                None => {
+                    self.options.by_an_agent
+                        || self.ledger.index().has_flag(&prompt.session, BY_AN_AGENT)?
+                }
             };
             prompt.machine = by_an_agent.then(|| BY_AN_AGENT.to_owned()).or(prompt.machine);
             conversation.push(prompt);
@@ -280,7 +286,9 @@ impl<'a> Run<'a> {
         match corpus {
             // Its write-ahead log changes without its stamp, so a database is always read.
             Some(mut corpus) => {
-                self.tx.map(|tx| corpus.add(self.ledger.index(), tx, &withheld)).transpose()?;
+                self.tx
+                    .map(|tx| legacy::add(&mut corpus, self.ledger.index(), tx, &withheld))
+                    .transpose()?;
                 self.corpora.push((file.path.clone(), corpus));
             }
             None if is_refused => {}
@@ -288,20 +296,22 @@ impl<'a> Run<'a> {
         }
         let problems = problems
             .into_iter()
-            .map(|fault| Problem::new(&file.path, Some(fault.line), fault.message));
+            .map(|found| FileDiagnostic::new(&file.path, Some(found.line), found.message));
         self.report.problems.extend(problems);
         Ok(())
     }
 
     fn pass_over(&mut self, file: &Found, why: &str) {
-        let account = Account { maybe_plain: why == detect::LOOKS_PLAIN, ..Account::default() };
+        let account = Account { maybe_plain: why == sources::LOOKS_PLAIN, ..Account::default() };
         self.count(&account);
         self.remember(file, &account);
-        self.report.problems.extend(file.is_named.then(|| Problem::new(&file.path, None, why)));
+        self.report
+            .problems
+            .extend(file.is_named.then(|| FileDiagnostic::new(&file.path, None, why)));
     }
 
     fn remember(&mut self, file: &Found, account: &Account) {
-        if self.gate.is_settled {
+        if self.filter.is_settled {
             let account = serde_json::to_string(account).expect("an account is plain data");
             self.seen.push((file.path.to_string_lossy().into_owned(), file.stamp.clone(), account));
         }

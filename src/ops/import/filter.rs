@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use crate::error::{At, Result};
 use crate::format::config::{Config, Globs};
 use crate::format::layout;
-use crate::index::{Index, fold};
+use crate::index::fold;
 use crate::ledger::Ledger;
 use crate::ops::corpus::tombstones::Tombstones;
 use crate::record::{Place, Prompt, PromptId};
 
+/// A hook sees the variable once, and a later import of the same conversation does not.
 pub(super) const BY_AN_AGENT: &str = "HEEDED_ORIGIN=agent";
 
-pub(super) struct ImportFilter<'a> {
-    index: &'a Index,
+pub struct ImportFilter {
     exclusions: Vec<Globs>,
     /// The ids and the moments of the prompts that were purged or undone, with which of the two.
     gone: HashMap<PromptId, String>,
@@ -29,8 +29,8 @@ pub fn is_excluded(ledger: &Ledger, cwd: &str) -> Result<bool> {
     Ok(ImportFilter::new(ledger, ledger.config()?)?.is_excluded(&place, project.as_deref()))
 }
 
-impl<'a> ImportFilter<'a> {
-    pub fn new(ledger: &'a Ledger, config: Config) -> Result<Self> {
+impl ImportFilter {
+    pub fn new(ledger: &Ledger, config: Config) -> Result<Self> {
         // An exclusion counts as soon as it is saved: what git has been given, it never forgets.
         let committed = ledger.read(layout::CONFIG)?;
         let saved = ledger.store().read_uncommitted(layout::CONFIG)?;
@@ -41,23 +41,28 @@ impl<'a> ImportFilter<'a> {
         let exclusions =
             saved.into_iter().chain([config]).map(|config| config.projects.exclude).collect();
         let index = ledger.index();
-        let gone = index.rows("SELECT id, kind FROM _gone ORDER BY kind DESC", ())?;
+        let gone = index.gone_prompts()?;
         let (gone, tombstones) = (gone.into_iter().collect(), Tombstones::of(index)?);
-        Ok(Self { index, exclusions, gone, tombstones, is_settled })
+        Ok(Self { exclusions, gone, tombstones, is_settled })
     }
 
     /// Why the prompt must stay out of the ledger, if it must.
     pub fn bars(&self, prompt: &Prompt, project: Option<&str>) -> Option<&'static str> {
-        if self.is_excluded(&prompt.place, project) {
-            Some("excluded project")
-        } else if prompt.place.cwd.as_deref().is_some_and(crate::ops::skills::ab::is_workspace) {
-            Some("a trial of a skill")
+        if let Some(reason) = self.keeps_out(&prompt.place, project) {
+            Some(reason)
         } else if self.tombstones.cover(prompt) {
             Some("purged")
         } else {
             let kind = self.gone.get(&prompt.id).or_else(|| self.fate_of_its_twin(prompt))?;
             Some(if kind == "purged" { "purged" } else { "undone" })
         }
+    }
+
+    /// Why nothing that happened in this place may enter the ledger, if nothing may.
+    pub fn keeps_out(&self, place: &Place, project: Option<&str>) -> Option<&'static str> {
+        let is_trial = place.cwd.as_deref().is_some_and(crate::ops::skills::ab::is_workspace);
+        let excluded = self.is_excluded(place, project).then_some("excluded project");
+        excluded.or(is_trial.then_some("a trial of a skill"))
     }
 
     /// A prompt history or an earlier corpus repeats a transcript under other ids.
@@ -73,17 +78,6 @@ impl<'a> ImportFilter<'a> {
         let names = [&place.cwd, &place.root, &place.remote, &place.project].map(Option::as_deref);
         let mut names = names.into_iter().chain([project]).flatten();
         names.any(|name| self.exclusions.iter().any(|globs| globs.matches(name)))
-    }
-
-    /// How far the ledger has read this prompt's reply. None if it lacks the prompt.
-    pub fn steps_known(&self, id: &PromptId) -> Result<Option<u32>> {
-        Ok(self.index.row("SELECT max(steps) FROM _prompts WHERE id = ?1", [id])?.flatten())
-    }
-
-    /// A hook saw the variable once. A later import of the same conversation does not.
-    pub fn was_by_an_agent(&self, session: &str) -> Result<bool> {
-        let sql = "SELECT count(*) FROM prompts WHERE session = ?1 AND machine = ?2";
-        Ok(self.index.count(sql, [session, BY_AN_AGENT])? > 0)
     }
 }
 
