@@ -10,6 +10,8 @@ pub enum ItemError {
     SameRule(ItemId),
     #[error("a pair is two different items, and both are {0}")]
     NoPair(ItemId),
+    #[error("two of the choices about {0} cancel each other, so none was saved")]
+    Cancelling(ItemId),
     #[error("{given:?} could be more than one project: {}", matches.join(", "))]
     AmbiguousProject { given: String, matches: Vec<String> },
     #[error("{item} was not marked: {reason}")]

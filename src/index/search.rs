@@ -12,12 +12,21 @@ use crate::format::terms::is_unspaced;
 /// An FTS5 query for text that has all of `words`. Those in double quotes must stand together.
 /// None if there is no word to look for.
 pub fn all_of(words: &str) -> Option<String> {
-    let parts = words.split('"').enumerate();
-    let phrases = parts.flat_map(|(n, part)| match n % 2 {
+    joined(phrases(words), " ")
+}
+
+/// [`all_of`], where each may be the start of a longer word. One or two letters start too many.
+pub fn all_starting(words: &str) -> Option<String> {
+    let start =
+        |phrase: &str| Some(any_of([phrase])? + if phrase.chars().count() > 2 { "*" } else { "" });
+    Some(Vec::from_iter(phrases(words).filter_map(start)).join(" ")).filter(|all| !all.is_empty())
+}
+
+pub fn phrases(words: &str) -> impl Iterator<Item = &str> {
+    words.split('"').enumerate().flat_map(|(n, part)| match n % 2 {
         1 => vec![part],
         _ => part.split_whitespace().collect(),
-    });
-    joined(phrases, " ")
+    })
 }
 
 /// An FTS5 query for text that has any of `words`.

@@ -97,7 +97,11 @@ pub fn summary(review: &Review) -> Vec<String> {
         true => format!("{name}: {}, unchanged", number(after)),
         false => format!("{name}: {} → {}", number(before), number(after)),
     };
-    let open = [("Open items", meaning.unacknowledged), ("Open questions", meaning.open_questions)];
+    let open = [
+        ("Open items", meaning.unacknowledged),
+        ("Open questions", meaning.open_questions),
+        ("Skill events", meaning.skill_events),
+    ];
     let open = open.into_iter().filter(|(_, shift)| shift.before != shift.after);
     let shifts =
         [("Hard rules (possibility_count)", meaning.possibility_count)].into_iter().chain(open);

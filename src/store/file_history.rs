@@ -9,6 +9,7 @@ pub struct FileChange {
     pub before: Snapshot,
     pub after: Snapshot,
     pub at: Timestamp,
+    pub message: String,
 }
 
 impl Store {
@@ -27,7 +28,12 @@ impl Store {
             let earlier = state(&before)?;
             if earlier != files {
                 let at = Timestamp::from_second(commit.time()?.seconds).unwrap_or_default();
-                changes.push(FileChange { before, after, at });
+                changes.push(FileChange {
+                    before,
+                    after,
+                    at,
+                    message: commit.message_raw_sloppy().to_string(),
+                });
             }
             (after, files) = (before, earlier);
         }

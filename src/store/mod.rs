@@ -29,6 +29,7 @@ mod unmerged;
 
 use std::path::{Path, PathBuf};
 
+pub use file_history::FileChange;
 pub use gix::ObjectId;
 pub use history::{Commit, History, abbreviated};
 pub use json_dir::JsonDir;

@@ -2,12 +2,13 @@
 
 use serde::Deserialize;
 
-use super::error::Result;
+use super::error::{HttpError, Result};
 use super::paging::given;
 use super::show::{spaced, url};
 use super::site::Notice;
 use crate::ledger::{Ledger, View, Written};
 use crate::ops::corpus::{self, Amended, Amendment, Request, Restored};
+use crate::ops::review;
 use crate::record::{Relation, Scope, Status, Weight};
 
 /// Gives one field of an item the value `to`.
@@ -65,7 +66,7 @@ pub fn scope(ledger: &mut Ledger, form: &Set<Scope>) -> Result<Notice> {
 }
 
 pub fn reword(ledger: &mut Ledger, form: &Set<String>) -> Result<Notice> {
-    let written = amend(ledger, form, Amendment::Wording(&typed(&form.to)))?;
+    let written = amend(ledger, form, Amendment::Wording(form.to.trim()))?;
     Ok(Notice::of(&written, "Reworded. Your original words stay."))
 }
 
@@ -97,7 +98,7 @@ pub fn unlink(ledger: &mut Ledger, form: &Link) -> Result<Notice> {
 /// Supersedes a rule with new words.
 pub fn replace(ledger: &mut Ledger, form: &Set<String>) -> Result<Notice> {
     let written =
-        corpus::replace(ledger, &Request::of(&form.id, given(&form.reason)), &typed(&form.to))?;
+        corpus::replace(ledger, &Request::of(&form.id, given(&form.reason)), form.to.trim())?;
     let next = Some(url("item", &[("id", written.report.as_str())]));
     Ok(Notice { next, ..Notice::of(&written, "This rule supersedes the old one.") })
 }
@@ -107,6 +108,11 @@ pub fn restore(ledger: &mut Ledger, form: &Restore) -> Result<Notice> {
         return restore_in(ledger, &form.id);
     };
     ledger.store().revision(&format!("refs/heads/{branch}"))?;
+    if review::branches(ledger)?.iter().all(|waiting| waiting.name != branch) {
+        return Err(HttpError::refused(format!(
+            "{branch} has been merged, so a veto there would have no effect. Restore the prompt under Exclusions"
+        )));
+    }
     let mut ledger = Ledger::open_view(ledger.store().dir(), View::Branch(branch.to_owned()))?;
     let notice = restore_in(&mut ledger, &form.id)?;
     Ok(Notice { text: format!("On {branch}: {}", notice.text), commit: None, next: None })
@@ -125,9 +131,4 @@ fn restore_in(ledger: &mut Ledger, id: &str) -> Result<Notice> {
 
 fn amend<T>(ledger: &mut Ledger, form: &Set<T>, to: Amendment) -> Result<Written<Amended>> {
     Ok(corpus::amend(ledger, &Request::of(&form.id, given(&form.reason)), to)?)
-}
-
-/// A browser sends each line end of a text box as CRLF.
-fn typed(text: &str) -> String {
-    text.trim().replace("\r\n", "\n")
 }

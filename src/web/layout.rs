@@ -7,6 +7,7 @@ use axum::response::{Html, IntoResponse, Response};
 use super::error::{HttpError, Result};
 use super::show::{self, url};
 use super::site::{Notice, Site};
+use super::ticket;
 use crate::format::Diagnostic;
 use crate::ledger::Ledger;
 use crate::record::text::printable;
@@ -31,6 +32,8 @@ pub struct Page {
     section: &'static str,
     /// The project that was chosen, which the links to the other sections keep.
     project: String,
+    /// The review branch that its actions write to, in place of the one that is checked out.
+    branch: Option<String>,
     body: String,
 }
 
@@ -41,6 +44,8 @@ struct Layout<'a> {
     notice: Option<Notice>,
     broken: Vec<(String, Diagnostic)>,
     is_read_only: bool,
+    /// The branch that the page's actions write to.
+    branch: Option<String>,
 }
 
 #[derive(Template)]
@@ -52,11 +57,22 @@ struct Trouble<'a> {
 impl Page {
     pub fn new(section: &'static str, title: &str, body: &impl Template) -> Result<Self> {
         let (title, body) = (title.to_owned(), body.render()?);
-        Ok(Self { status: StatusCode::OK, title, section, project: String::new(), body })
+        Ok(Self {
+            status: StatusCode::OK,
+            title,
+            section,
+            project: String::new(),
+            branch: None,
+            body,
+        })
     }
 
     pub fn in_project(self, project: &str) -> Self {
         Self { project: project.to_owned(), ..self }
+    }
+
+    pub fn on_branch(self, branch: Option<String>) -> Self {
+        Self { branch, ..self }
     }
 
     pub fn respond(&self, site: &Site, ledger: &Ledger) -> Result<Response> {
@@ -65,17 +81,18 @@ impl Page {
             notice: site.take_notice(),
             broken: ledger.index().broken_files()?,
             is_read_only: ledger.config().is_ok_and(|config| config.read_only),
+            branch: self.branch.clone().or(ledger.store().current_branch()?),
         };
-        layout.respond()
+        Ok(self.answer(&ticket::issue(&layout.render()?, ledger)?))
+    }
+
+    fn answer(&self, html: &str) -> Response {
+        // Escaping stops markup. This stops the characters that would reorder or hide other text.
+        (self.status, Html(printable(html))).into_response()
     }
 }
 
 impl Layout<'_> {
-    fn respond(&self) -> Result<Response> {
-        // Escaping stops markup. This stops the characters that would reorder or hide other text.
-        Ok((self.page.status, Html(printable(&self.render()?))).into_response())
-    }
-
     fn link(&self, route: &str) -> String {
         match route {
             "rules" | "todo" | "questions" | "conflicts" | "triage" => {
@@ -89,7 +106,9 @@ impl Layout<'_> {
 pub fn problem(problem: &HttpError) -> Response {
     let framed = Page::new("", "Not done", &Trouble { problem }).and_then(|page| {
         let page = &Page { status: problem.status, ..page };
-        Layout { page, notice: None, broken: Vec::new(), is_read_only: false }.respond()
+        let layout =
+            Layout { page, notice: None, broken: Vec::new(), is_read_only: false, branch: None };
+        Ok(page.answer(&layout.render()?))
     });
     framed.unwrap_or_else(|_| (problem.status, problem.message.clone()).into_response())
 }

@@ -15,6 +15,7 @@ mod routes;
 mod show;
 mod site;
 mod summary;
+mod ticket;
 mod visit;
 mod words;
 

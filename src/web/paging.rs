@@ -28,7 +28,7 @@ impl ListFilter {
     pub fn filter(&self, index: &Index) -> Result<Filter> {
         let project = given(&self.project).map(|name| projects::resolve(index, name));
         // A search for punctuation alone matches nothing, as an empty phrase does.
-        let words = |q| search::all_of(q).unwrap_or("\"\"".to_owned());
+        let words = |q| search::all_starting(q).unwrap_or("\"\"".to_owned());
         Ok(Filter {
             project: project.transpose()?,
             weight: given(&self.weight).map(str::parse).transpose().map_err(HttpError::refused)?,

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::rejection::{FormRejection, QueryRejection};
-use axum::extract::{Form, Query, State};
-use axum::http::{HeaderMap, header};
+use axum::extract::{RawQuery, State};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, get, post};
@@ -36,6 +35,7 @@ pub fn router(guard: RequestCheck, site: Arc<Site>) -> Router {
         ("questions", page(pages::lists::questions)),
         ("conflicts", page(pages::conflicts::show)),
         ("search", page(pages::search::show)),
+        ("heard", page(pages::search::heard)),
         ("item", page(pages::item::show)),
         ("exclusions", page(pages::exclusions::show)),
         ("triage", page(pages::triage::show)),
@@ -64,6 +64,7 @@ pub fn router(guard: RequestCheck, site: Arc<Site>) -> Router {
         ("seen", action(pages::morning::seen)),
         ("page.css", asset("text/css; charset=utf-8", STYLE)),
         ("page.js", asset(SCRIPT, include_str!("assets/page.js"))),
+        ("place.js", asset(SCRIPT, include_str!("assets/place.js"))),
         ("keys.js", asset(SCRIPT, include_str!("assets/keys.js"))),
         ("rows.js", asset(SCRIPT, include_str!("assets/rows.js"))),
         ("walk.js", asset(SCRIPT, include_str!("assets/walk.js"))),
@@ -92,9 +93,9 @@ fn download<P: Params>(make: fn(&mut Ledger, &P) -> Result<Response>) -> Route {
 fn read<P: Params>(
     answer: impl Fn(&Site, &mut Ledger, &P) -> Result<Response> + Copy + Send + Sync + 'static,
 ) -> Route {
-    get(move |State(site): State<Arc<Site>>, query: Result<Query<P>, QueryRejection>| {
+    get(move |State(site): State<Arc<Site>>, RawQuery(query): RawQuery| {
         blocking(move || {
-            let query = query.map_err(|fault| HttpError::new(fault.status(), fault.body_text()))?;
+            let query = fields(&query.unwrap_or_default(), StatusCode::BAD_REQUEST)?;
             site.with_ledger(|ledger| answer(&site, ledger, &query))
         })
     })
@@ -102,20 +103,21 @@ fn read<P: Params>(
 
 /// A write, which is answered with the way back to the page that asked for it.
 fn action<P: Params>(act: fn(&mut Ledger, &P) -> Result<Notice>) -> Route {
-    post(
-        move |State(site): State<Arc<Site>>,
-              headers: HeaderMap,
-              form: Result<Form<P>, FormRejection>| {
-            blocking(move || {
-                let form =
-                    form.map_err(|fault| HttpError::new(fault.status(), fault.body_text()))?;
-                let mut notice = site.with_ledger(|ledger| act(ledger, &form))?;
-                let next = notice.next.take().or_else(|| referring_page(&headers));
-                site.leave(notice);
-                Ok(Redirect::to(&format!("./{}", next.unwrap_or_default())).into_response())
-            })
-        },
-    )
+    post(move |State(site): State<Arc<Site>>, headers: HeaderMap, body: String| {
+        blocking(move || {
+            let form = fields(&body, StatusCode::UNPROCESSABLE_ENTITY)?;
+            let mut notice = site.act(&body, |ledger| act(ledger, &form))?;
+            let next = notice.next.take().or_else(|| referring_page(&headers));
+            site.leave(notice);
+            Ok(Redirect::to(&format!("./{}", next.unwrap_or_default())).into_response())
+        })
+    })
+}
+
+/// A browser sends each line end of a text box as CRLF, which nobody typed.
+fn fields<P: Params>(encoded: &str, refusal: StatusCode) -> Result<P> {
+    serde_urlencoded::from_str(&encoded.replace("%0D%0A", "%0A"))
+        .map_err(|error| HttpError::new(refusal, error))
 }
 
 /// What follows the token in `http://host/token/page?query`. It can only name one of our pages.

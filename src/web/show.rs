@@ -9,6 +9,7 @@ use jiff::tz::TimeZone;
 use crate::clock;
 use crate::error::Result;
 use crate::index::Index;
+use crate::ledger::Ledger;
 use crate::ops::corpus::projects;
 use crate::record::text;
 
@@ -85,6 +86,11 @@ pub fn change(kind: &str, value: &Option<String>) -> String {
         "confirm" => "Confirmed".to_owned(),
         other => sentence(&spaced(other)).trim_end_matches('.').to_owned(),
     }
+}
+
+/// The commit that `ledger` shows.
+pub fn head(ledger: &Ledger) -> String {
+    ledger.snapshot().commit.map(|id| id.to_string()).unwrap_or_default()
 }
 
 pub fn commit(id: &str) -> &str {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::error::Result;
+use super::ticket::Spent;
 use crate::ledger::{Ledger, Written, mending};
 use crate::record::text::count;
 use crate::store::Snapshot;
@@ -16,6 +17,7 @@ pub struct Site {
     dir: PathBuf,
     notice: Mutex<Option<Notice>>,
     answers: Mutex<Answers>,
+    spent: Mutex<Spent>,
 }
 
 /// What an action did, for the page that follows it.
@@ -35,12 +37,17 @@ struct Answers {
 
 impl Site {
     pub fn new(dir: PathBuf) -> Self {
-        Self { dir, notice: Mutex::default(), answers: Mutex::default() }
+        Self { dir, notice: Mutex::default(), answers: Mutex::default(), spent: Mutex::default() }
     }
 
     /// Runs `work` on the ledger as it is now, and once more on a new index if that is damaged.
     pub fn with_ledger<T>(&self, work: impl Fn(&mut Ledger) -> Result<T>) -> Result<T> {
         mending(|| work(&mut Ledger::open(&self.dir)?))
+    }
+
+    /// Runs the action that `form` asks for, one at a time.
+    pub fn act(&self, form: &str, act: impl Fn(&mut Ledger) -> Result<Notice>) -> Result<Notice> {
+        self.with_ledger(|ledger| held(&self.spent).admit(ledger, form, &act))
     }
 
     /// The answer to `question`, worked out once for each commit.

@@ -7,7 +7,8 @@ use super::error::Result;
 use super::paging::{PAGE, Pager};
 use super::show::{self, Projects, url};
 use crate::index::Index;
-use crate::ops::corpus::resolve;
+use crate::index::query::items::is_excluded;
+use crate::ops::corpus::resolve::{self, Id};
 use crate::ops::review::{FileDiff, Review, Shift};
 use crate::present::review::{Entry, Section, sections};
 use crate::record::Scope;
@@ -67,7 +68,12 @@ impl<'a> Summary<'a> {
         let projects = Projects::of(index)?;
         sections(review).into_iter().for_each(|section| this.add(section, &projects));
         for line in this.parts.iter_mut().flat_map(|part| &mut part.lines) {
-            line.is_here = resolve::any(index, &line.id).is_ok();
+            let id = resolve::any(index, &line.id).ok();
+            // On the checkout, only what is excluded there now can be restored.
+            if restore_on == Some("") && line.is_excluded {
+                line.is_excluded = matches!(&id, Some(Id::Prompt(id)) if is_excluded(index, id)?);
+            }
+            line.is_here = id.is_some();
         }
         Ok(this)
     }
@@ -110,6 +116,7 @@ impl<'a> Summary<'a> {
             (meaning.possibility_count, "hard rules"),
             (meaning.open_questions, "open questions"),
             (meaning.unacknowledged, "open items"),
+            (meaning.skill_events, "skill events"),
         ];
         let counts = counts.map(|(n, label)| (n > 0).then(|| (show::number(n), label)));
         let shifts = shifts.map(|(Shift { before, after }, label)| {

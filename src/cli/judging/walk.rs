@@ -50,7 +50,11 @@ fn walk(cards: &[Card], mut ask: impl FnMut(usize) -> Result<Step>) -> Result<Ve
             passed.iter().filter_map(|(_, c)| c.as_ref()?.retires()).collect();
         let start = passed.last().map_or(0, |(n, _)| n + 1);
         let Some(n) = (start..cards.len()).find(|&n| !cards[n].concerns(&retired)) else { break };
+        let made = passed.iter().filter_map(|(_, choice)| choice.as_ref());
         match ask(n)? {
+            Step::Choose(choice) if made.clone().any(|made| made.cancels(&choice).is_some()) => {
+                ui::warn("that would cancel an earlier choice; choose another, or go back");
+            }
             Step::Choose(choice) => passed.push((n, Some(choice))),
             Step::Skip => passed.push((n, None)),
             Step::Back => _ = passed.pop(),

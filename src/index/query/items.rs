@@ -124,10 +124,11 @@ pub fn flagged(index: &Index, project: Option<&str>) -> Result<Vec<(ItemId, Stri
     index.rows(SQL, [project])
 }
 
-/// The pairs that a person has looked at: those in conflict, and those that both stand.
+/// The pairs that a person has looked at: those in conflict, those that both stand, and those whose
+/// conflict was taken back.
 pub fn decided_pairs(index: &Index) -> Result<Vec<(ItemId, ItemId)>> {
     const SQL: &str = "SELECT item_id, other_item_id FROM links WHERE relation = 'conflicts_with'
-        UNION ALL SELECT target, other FROM _decisions WHERE kind = 'both_stand'";
+        UNION ALL SELECT target, other FROM _decisions WHERE kind = 'both_stand' OR kind = 'unlink' AND value = 'conflicts_with'";
     index.rows(SQL, ())
 }
 

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::judging::PromptRow;
 use super::rules::{self, Differing};
 use super::views::Filter;
 use crate::error::{Error, Result};
 use crate::index::Index;
+use crate::index::search::phrases;
 use crate::record::{Class, ItemId, Kind, PromptId, Status, Weight, words};
 
 words!(
@@ -98,6 +100,17 @@ pub fn each_hit<E: From<Error>>(
         }
         visit(hit)
     })
+}
+
+/// The latest prompts that answer words of an agent with all of `words` in them. Those have no
+/// full-text index, which would double an import's work, so this reads through them.
+pub fn answering(index: &Index, words: &str, filter: &Filter) -> Result<Vec<PromptRow>> {
+    const SQL: &str = "SELECT * FROM (SELECT * FROM prompts
+        WHERE context LIKE '%' || (?1 ->> 0) || '%' AND (?2 IS NULL OR project = ?2)
+          AND NOT EXISTS (SELECT 1 FROM json_each(?1) WHERE NOT instr(lower(context), lower(value)))
+        ORDER BY rowid DESC LIMIT coalesce(?3, -1)) ORDER BY at DESC";
+    let phrases = phrases(words).filter(|phrase| phrase.contains(char::is_alphanumeric));
+    index.rows(SQL, (Vec::from_iter(phrases), &filter.project, filter.limit))
 }
 
 impl Hit {

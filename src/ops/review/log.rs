@@ -24,42 +24,12 @@ pub struct Entry {
     pub undone: bool,
 }
 
-/// A local branch with work that the checkout does not have.
-#[derive(Clone, Debug, Serialize)]
-pub struct Branch {
-    pub name: String,
-    /// Its operations that still wait, newest first.
-    pub commits: Vec<Entry>,
-}
-
 /// The operations behind what `ledger` shows, newest first.
 pub fn log(ledger: &Ledger, limit: usize, skip: usize) -> Result<Vec<Entry>> {
     let (store, tip) = (ledger.store(), ledger.snapshot());
     let history = store.history(tip.commit)?;
     let found = entries(store, tip, history.range(None, tip.commit));
     found.skip(skip).take(limit).collect()
-}
-
-/// The branches that wait for a review. One that a forge squashed or rebased is not among them.
-pub fn branches(ledger: &Ledger) -> Result<Vec<Branch>> {
-    let (store, head) = (ledger.store(), ledger.snapshot());
-    let mut tips = store.local_branches()?;
-    tips.retain(|(_, tip)| Some(*tip) != head.commit);
-    if tips.is_empty() {
-        return Ok(Vec::new());
-    }
-    let history = store.history(tips.iter().map(|(_, tip)| *tip).chain(head.commit))?;
-    let mut waiting = Vec::new();
-    for (name, tip) in tips {
-        let bases = head.commit.map(|head| history.bases(head, tip)).unwrap_or_default();
-        let (base, end) = (store.snapshot(bases.last().copied())?, store.snapshot(Some(tip))?);
-        let files = changed_files(store, &base, &end)?;
-        if !is_all_at(store, head, &telling(&files), |file| file.after)? {
-            let commits = entries(store, &end, history.range(head.commit, Some(tip)));
-            waiting.push(Branch { name, commits: commits.collect::<Result<_>>()? });
-        }
-    }
-    Ok(waiting)
 }
 
 /// Those of `commits`, which are newest first, that changed the ledger. `tip` says what is undone.
@@ -134,12 +104,12 @@ fn is_records(file: &Difference) -> bool {
 }
 
 /// The files that show whether a change is there. Records never move; skills and candidates do.
-fn telling(files: &[Difference]) -> Vec<&Difference> {
+pub(super) fn telling(files: &[Difference]) -> Vec<&Difference> {
     let has_records = files.iter().any(is_records);
     files.iter().filter(|file| is_records(file) || !has_records).collect()
 }
 
-fn is_all_at(
+pub(super) fn is_all_at(
     store: &Store,
     snapshot: &Snapshot,
     files: &[&Difference],

@@ -30,6 +30,8 @@ pub struct LedgerDiff {
     /// Items with status open.
     pub unacknowledged: Shift,
     pub open_questions: Shift,
+    /// Uses of skills, and outcomes of their trials.
+    pub skill_events: Shift,
     pub decisions: Vec<Decided>,
     pub decisions_removed: Vec<Decided>,
     /// Decisions that newly have no effect.
@@ -65,6 +67,7 @@ impl LedgerDiff {
             possibility_count: Shift { before: hard(&before), after: hard(&after) },
             unacknowledged: Shift { before: before.open.0, after: after.open.0 },
             open_questions: Shift { before: before.open.1, after: after.open.1 },
+            skill_events: Shift { before: before.skill_events, after: after.skill_events },
             decisions: only_in(&after.decisions, &before.decisions),
             decisions_removed: only_in(&before.decisions, &after.decisions),
             inert: after.inert.into_iter().filter(|new| !before.inert.contains(new)).collect(),

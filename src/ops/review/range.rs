@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::branches::last_arrived;
 use super::error::{Error, Result};
 use super::files::{FileDiff, diffs};
 use super::log::{self, Entry};
@@ -47,7 +48,17 @@ pub fn review(ledger: &Ledger, range: Option<&str>) -> Result<Review> {
             }
             store.around(commit)?.0
         }
-        _ => fork(store, &history, &base, &head)?,
+        Some(tip) => {
+            // What a squash has brought in is not merged again.
+            let ends = base.commit.filter(|_| both.is_none());
+            let arrived =
+                ends.map(|base| last_arrived(store, &history, base, tip.id)).transpose()?;
+            match arrived.flatten().filter(|&arrived| arrived != tip.id) {
+                None => fork(store, &history, &base, &head)?,
+                arrived => store.snapshot(arrived)?,
+            }
+        }
+        None => Snapshot::default(),
     };
     compare(ledger, &history, &base, &head)
 }

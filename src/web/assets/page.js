@@ -1,8 +1,9 @@
 // Actions that keep your place. Every page also works without scripts.
 
 import "./keys.js";
-import { all, choose, chosen, rows } from "./rows.js";
-import { startWalk } from "./walk.js";
+import { earlier, goTo, here, moveTo } from "./place.js";
+import { all } from "./rows.js";
+import { extendWalk, startWalk } from "./walk.js";
 
 /** Fetches a page of ours, or throws the reason that it gives. @param {string} url @param {RequestInit} [init] */
 async function load(url, init) {
@@ -23,30 +24,42 @@ function complaint(error) {
   return line;
 }
 
+/** Fetches the parts of `page` that are slow to work out. @param {Document} page */
+function fill(page) {
+  const parts = all("[data-fill]", page).map((slot) =>
+    load(slot.dataset.fill ?? "").then(
+      ({ page: part }) => slot.replaceChildren(...all("#summary", part)),
+      (error) => slot.replaceChildren(complaint(error)),
+    ),
+  );
+  return Promise.all(parts);
+}
+
+/** Where the latest click was, and the one that led to the latest action, with when that ended. */
+let [clicked, acted] = [{ x: NaN, y: NaN }, { x: NaN, y: NaN, at: 0 }];
+
 /** Posts a form, and shows the page that follows. A refusal leaves what was typed in place.
  * @param {HTMLFormElement} form @param {HTMLElement | null} button */
 async function act(form, button) {
-  const [main] = all("main");
-  const [notice] = all("#notice");
+  const [[main], [notice]] = [all("main"), all("#notice")];
   if (main.ariaBusy) return;
   const body = new URLSearchParams();
   for (const [name, value] of new FormData(form, button)) body.append(name, String(value));
-  const place = chosen();
   main.ariaBusy = "true";
   try {
     const { page, url } = await load(form.action, { method: "POST", body });
+    const isSame = url === location.href.split("#")[0];
+    // The page is put in whole, or it would shrink for a moment and lose the scroll position.
+    const filled = fill(page);
+    if (isSame) await filled;
+    const place = isSame ? here() : { y: 0, row: -1, open: {} };
+    if (!isSame) moveTo(url);
     main.replaceChildren(...all("main", page)[0].childNodes);
     notice.replaceChildren(...all("#notice p", page));
-    all("nav")[0].replaceWith(all("nav", page)[0]);
+    all(".side")[0].replaceWith(all(".side", page)[0]);
     document.title = page.title;
-    if (url === location.href.split("#")[0]) {
-      if (place >= 0) choose(rows()[place] ?? rows().at(-1));
-    } else {
-      history.pushState(null, "", url);
-      addEventListener("popstate", () => location.reload());
-      scrollTo(0, 0);
-    }
-    arrive();
+    if (!startWalk()) goTo(place);
+    acted = { ...clicked, at: performance.now() };
   } catch (error) {
     notice.replaceChildren(complaint(error));
   } finally {
@@ -54,16 +67,18 @@ async function act(form, button) {
   }
 }
 
-/** Starts a walk where the page asks for one, and fills in the parts that are slow to work out. */
-function arrive() {
-  startWalk();
-  for (const slot of all("[data-fill]")) {
-    load(slot.dataset.fill ?? "").then(
-      ({ page }) => slot.replaceChildren(...all("#summary", page)),
-      (error) => slot.replaceChildren(complaint(error)),
-    );
+// The second half of a double click lands on whatever has moved under the pointer meanwhile.
+addEventListener("click", (event) => {
+  const { clientX: x, clientY: y, detail, target } = event;
+  const isEcho = performance.now() - acted.at < 500 && Math.hypot(x - acted.x, y - acted.y) < 5;
+  clicked = detail ? { x, y } : { x: NaN, y: NaN };
+  const isControl = target instanceof Element && target.closest("form[method=post] :is(button, [type=radio])");
+  if (detail && isControl && (detail > 1 || isEcho)) {
+    event.preventDefault();
+    event.stopPropagation();
+    if (isEcho) all("#notice p")[0]?.append(" The second click was ignored.");
   }
-}
+}, { capture: true });
 
 addEventListener("submit", (event) => {
   if (event.target instanceof HTMLFormElement && event.target.method === "post") {
@@ -78,8 +93,17 @@ addEventListener("change", ({ target }) => {
   }
 });
 
-addEventListener("click", ({ target }) => {
+addEventListener("click", (event) => {
+  const { target } = event;
   if (target instanceof Element && target.matches("#notice p")) target.remove();
+  // In triage another page joins this one, so that every choice is saved in one commit.
+  if (target instanceof HTMLAnchorElement && target.matches("[data-walk] .pager a")) {
+    event.preventDefault();
+    load(target.href).then(
+      ({ page }) => extendWalk(page, target.rel),
+      (error) => all("#notice")[0].replaceChildren(complaint(error)),
+    );
+  }
 });
 
 // A chart's figure follows the pointer through time.
@@ -93,4 +117,7 @@ addEventListener("pointerover", ({ target }) => {
   }
 });
 
-arrive();
+const place = earlier();
+startWalk();
+await fill(document);
+if (place) goTo(place);

@@ -8,8 +8,23 @@ const inputs = (/** @type {ParentNode} */ within) =>
 const choices = () =>
   inputs(document).filter((input) => !input.disabled && input.value && (input.checked || input.type === "text"));
 
+/** Returns whether the page is a walk. */
 export function startWalk() {
-  all("[data-walk] .row")[0]?.classList.add("chosen");
+  const [first] = all("[data-walk] .row");
+  choose(first);
+  return first !== undefined;
+}
+
+/** Adds the cards of the next or the previous page. @param {Document} page @param {string} rel */
+export function extendWalk(page, rel) {
+  const known = new Set(rows().map((card) => card.dataset.about));
+  const cards = all("[data-walk] .row", page).filter((card) => !known.has(card.dataset.about));
+  all("[data-walk] .cards")[0][rel === "next" ? "append" : "prepend"](...cards);
+  const [[link], [further]] = [document, page].map((one) => all(`.pager [rel=${rel}]`, one));
+  link?.replaceWith(further ?? "");
+  all(".pager .meta")[0].textContent = `${rows().length} shown`;
+  tally();
+  choose(cards[0]);
 }
 
 /** A card is moot once an earlier choice has retired one of its rules. */
@@ -33,7 +48,9 @@ function moveOn({ target }) {
   if (!(card instanceof HTMLElement)) return;
   tally();
   const later = rows().slice(rows().indexOf(card) + 1);
-  choose(later.find((next) => !next.classList.contains("moot")) ?? card);
+  const next = later.find((one) => !one.classList.contains("moot"));
+  choose(next ?? card);
+  if (!next) all(".pager [rel=next]")[0]?.click();
 }
 
 addEventListener("click", (event) => {

@@ -128,7 +128,7 @@ fn section(item: &ItemRow) -> &'static str {
 fn offered(index: &Index, item: &ItemRow, q: &str, chain: &[ItemRow]) -> Result<Vec<ItemRow>> {
     let key = item.resolved_to.as_deref().and_then(|pair| pair.split('=').next());
     let subject = || search::any_of(key.into_iter().chain(item.topic.as_deref()));
-    let words = given(q).map_or_else(subject, search::all_of);
+    let words = given(q).map_or_else(subject, search::all_starting);
     if words.is_none() || !item.kind.constrains() {
         return Ok(Vec::new());
     }

@@ -57,7 +57,7 @@ pub fn show(site: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
         alarms: health::alarms(ledger.store().dir()),
         counts: &*site.cached(ledger, "counts", || corpus::counts(index))?,
         charts: Chart::all(&site.cached(ledger, "trend", || trend::trend(index, POINTS))?),
-        head: ledger.snapshot().commit.map(|id| id.to_string()).unwrap_or_default(),
+        head: show::head(ledger),
         entries: match last_visit {
             None => review::log(ledger, OPERATIONS, 0)?,
             Some(_) => Vec::new(),

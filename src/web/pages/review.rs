@@ -41,10 +41,20 @@ struct Frame<'a> {
     /// The summary, or else the address to fetch it from.
     summary: Result<Summary<'a>, String>,
     can_undo: bool,
+    standing: &'a Standing,
+}
+
+/// Whether what is reviewed has reached the checkout, which decides where a veto takes effect.
+enum Standing {
+    /// It waits on this branch.
+    Waits(String),
+    /// It is a branch of which nothing waits any more.
+    Merged,
+    Here,
 }
 
 pub fn show(_: &Site, ledger: &mut Ledger, subject: &Subject) -> Result<Page> {
-    subject.page(ledger, Err(subject.url()))
+    subject.page(ledger, &subject.standing(ledger)?, Err(subject.url()))
 }
 
 pub fn undo(site: &Site, ledger: &mut Ledger, subject: &Subject) -> Result<Page> {
@@ -52,21 +62,43 @@ pub fn undo(site: &Site, ledger: &mut Ledger, subject: &Subject) -> Result<Page>
 }
 
 pub fn changes(site: &Site, ledger: &mut Ledger, subject: &Subject) -> Result<Page> {
+    let standing = subject.standing(ledger)?;
+    let restore_on = match &standing {
+        Standing::Merged => return subject.page(ledger, &standing, Err(subject.url())),
+        Standing::Waits(branch) => Some(branch.as_str()),
+        Standing::Here => subject.undo.is_empty().then_some(""),
+    };
     let review = subject.review(site, ledger)?;
     let depth = match (given(&subject.part), given(&subject.brief)) {
         (Some(title), _) => Depth::Part { title, page: subject.page },
         (None, Some(_)) => Depth::Brief,
         (None, None) => Depth::Full,
     };
-    let restore_on = subject.undo.is_empty().then_some(subject.branch.as_str());
     let summary = Summary::new(ledger.index(), &review, depth, subject.url(), restore_on)?;
-    subject.page(ledger, Ok(summary))
+    subject.page(ledger, &standing, Ok(summary))
 }
 
 impl Subject {
     fn url(&self) -> String {
         let Self { branch, commit, range, undo, .. } = self;
         url("changes", &[("branch", branch), ("commit", commit), ("range", range), ("undo", undo)])
+    }
+
+    fn standing(&self, ledger: &Ledger) -> Result<Standing> {
+        let end =
+            given(&self.commit).or(given(&self.range).and_then(|range| range.rsplit("..").next()));
+        let end = end
+            .and_then(|name| ledger.store().revision(name).ok()?.commit)
+            .map(|id| id.to_string());
+        let waiting = review::branches(ledger)?.into_iter().find(|branch| {
+            branch.name == self.branch
+                || branch.commits.iter().any(|it| Some(&it.commit) == end.as_ref())
+        });
+        Ok(match waiting {
+            Some(branch) => Standing::Waits(branch.name),
+            None if self.branch.is_empty() => Standing::Here,
+            None => Standing::Merged,
+        })
     }
 
     fn review(&self, site: &Site, ledger: &mut Ledger) -> Result<Arc<Review>> {
@@ -81,7 +113,12 @@ impl Subject {
         Ok(site.cached(ledger, &question, || review::review(ledger, range))?)
     }
 
-    fn page(&self, ledger: &Ledger, summary: Result<Summary<'_>, String>) -> Result<Page> {
+    fn page(
+        &self,
+        ledger: &Ledger,
+        standing: &Standing,
+        summary: Result<Summary<'_>, String>,
+    ) -> Result<Page> {
         let store = ledger.store();
         let mut undoable = false;
         let title = if let Some(name) = given(&self.commit).or(given(&self.undo)) {
@@ -95,7 +132,9 @@ impl Subject {
         } else {
             "What changed".to_owned()
         };
-        let frame = Frame { subject: self, title, summary, can_undo: undoable };
-        Page::new("history", &frame.title, &frame)
+        let frame = Frame { subject: self, title, summary, can_undo: undoable, standing };
+        let branch =
+            if let Standing::Waits(branch) = standing { Some(branch.clone()) } else { None };
+        Ok(Page::new("history", &frame.title, &frame)?.on_branch(branch))
     }
 }

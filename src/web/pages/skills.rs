@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::ledger::Ledger;
 use crate::ops::skills::proposals::{self, Pending};
-use crate::ops::skills::versions::{Version, versions};
+use crate::ops::skills::versions::{Version, text, versions};
 use crate::ops::skills::{self, Entry, patch, shelve};
 use crate::record::{Edit, Verdict, WinRate};
 use crate::web::diff::Diff;
@@ -42,10 +42,12 @@ struct Library<'a> {
 #[template(path = "skill.html")]
 struct Skill<'a> {
     entry: &'a Entry,
-    /// Newest first, each with what it did and how its body differs from the one before.
+    /// Newest first, each with what it did and how it differs from the one before.
     versions: Vec<(&'a Version, &'static str, Diff)>,
-    /// With the change to the body, if it is a patch.
+    /// With its change, if it is a patch.
     proposals: Vec<(Pending, Option<Diff>)>,
+    /// Why it is in quarantine.
+    reason: Option<String>,
 }
 
 /// A win rate inside its interval, on a scale from never to always.
@@ -75,7 +77,7 @@ pub fn list(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Pag
 
 pub fn show(site: &Site, ledger: &mut Ledger, Named { name, .. }: &Named) -> Result<Page> {
     let entry = &skills::entry(ledger, name)?;
-    let (name, body) = (&entry.skill.name, &entry.skill.body);
+    let name = &entry.skill.name;
     let all = site.cached(ledger, &format!("versions of {name}"), || versions(ledger, name))?;
     let versions = all.iter().enumerate().map(|(n, version)| {
         let before = all.get(n + 1);
@@ -85,17 +87,27 @@ pub fn show(site: &Site, ledger: &mut Ledger, Named { name, .. }: &Named) -> Res
             Some(_) if version.quarantined => "Quarantined",
             Some(_) => "Restored",
         };
-        (version, what, Diff::new(before.map_or("", |before| &before.body), &version.body))
+        (version, what, Diff::new(before.map_or("", |before| &before.text), &version.text))
     });
     let pending = proposals::pending(ledger)?.into_iter();
     let proposals = pending.filter(|pending| pending.proposal.name == *name).map(|pending| {
         let diff = match &pending.proposal.edit {
-            Edit::Patch(edit) => Some(Diff::new(body, &patch::patched_body(body, edit))),
-            Edit::Quarantine { .. } => None,
+            Edit::Patch(edit) => {
+                let mut next = entry.clone();
+                patch::apply(&mut next.skill, &mut next.file, edit, pending.proposed_at);
+                Some(Diff::new(&text(&entry.skill), &text(&next.skill)))
+            }
+            _ => None,
         };
         (pending, diff)
     });
-    let skill = Skill { entry, versions: versions.collect(), proposals: proposals.collect() };
+    let reason = if entry.quarantined {
+        skills::versions::quarantine_reason(ledger, name, &all)?
+    } else {
+        None
+    };
+    let skill =
+        Skill { entry, reason, versions: versions.collect(), proposals: proposals.collect() };
     Page::new("skills", name.as_str(), &skill)
 }
 

@@ -101,3 +101,12 @@ pub fn settle(ledger: &mut Ledger, Fields(fields): &Fields) -> Result<Notice> {
 fn encoded(choice: &Choice) -> String {
     serde_json::json!(choice).to_string()
 }
+
+/// On the page `g` and `k` move, so the terminal's offers with those keys get others.
+fn key(offer: &Offer) -> char {
+    match offer.key {
+        'g' => 'a',
+        'k' => 'y',
+        key => key,
+    }
+}

@@ -2,3 +2,4 @@ mod actions;
 mod guards;
 mod pages;
 pub mod server;
+mod trust;

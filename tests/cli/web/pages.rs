@@ -147,6 +147,9 @@ fn a_skill_shows_its_interval_and_its_versions_as_diffs() {
     server.page("skills?q=PORT").says("75% 30–95% too few trials to tell");
     let page = server.page("skill?name=retry");
     assert_eq!(page.all("<del>(.*?)</del>"), ["Retry once."]);
-    assert_eq!(page.all("<ins>(.*?)</ins>"), ["Retry twice.", "Bind port 0.", "Retry once."]);
+    assert_eq!(
+        page.all("<ins>(.*?)</ins>"),
+        ["Retry twice.", "description: Flaky ports.", "Bind port 0.", "Retry once."]
+    );
     server.get("skill?name=absent").expect(404);
 }

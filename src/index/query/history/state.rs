@@ -71,6 +71,7 @@ pub struct State {
     pub inert: Vec<Inert>,
     /// How many items are open, and how many of those are questions.
     pub open: (usize, usize),
+    pub skill_events: usize,
 }
 
 impl State {
@@ -102,6 +103,7 @@ impl State {
                 rules: index.rows(RULES, ())?,
                 decisions: index.rows(DECISIONS, ())?,
                 inert: index.inert()?,
+                skill_events: index.count("SELECT count(*) FROM skill_events", ())?,
                 open: index.row(OPEN, ())?.unwrap_or_default(),
             })
         })

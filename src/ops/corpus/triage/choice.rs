@@ -116,6 +116,40 @@ impl Choice {
             _ => None,
         }
     }
+
+    /// The item on which the two would take each other back.
+    pub fn cancels<'a>(&'a self, other: &'a Self) -> Option<&'a ItemId> {
+        let spoils = |one: &Self, other: &Self| match (one.weight(), other) {
+            (Some(weight), _) if other.weight().is_some_and(|it| it != weight) => true,
+            (
+                Some(Weight::Retracted),
+                Self::Supersedes { .. } | Self::Reword { .. } | Self::Keep { .. },
+            ) => true,
+            _ => matches!((one, other), (Self::Keep { .. }, Self::Reword { .. })),
+        };
+        (self.item() == other.item() && (spoils(self, other) || spoils(other, self)))
+            .then(|| self.item())
+    }
+
+    fn item(&self) -> &ItemId {
+        let (Self::Supersedes { item, .. }
+        | Self::Conflicts { item, .. }
+        | Self::BothStand { item, .. }
+        | Self::Reweigh { item, .. }
+        | Self::Keep { item }
+        | Self::Weigh { item, .. }
+        | Self::Reword { item, .. }
+        | Self::MakeGlobal { item }) = self;
+        item
+    }
+
+    fn weight(&self) -> Option<Weight> {
+        if let Self::Reweigh { weight, .. } | Self::Weigh { weight, .. } = self {
+            Some(*weight)
+        } else {
+            None
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -125,6 +159,13 @@ pub struct Settled {
 
 /// Records all of `choices` in one commit.
 pub fn settle(ledger: &mut Ledger, choices: &[Choice]) -> Result<Written<Settled>> {
+    let mut pairs = choices
+        .iter()
+        .enumerate()
+        .flat_map(|(n, one)| choices[..n].iter().zip(std::iter::repeat(one)));
+    if let Some(item) = pairs.find_map(|(earlier, later)| earlier.cancels(later)) {
+        return Err(ItemError::Cancelling(item.clone()).into());
+    }
     ledger.write(|ledger, tx| {
         let mut decisions = Decisions::new(ledger, tx)?;
         choices.iter().try_for_each(|choice| record(ledger.index(), &mut decisions, choice))?;
