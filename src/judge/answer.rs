@@ -3,6 +3,7 @@
 use super::quote::locate;
 use super::retry::Verdict;
 use crate::format::judged::{self, Entry, EntryItem, Parsed};
+use crate::guard;
 use crate::index::query::judging::PromptRow;
 use crate::model::Reply;
 use crate::record::{Class, Kind, Scope, text};
@@ -59,7 +60,7 @@ fn checked(Parsed { mut entry, faults }: Parsed, said: &str) -> Result<Entry, Ve
             faults.push(format!("items[{n}].quote: {message}"));
         }
         let is_parameter = item.kind == Kind::Parameter;
-        item.broken_by.retain(|_| is_parameter);
+        item.broken_by.retain(|pattern| is_parameter && guard::validate(pattern).is_ok());
         if matches!(item.class, Some(Class::Habit | Class::Exception)) && item.topic.is_none() {
             faults.push(format!("items[{n}].topic: is needed on a habit or an exception"));
         }

@@ -10,6 +10,7 @@ use super::resolve;
 use crate::error::{Error, Result};
 use crate::format::judged::{Entry, EntryFault, Parsed};
 use crate::format::secret;
+use crate::guard;
 use crate::index::Index;
 use crate::index::query::judging::{self, Meaning};
 use crate::record::text::{self, EXCERPT};
@@ -104,6 +105,12 @@ impl<'a> Loader<'a> {
         for (n, item) in judgement.items.iter().enumerate() {
             if item.quote.as_ref().is_some_and(|quote| !is_quoted_from(&said, quote)) {
                 faults.push(fault(&format!("items[{n}].quote"), "is not in the prompt"));
+            }
+            for (m, pattern) in item.broken_by.iter().enumerate() {
+                let field = format!("items[{n}].broken_by[{m}]");
+                faults.extend(
+                    guard::validate(pattern).err().map(|why| fault(&field, &why.to_string())),
+                );
             }
         }
         if !faults.is_empty() {
