@@ -120,6 +120,9 @@ impl From<model::Error> for CliError {
             Cap(_) => "Raise the cap, and run the command again.",
             Quota(_) | Busy { .. } => "Run the command again later: it goes on where it stopped.",
             Denied(_) => "Sign in or mend the key, and run the command again.",
+            Truncated { .. } => {
+                "Its context is too small. Raise it (for Ollama, with OLLAMA_CONTEXT_LENGTH), or lower --batch-tokens."
+            }
             Timeout(_) => "Raise --model-timeout, and run the command again.",
             Unreachable(_) | Server(_) | Rejected(_) | Program(_) => {
                 "Check the model, and run the command again: it goes on where it stopped."

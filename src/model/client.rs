@@ -47,11 +47,14 @@ impl Client {
     }
 
     pub fn estimate(&self, request: &Request) -> Usage {
-        self.priced(Usage {
-            input_tokens: request.input_tokens() + self.model.overhead_tokens(),
-            output_tokens: request.expected_output_tokens,
-            cost_usd: None,
-        })
+        self.priced(
+            Usage {
+                input_tokens: request.input_tokens() + self.model.overhead_tokens(),
+                output_tokens: request.expected_output_tokens,
+                cost_usd: None,
+            },
+            0,
+        )
     }
 
     /// Asks, and asks again after failures that pass and cost nothing. A reply's `usage` is always
@@ -64,13 +67,13 @@ impl Client {
                 reply.usage.input_tokens = estimate.input_tokens;
                 reply.usage.output_tokens = estimate_tokens(&reply.text);
             }
-            reply.usage = self.priced(reply.usage);
+            reply.usage = self.priced(reply.usage, reply.cache_writes);
             reply
         });
         let used = match &result {
             Ok(reply) => Some(reply.usage),
             // The provider may have billed a reply that nobody waited for, or that a program lost.
-            Err(Error::Timeout(_) | Error::Program(_)) => Some(estimate),
+            Err(Error::Timeout(_) | Error::Program(_) | Error::Truncated { .. }) => Some(estimate),
             Err(_) => None,
         };
         self.budget.settle(estimate, used);
@@ -98,8 +101,10 @@ impl Client {
         }
     }
 
-    fn priced(&self, usage: Usage) -> Usage {
-        let listed = || Some(self.price?.of(usage.input_tokens, usage.output_tokens));
+    /// A token that is written to a cache costs a quarter more.
+    fn priced(&self, usage: Usage, cache_writes: u64) -> Usage {
+        let input = usage.input_tokens.saturating_add(cache_writes / 4);
+        let listed = || Some(self.price?.of(input, usage.output_tokens));
         Usage { cost_usd: usage.cost_usd.or_else(listed), ..usage }
     }
 

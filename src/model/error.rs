@@ -24,6 +24,8 @@ pub enum Error {
     Unreachable(String),
     #[error("the model is busy: {message}")]
     Busy { message: String, retry_after: Option<Duration> },
+    #[error("the server read only {read} tokens of some {sent}, so its reply was discarded")]
+    Truncated { read: u64, sent: u64 },
 
     #[error("the server failed: {0}")]
     Server(String),

@@ -18,6 +18,9 @@ pub struct Reply {
     pub usage: Usage,
     /// The exact model that answered, where the backend says.
     pub model: Option<String>,
+    /// Input tokens that the provider wrote to its cache, for which it charges more.
+    #[serde(skip)]
+    pub cache_writes: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,7 +11,8 @@ pub(super) const WRAPPER: &str = "entries";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
-    /// A property may be left out of `required`.
+    /// A property may be left out of `required`. It is then never null, since an `enum` under
+    /// two types is refused, and unions are rationed.
     Anthropic,
     /// Every property is required, and an optional one may be null.
     OpenAi,
@@ -66,6 +67,8 @@ fn plain(node: &Value, root: &Value, dialect: Dialect) -> Value {
             let mut property = reduce(property, root, dialect);
             if dialect == Dialect::OpenAi && !needed(name) {
                 property = nullable(property);
+            } else if !needed(name) {
+                property = never_null(property);
             }
             if dialect == Dialect::OpenAi || needed(name) {
                 required.push(name.as_str());
@@ -91,6 +94,25 @@ fn union(variants: Vec<Value>) -> Value {
         }
         None => json!({ "anyOf": variants }),
     }
+}
+
+fn never_null(mut schema: Value) -> Value {
+    for (keyword, null) in
+        [("enum", Value::Null), ("type", json!("null")), ("anyOf", json!({"type": "null"}))]
+    {
+        if let Some(list) = schema.get_mut(keyword).and_then(Value::as_array_mut) {
+            list.retain(|member| *member != null);
+        }
+    }
+    if let Some([only]) = schema["type"].as_array().map(Vec::as_slice) {
+        schema["type"] = only.clone();
+    }
+    schema
+}
+
+/// The instructions with `schema` in them, for a server that takes none.
+pub(super) fn in_words(system: &str, schema: &Value) -> String {
+    format!("{system}\n\nAnswer in JSON that fits: {schema}")
 }
 
 fn nullable(schema: Value) -> Value {
@@ -137,7 +159,7 @@ mod tests {
             "type": "object",
             "properties": {
                 "weight": {"type": "string", "enum": ["hard", "preference"], "description": "How binding."},
-                "format": {"type": ["string", "null"]},
+                "format": {"type": "string"},
                 "tags": {"type": "array", "items": {"type": "string"}, "minItems": 1},
             },
             "required": ["weight"],

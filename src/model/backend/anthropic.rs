@@ -1,5 +1,7 @@
 //! The Anthropic Messages API.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -20,6 +22,7 @@ pub(super) struct Anthropic {
     endpoint: Endpoint,
     model: String,
     max_tokens: u32,
+    takes_no_schema: AtomicBool,
 }
 
 #[derive(Deserialize)]
@@ -39,7 +42,26 @@ impl Anthropic {
             endpoint: Endpoint::new(&PROVIDER, settings)?,
             model: settings.name.as_deref().unwrap_or(DEFAULT_MODEL).to_owned(),
             max_tokens: settings.max_output_tokens(),
+            takes_no_schema: AtomicBool::new(false),
         })
+    }
+
+    fn body(&self, request: &Request) -> Value {
+        let schema = schema::adapt(&request.schema, Dialect::Anthropic);
+        // No temperature: current models answer 400 to any but the default.
+        let mut body = json!({
+            "model": self.model,
+            "max_tokens": self.max_tokens,
+            "system": request.system,
+            "messages": [{"role": "user", "content": request.message()}],
+        });
+        match self.takes_no_schema.load(Relaxed) {
+            true => body["system"] = schema::in_words(&request.system, &schema).into(),
+            false => {
+                body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}})
+            }
+        }
+        body
     }
 }
 
@@ -55,16 +77,18 @@ impl Model for Anthropic {
     fn complete(&self, request: &Request) -> Result<Reply, Error> {
         let mut headers = vec![("anthropic-version", "2023-06-01".to_owned())];
         headers.extend(self.endpoint.key.clone().map(|key| ("x-api-key", key)));
-        let schema = schema::adapt(&request.schema, Dialect::Anthropic);
-        // No temperature: current models answer 400 to any but the default.
-        let body = json!({
-            "model": self.model,
-            "max_tokens": self.max_tokens,
-            "system": request.system,
-            "messages": [{"role": "user", "content": request.message()}],
-            "output_config": {"format": {"type": "json_schema", "schema": schema}},
-        });
-        let message: Message = self.endpoint.post(&headers, &body)?;
+        let message: Message = match self.endpoint.post(&headers, &self.body(request)) {
+            // Some models take no schema, and the limit on a schema's complexity is not published.
+            Err(Error::Rejected(why))
+                if ["schema", "output_config", "grammar"]
+                    .iter()
+                    .any(|word| why.to_lowercase().contains(word)) =>
+            {
+                self.takes_no_schema.store(true, Relaxed);
+                self.endpoint.post(&headers, &self.body(request))?
+            }
+            answer => answer?,
+        };
 
         let ending = ending(message.stop_reason.as_deref());
         let text = match (ending, message.stop_details["explanation"].as_str()) {
@@ -74,7 +98,13 @@ impl Model for Anthropic {
                 .filter_map(|block| block["text"].as_str())
                 .collect(),
         };
-        Ok(Reply { text, ending, usage: usage(&message.usage), model: message.model })
+        Ok(Reply {
+            text,
+            ending,
+            usage: usage(&message.usage),
+            model: message.model,
+            cache_writes: 0,
+        })
     }
 }
 

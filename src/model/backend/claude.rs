@@ -117,6 +117,7 @@ impl Outcome {
             },
             ending,
             usage: Usage { cost_usd: self.total_cost_usd, ..anthropic::usage(&self.usage) },
+            cache_writes: 0,
             model: busiest.map(|(name, _)| name),
         })
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::{HeaderMap, HeaderValue, Uri};
-use ureq::tls::TlsConfig;
+use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy, Timeout};
 
 use crate::model::error::excerpt;
@@ -25,7 +25,10 @@ pub(super) struct Provider {
 }
 
 pub(super) struct Endpoint {
+    /// Trusts what the system does, such as the authority of a company's proxy.
     agent: Agent,
+    /// For a system with no certificates, such as a bare container.
+    with_bundled_roots: Agent,
     uri: Uri,
     timeout: Duration,
     pub key: Option<String>,
@@ -61,19 +64,22 @@ impl Endpoint {
 
         #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is quick to build")]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto);
-        let agent = Agent::config_builder()
-            .tls_config(tls.build())
-            .proxy(Proxy::try_from_env().filter(|_| !is_loopback(&uri)))
-            .http_status_as_error(false)
-            // A redirect would carry the key and the prompts to a server that nobody chose.
-            .max_redirects(0)
-            .timeout_connect(Some(Duration::from_secs(15)))
-            .timeout_global(Some(settings.timeout()))
-            .user_agent(concat!("heeded/", env!("CARGO_PKG_VERSION")))
-            .build()
-            .new_agent();
-        Ok(Self { agent, uri, timeout: settings.timeout(), key, official })
+        let tls = || TlsConfig::builder().unversioned_rustls_crypto_provider(crypto.clone());
+        let [agent, with_bundled_roots] =
+            [RootCerts::PlatformVerifier, RootCerts::WebPki].map(|roots| {
+                Agent::config_builder()
+                    .tls_config(tls().root_certs(roots).build())
+                    .proxy(Proxy::try_from_env().filter(|_| !is_loopback(&uri)))
+                    .http_status_as_error(false)
+                    // A redirect would carry the key and the prompts to a server that nobody chose.
+                    .max_redirects(0)
+                    .timeout_connect(Some(Duration::from_secs(15)))
+                    .timeout_global(Some(settings.timeout()))
+                    .user_agent(concat!("heeded/", env!("CARGO_PKG_VERSION")))
+                    .build()
+                    .new_agent()
+            });
+        Ok(Self { agent, with_bundled_roots, uri, timeout: settings.timeout(), key, official })
     }
 
     /// The host and port, without any credentials in the URL.
@@ -87,11 +93,17 @@ impl Endpoint {
         headers: &[(&str, String)],
         body: &Value,
     ) -> Result<T, Error> {
-        let mut request = self.agent.post(&self.uri).content_type("application/json");
-        for (name, value) in headers {
-            request = request.header(*name, value);
-        }
-        let mut response = request.send(body.to_string()).map_err(|e| self.failure(e))?;
+        let send = |agent: &Agent| {
+            let request = agent.post(&self.uri).content_type("application/json");
+            let request =
+                headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
+            request.send(body.to_string())
+        };
+        let sent = match send(&self.agent) {
+            Err(ureq::Error::Rustls(rustls::Error::General(_))) => send(&self.with_bundled_roots),
+            sent => sent,
+        };
+        let mut response = sent.map_err(|e| self.failure(e))?;
         let bytes = (response.body_mut().with_config().limit(LARGEST_REPLY))
             .read_to_vec()
             .map_err(|e| self.failure(e))?;

@@ -1,7 +1,8 @@
 //! OpenAI's Chat Completions API, which Ollama, llama.cpp and most other servers also speak.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -33,11 +34,14 @@ struct Quirks {
     /// OpenAI's reasoning models refuse `max_tokens`, and Ollama knows no other name for it.
     wants_completion_tokens: bool,
     takes_no_schema: bool,
+    /// From GPT-5.6 on, OpenAI charges for caching each request unless it is told not to.
+    takes_cache_options: bool,
 }
 
 impl Quirks {
     fn after(mut self, rejection: &str) -> Self {
         self.wants_completion_tokens |= rejection.contains("max_completion_tokens");
+        self.takes_cache_options &= !rejection.contains("prompt_cache");
         self.takes_no_schema |=
             rejection.contains("response_format") || rejection.contains("json_schema");
         self
@@ -74,6 +78,7 @@ impl OpenAi {
             quirks: Mutex::new(Quirks {
                 wants_completion_tokens: endpoint.official,
                 takes_no_schema: false,
+                takes_cache_options: endpoint.official,
             }),
             endpoint,
         })
@@ -82,7 +87,7 @@ impl OpenAi {
     fn body(&self, request: &Request, quirks: Quirks) -> Value {
         let schema = schema::adapt(&request.schema, Dialect::OpenAi);
         let system = match quirks.takes_no_schema {
-            true => format!("{}\n\nAnswer in JSON that fits: {schema}", request.system),
+            true => schema::in_words(&request.system, &schema),
             false => request.system.clone(),
         };
         let limit = match quirks.wants_completion_tokens {
@@ -102,6 +107,13 @@ impl OpenAi {
                 "type": "json_schema",
                 "json_schema": {"name": request.task, "strict": true, "schema": schema},
             });
+        }
+        if quirks.takes_cache_options {
+            body["prompt_cache_options"] = json!({"mode": "explicit"});
+        }
+        // Left out, it means whatever the account's logging is set to.
+        if self.endpoint.official {
+            body["store"] = false.into();
         }
         body
     }
@@ -133,6 +145,10 @@ impl Model for OpenAi {
 
     fn complete(&self, request: &Request) -> Result<Reply, Error> {
         let Completion { choices: [choice], model, usage } = self.completion(request)?;
+        let read = usage["prompt_tokens"].as_u64().unwrap_or(0);
+        if !self.endpoint.official {
+            ensure_read_whole(request, read)?;
+        }
         let refusal = choice.message.refusal.filter(|why| !why.is_empty());
         let ending = match choice.finish_reason.as_deref() {
             _ if refusal.is_some() => Ending::Refused,
@@ -144,15 +160,71 @@ impl Model for OpenAi {
             text: refusal.or(choice.message.content).unwrap_or_default(),
             ending,
             usage: Usage {
-                input_tokens: usage["prompt_tokens"].as_u64().unwrap_or(0),
+                input_tokens: read,
                 output_tokens: usage["completion_tokens"].as_u64().unwrap_or(0),
                 cost_usd: None,
             },
+            cache_writes: usage["prompt_tokens_details"]["cache_write_tokens"]
+                .as_u64()
+                .unwrap_or(0),
             // llama.cpp may give its model file's whole path.
             model: model.map(|name| match name.ends_with(".gguf") {
                 true => name.rsplit(['/', '\\']).next().unwrap_or(&name).to_owned(),
                 false => name,
             }),
         })
+    }
+}
+
+/// Ollama cuts a request down to its context, and answers as if nothing were missing.
+fn ensure_read_whole(request: &Request, read: u64) -> Result<(), Error> {
+    /// No context is smaller, so a lower count is a placeholder.
+    const SMALLEST_CONTEXT: u64 = 1024;
+    // In any script and tokeniser, a word or a run of punctuation is about a token at the least.
+    static PIECE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\w+|[^\w\s]+").expect("a valid regex"));
+    let pieces = |text: &str| PIECE.find_iter(text).count() as u64;
+    let sent = pieces(&request.system) + pieces(&request.message());
+    match (SMALLEST_CONTEXT..sent * 3 / 5).contains(&read) {
+        true => Err(Error::Truncated { read, sent }),
+        false => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Task;
+
+    #[test]
+    fn only_openai_itself_is_told_to_store_and_cache_nothing() {
+        let (system, input, schema) = Default::default();
+        let request = Request {
+            task: Task::Judge,
+            system,
+            input,
+            open: None,
+            text: None,
+            schema,
+            expected_output_tokens: 0,
+        };
+        let body = |url: &str, rejection: &str| {
+            // Cargo sets this variable, which stands in for a key. Nothing is sent.
+            let api_key_env = Some("CARGO_PKG_NAME".to_owned());
+            let model = OpenAi::new(&Settings {
+                url: Some(url.to_owned()),
+                api_key_env,
+                ..Settings::default()
+            })
+            .unwrap();
+            let body = model.body(&request, model.quirks.lock().unwrap().after(rejection));
+            json!([body["store"], body["prompt_cache_options"]["mode"]])
+        };
+        assert_eq!(body(PROVIDER.url, ""), json!([false, "explicit"]));
+        assert_eq!(
+            body(PROVIDER.url, "prompt_cache_options is not supported"),
+            json!([false, null])
+        );
+        assert_eq!(body("http://localhost:1", ""), json!([null, null]));
     }
 }

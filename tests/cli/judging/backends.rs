@@ -99,3 +99,50 @@ fn a_compatible_servers_quirks_are_learnt_once() {
     assert_eq!(server.calls().len(), 4);
     assert!(server.calls()[3].system().contains("\"prompt_id\":{\"type\":\"string\"}"));
 }
+
+#[test]
+fn a_model_of_anthropics_that_takes_no_schema_is_told_it_in_words() {
+    let sandbox = Sandbox::new();
+    sandbox.say_many(2);
+    let server = Server::new(|call| match call.body.get("output_config") {
+        Some(_) => fails(400, "Schema is too complex for compilation."),
+        None => message(&json!(call.rules()).to_string(), "end_turn"),
+    });
+    let flags = ["--backend", "anthropic", "--jobs", "1", "--batch-size", "1"];
+    assert_eq!(
+        (sandbox.judged(&server, &flags)["judged"].as_u64(), server.calls().len()),
+        (Some(2), 3)
+    );
+    assert!(server.calls()[2].body["system"].as_str().unwrap().contains("\"prompt_id\":{"));
+}
+
+fn reporting(usage: Value) -> Server {
+    Server::new(move |call| {
+        let choice = json!({"message": {"content": json!(call.rules()).to_string()}});
+        Response::Http(200, "", json!({"choices": [choice], "usage": usage}))
+    })
+}
+
+#[test]
+fn the_reply_of_a_server_that_cut_the_request_is_discarded() {
+    let sandbox = Sandbox::new();
+    let long = "Keep the cart as it is. ".repeat(300);
+    sandbox.say("a", &[&long, &long, &long]);
+    let cutting = reporting(json!({"prompt_tokens": 4096}));
+    sandbox.judge(&cutting, &[]).expect(1).says("OLLAMA_CONTEXT_LENGTH").says("--batch-tokens");
+    assert_eq!(
+        (cutting.calls().len(), sandbox.rows_in("unjudged WHERE set_aside IS NULL")),
+        (1, 3)
+    );
+    assert_eq!(sandbox.judged(&cutting, &["--batch-size", "1"])["judged"], 3);
+}
+
+#[test]
+fn tokens_written_to_a_cache_cost_a_quarter_more() {
+    let sandbox = Sandbox::new();
+    sandbox.say_many(1);
+    let server = reporting(
+        json!({"prompt_tokens": 5000, "prompt_tokens_details": {"cache_write_tokens": 4000}}),
+    );
+    assert_eq!(sandbox.judged(&server, &["--model-price", "1000,0"])["usage"]["cost_usd"], 6.0);
+}

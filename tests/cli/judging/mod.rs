@@ -11,6 +11,7 @@ mod repeats;
 mod runs;
 mod server;
 mod spending;
+mod strict;
 mod triage;
 
 use serde_json::{Value, json};

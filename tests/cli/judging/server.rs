@@ -128,7 +128,8 @@ fn serve(
         log.push(call.clone());
         call
     };
-    match script(&call) {
+    let refusal = super::strict::refusal(&call.path, &call.body);
+    match refusal.map_or_else(|| script(&call), |why| fails(400, &why)) {
         Response::Hang => reader.read(&mut [0]).ok().map(drop),
         Response::Http(status, headers, body) => {
             let body = body.to_string();
