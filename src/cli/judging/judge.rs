@@ -10,13 +10,13 @@ use crate::clock;
 use crate::error::Error;
 use crate::ledger::{Ledger, Written};
 use crate::model::Client;
-use crate::ops::judge::{self, Estimate, Judged, Limits, Options, Pool};
+use crate::ops::judge::{self, Estimate, Judged, Limits, Options, Pool, redo};
 use crate::record::text::count;
 
 /// Drop noise, then have a model find what each unjudged prompt meant. It asks before it spends
 #[derive(clap::Args)]
 pub struct Args {
-    /// Judge again what this run judged, and replace its judgements
+    /// Judge again what this run judged, and replace its judgements. `old` is every run under earlier instructions
     #[arg(long, value_name = "RUN", conflicts_with_all = ["shard", "retry"])]
     redo: Option<String>,
 
@@ -67,14 +67,12 @@ pub fn run(context: &Context, args: &Args) -> Result {
         return list_runs(context, &ledger);
     }
     let pool = match &args.redo {
-        Some(run) => {
-            Pool::Run(judge::run_named(ledger.index(), run).map_err(|error| match error {
-                Error::UnknownId { .. } => {
-                    CliError::new(error).hint("`heeded judge --runs` lists them.")
-                }
-                _ => error.into(),
-            })?)
-        }
+        Some(run) => redo::pool(&ledger, run).map_err(|error| match error {
+            Error::UnknownId { .. } => {
+                CliError::new(error).hint("`heeded judge --runs` lists them.")
+            }
+            _ => error.into(),
+        })?,
         None if args.retry => Pool::SetAside,
         None => Pool::Unjudged,
     };
@@ -99,11 +97,16 @@ pub fn judge(ledger: &mut Ledger, args: &Judging, pool: Pool) -> Result<Written<
         }
         args.model.consent(client, &what, *usage)
     };
+    let chosen = client.as_ref().ok().copied();
     let bar = LazyCell::new(|| ui::progress("Judging"));
-    judge::judge(ledger, &options, client, consent, |done, of| {
+    let mut written = judge::judge(ledger, &options, client, consent, |done, of| {
         bar.set_length(of as u64);
         bar.set_position(done as u64);
-    })
+    })?;
+    if options.pool.redoes().is_none() {
+        written.report.outdated = redo::outdated_once(ledger, &options, chosen)?;
+    }
+    Ok(written)
 }
 
 fn list_runs(context: &Context, ledger: &Ledger) -> Result {

@@ -41,6 +41,16 @@ pub fn report(
         ui::hint("`heeded search WORDS` finds the new items, to mark or link them again.");
     }
     warn_of_set_aside(&judged);
+    if let Some(old) = &judged.outdated {
+        let cost = old.estimate.map_or("--dry-run gives the cost".to_owned(), |usage| {
+            format!("about {}", model_args::usage(usage))
+        });
+        ui::note(format!(
+            "Earlier instructions judged {}. Today's also find decisions, habits and finished work.",
+            count(old.prompts, "prompt")
+        ));
+        ui::hint(format!("`heeded judge --redo old` judges them again: {cost}."));
+    }
     let waiting = count(judged.remaining, "prompt");
     match pause {
         // Stopping at a cap is what was asked for.

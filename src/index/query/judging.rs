@@ -42,17 +42,21 @@ pub enum Pool {
     #[default]
     Unjudged,
     SetAside,
-    /// The prompts whose judgement this run made.
-    Run(String),
+    /// The prompts whose judgement these runs made. Their ids are separated by spaces.
+    Runs(String),
 }
 
 impl Pool {
     pub fn redoes(&self) -> Option<&str> {
         match self {
-            Self::Run(run) => Some(run),
+            Self::Runs(runs) => Some(runs),
             _ => None,
         }
     }
+}
+
+fn each_run(runs: Option<&str>) -> Vec<&str> {
+    runs.unwrap_or_default().split_whitespace().collect()
 }
 
 /// Which of a pool's prompts to read, and from which end.
@@ -72,8 +76,9 @@ pub fn each_prompt<E: From<Error>>(
     let rows = match pool {
         Pool::Unjudged => "SELECT * FROM _queue WHERE set_aside IS NULL",
         Pool::SetAside => "SELECT * FROM _queue WHERE set_aside IS NOT NULL",
-        Pool::Run(_) => {
-            "SELECT prompt_id, at, session, turn FROM judgements j CROSS JOIN prompts p ON p.id = j.prompt_id WHERE run_id = ?4"
+        Pool::Runs(_) => {
+            "SELECT prompt_id, at, session, turn FROM judgements j CROSS JOIN prompts p ON p.id = j.prompt_id 
+             WHERE run_id IN (SELECT value FROM json_each(?4))"
         }
     };
     let order = if span.newest_first { "DESC" } else { "ASC" };
@@ -83,7 +88,7 @@ pub fn each_prompt<E: From<Error>>(
          ORDER BY q.at {order}, q.session {order}, q.turn {order}, q.prompt_id {order} LIMIT ?3"
     );
     let (since, limit) = (span.since.unwrap_or(i64::MIN), span.limit.unwrap_or(usize::MAX));
-    index.each(&sql, (since, span.project, limit, pool.redoes()), visit)
+    index.each(&sql, (since, span.project, limit, each_run(pool.redoes())), visit)
 }
 
 /// The words of the prompt that has this very id.
@@ -121,8 +126,8 @@ pub fn mid_turn(
 pub fn waiting(index: &Index, prompt: &str, redoes: Option<&str>) -> Result<Option<PromptId>> {
     const SQL: &str =
         "SELECT k.prompt_id FROM prompt_ids k LEFT JOIN judgements j USING (prompt_id)
-        WHERE k.id = ?1 AND (j.id IS NULL OR j.run_id = ?2)";
-    index.row(SQL, (prompt, redoes))
+        WHERE k.id = ?1 AND (j.id IS NULL OR j.run_id IN (SELECT value FROM json_each(?2)))";
+    index.row(SQL, (prompt, each_run(redoes)))
 }
 
 /// The prompt's current id, unless it has this judgement already.
@@ -150,14 +155,14 @@ pub struct Name {
 }
 
 /// The keys and topics in use, from the oldest to the newest.
-pub fn names(index: &Index, project: Option<&str>, without_run: Option<&str>) -> Result<Vec<Name>> {
+pub fn names(index: &Index, project: Option<&str>, redoes: Option<&str>) -> Result<Vec<Name>> {
     const SQL: &str = "SELECT p.project, p.cwd, i.resolved_to, i.topic, i.class, i.body, count(*) AS times
         FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
         WHERE coalesce(resolved_to, topic) IS NOT NULL AND status != 'dropped' AND weight != 'retracted'
-          AND (?1 IS NULL OR run_id IS NOT ?1)
+          AND coalesce(run_id, '') NOT IN (SELECT value FROM json_each(?1))
           AND (?2 IS NULL OR project = ?2 OR scope = 'global')
         GROUP BY 1, 2, 3, 4, 5 ORDER BY max(at)";
-    index.rows(SQL, [without_run, project])
+    index.rows(SQL, (each_run(redoes), project))
 }
 
 /// Work or a question that a later prompt may close.
@@ -189,13 +194,14 @@ pub fn open_items(index: &Index, redoes: Option<&str>) -> Result<Vec<(OpenItem, 
     const SQL: &str = "SELECT i.id, kind, body, project, session, at, turn, cwd
         FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
         WHERE kind IN ('directive', 'correction', 'question') AND class IS NULL AND weight != 'retracted'
-          AND marked_by IS NULL AND (?1 IS NULL OR run_id IS NOT ?1)
-          AND (status = 'open' OR closed_by IN (SELECT prompt_id FROM judgements WHERE run_id = ?1))";
+          AND marked_by IS NULL AND coalesce(run_id, '') NOT IN (SELECT value FROM json_each(?1))
+          AND (status = 'open' OR closed_by IN (SELECT prompt_id FROM judgements 
+              WHERE run_id IN (SELECT value FROM json_each(?1))))";
     let item =
         |(id, kind, body, project, session, at, turn, cwd): (ItemId, _, _, _, _, _, _, _)| {
             (OpenItem { item_id: id.clone(), id, kind, body, project, session, at, turn }, cwd)
         };
-    Ok(index.rows(SQL, [redoes])?.into_iter().map(item).collect())
+    Ok(index.rows(SQL, [each_run(redoes)])?.into_iter().map(item).collect())
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! The one writer: a commit for each batch.
 
 use super::Judged;
+use super::redo::OUTDATED;
 use crate::error::Result;
 use crate::format::judged::{Entry, Parsed};
 use crate::index::query::judging;
@@ -102,6 +103,7 @@ fn message(origin: &Origin, judged: usize, set_aside: usize) -> Message {
         .trailer("Model", model)
         .trailer("Prompt-Version", &origin.prompt_version);
     match &origin.redoes {
+        Some(runs) if runs.contains(' ') => message.trailer("Redoes", OUTDATED),
         Some(run) => message.trailer("Redoes", run),
         None => message,
     }

@@ -4,10 +4,11 @@ mod branches;
 mod claims;
 mod commit;
 mod queue;
+pub mod redo;
 
 use serde::Serialize;
 
-pub use crate::index::query::judging::{Pool, run_named, runs};
+pub use crate::index::query::judging::{Pool, runs};
 pub use crate::judge::{Limits, Pause};
 pub use queue::Held;
 
@@ -76,6 +77,9 @@ pub struct Judged {
     pub calls: usize,
     pub estimate: Usage,
     pub usage: Usage,
+    /// Set once, for a ledger that was judged under earlier instructions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outdated: Option<redo::Outdated>,
     paused: Option<String>,
     /// Whether what paused it was a cap on cost or tokens.
     pub capped: bool,

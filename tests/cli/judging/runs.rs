@@ -156,3 +156,32 @@ fn nothing_of_an_excluded_project_is_sent_though_it_was_imported_earlier() {
 fn update_on_a_folder_that_is_no_ledger_says_how_to_start_one() {
     Sandbox::new().fails(&["update", "--ledger", "new"]).says("`heeded init --ledger");
 }
+
+#[test]
+fn runs_under_earlier_instructions_are_named_once_and_redone_together() {
+    let sandbox = Sandbox::new();
+    sandbox.say_many(3);
+    let server = Server::obliging();
+    for _ in 0..2 {
+        let version = sandbox.judged(&server, &["--limit", "1"])["prompt_version"].take();
+        let message = sandbox.git(&["log", "-1", "--format=%B"]);
+        sandbox.git(&[
+            "commit",
+            "--amend",
+            "-m",
+            &message.replace(version.as_str().unwrap(), "6a6fe50c"),
+        ]);
+    }
+    // The runs above were told under today's instructions, which a real earlier release never was.
+    let clone = sandbox.root.join("clone").display().to_string();
+    sandbox.git(&["clone", ".", &clone]);
+    let judge = |flags: &[&str]| {
+        sandbox
+            .judge(&server, &[&["--ledger", &clone, "--model-price", "2,10"], flags].concat())
+            .expect(0)
+    };
+    judge(&[]).says("Earlier instructions judged 2 prompts").says("--redo old").says("$0.01");
+    assert!(!judge(&[]).stderr.contains("--redo"));
+    assert_eq!(judge(&["--redo", "old", "--json"]).json()["judged"], 2);
+    assert_eq!(judge(&["--redo", "old", "--json"]).json()["calls"], 0);
+}
