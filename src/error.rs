@@ -2,11 +2,13 @@
 
 mod skill;
 
+mod guard;
 mod items;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use guard::GuardError;
 pub use items::{ItemError, NotForAgents};
 
 use serde::{Deserialize, Serialize};

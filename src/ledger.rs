@@ -201,6 +201,11 @@ impl Ledger {
         self.dry_run
     }
 
+    /// The outcome of an operation that had nothing to commit, and so took no lock.
+    pub fn unwritten<T>(&self, report: T) -> Written<T> {
+        Written { written: 0, commit: None, dry_run: self.dry_run, affected: Vec::new(), report }
+    }
+
     /// Catches up with whatever was committed, pulled or reverted since the last look.
     pub fn refresh(&mut self) -> Result<()> {
         let (store, view) = (&self.store, &self.view);

@@ -20,6 +20,13 @@ pub struct WriteArgs {
     pub branch: Option<String>,
 }
 
+impl WriteArgs {
+    /// For a command that writes only with some flags.
+    pub fn reading(&self, at: Option<String>) -> ReadArgs {
+        ReadArgs { at, branch: self.branch.clone() }
+    }
+}
+
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reading")]
 pub struct ReadArgs {

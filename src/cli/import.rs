@@ -72,7 +72,11 @@ fn import_dated(
         ask(&found?.report)?;
     }
     let written = with_progress(ledger, &paths, date_order)?;
-    let problems = &written.report.problems;
+    warn_of(&written.report.problems);
+    Ok(written)
+}
+
+pub fn warn_of(problems: &[crate::sources::FileDiagnostic]) {
     for problem in problems.iter().take(PROBLEMS_SHOWN) {
         let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
         ui::warn(format!("{}{line}: {}", problem.file, problem.message));
@@ -83,7 +87,6 @@ fn import_dated(
             number(problems.len() - PROBLEMS_SHOWN)
         ));
     }
-    Ok(written)
 }
 
 fn with_progress(

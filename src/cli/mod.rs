@@ -7,6 +7,7 @@ mod corpus;
 mod demo;
 mod error;
 mod export;
+mod guard;
 mod history;
 mod import;
 mod init;
@@ -71,6 +72,8 @@ enum Command {
     #[command(flatten)]
     Corpus(corpus::Command),
     #[command(flatten)]
+    Guard(guard::Command),
+    #[command(flatten)]
     Skills(skills::Command),
     #[command(flatten)]
     History(history::Command),
@@ -93,6 +96,7 @@ impl Command {
             Self::Import(args) => import::run(context, args),
             Self::Judging(command) => command.run(context),
             Self::Corpus(command) => command.run(context),
+            Self::Guard(command) => command.run(context),
             Self::Skills(command) => command.run(context),
             Self::History(command) => command.run(context),
             Self::Query(args) => query::run(context, args),

@@ -4,6 +4,8 @@ use crate::record::{ItemId, Status};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ItemError {
+    #[error(transparent)]
+    Guard(super::GuardError),
     #[error("the {0} is blank")]
     Blank(&'static str),
     #[error("the new rule says the same as {0}")]

@@ -10,10 +10,11 @@ pub const TOP_LEVEL: [&str; 8] =
     [LIBRARIAN_LOG, "candidates", "canon", "dropped", CONFIG, "ledger", "processed", "quarantine"];
 
 /// Each of these keeps a `.gitkeep`: git takes a folder that a revert empties for a renamed one.
-pub const FOLDERS: [&str; 11] = [
+pub const FOLDERS: [&str; 12] = [
     "candidates",
     "canon",
     "dropped",
+    "ledger/breaches",
     "ledger/changes",
     "ledger/events",
     "ledger/items",

@@ -21,7 +21,7 @@ pub struct UserConfig {
 impl UserConfig {
     /// Reads `heeded/config.toml` in the platform's config folder. It need not exist.
     pub fn load() -> Result<Self> {
-        let path = folders()?.config_dir().join("heeded").join("config.toml");
+        let path = folder()?.join("config.toml");
         let bytes = match std::fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             read => read.at(&path)?,
@@ -53,6 +53,11 @@ impl UserConfig {
             Err(_) => self.path.with_file_name("").join(path),
         })
     }
+}
+
+/// heeded's own, in the platform's config folder.
+pub fn folder() -> Result<PathBuf> {
+    Ok(folders()?.config_dir().join("heeded"))
 }
 
 pub fn home() -> Result<PathBuf> {

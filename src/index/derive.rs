@@ -62,7 +62,7 @@ impl Work {
 
 pub fn finish(db: &Connection, work: &Work) -> Result<()> {
     if work.forgets_seen {
-        db.execute("DELETE FROM _seen", [])?;
+        db.execute_batch("DELETE FROM _seen; DELETE FROM _audited")?;
     }
     if work.skills {
         skills::derive(db)?;

@@ -7,7 +7,7 @@ use super::{fold, insert, skills};
 use crate::error::{Error, Result};
 use crate::format::config::Config;
 use crate::format::{Diagnostic, layout, records};
-use crate::record::{Change, FORMAT, Judgement, Link, Prompt, Record, SkillEvent};
+use crate::record::{Breach, Change, FORMAT, Judgement, Link, Prompt, Record, SkillEvent};
 
 pub enum Content {
     Config(Vec<u8>),
@@ -16,11 +16,13 @@ pub enum Content {
     Judgements(Vec<Judgement>),
     Links(Vec<Link>),
     Changes(Vec<Change>),
+    Breaches(Vec<Breach>),
     Skills(skills::Content),
 }
 
 pub fn is_indexed(path: &str) -> bool {
-    const FOLDERS: [&str; 4] = [Prompt::FOLDER, Judgement::FOLDER, Link::FOLDER, Change::FOLDER];
+    const FOLDERS: [&str; 5] =
+        [Prompt::FOLDER, Judgement::FOLDER, Link::FOLDER, Change::FOLDER, Breach::FOLDER];
     path == layout::CONFIG
         || layout::record_folder(path).is_some_and(|folder| FOLDERS.contains(&folder))
         || skills::is_indexed(path)
@@ -36,6 +38,7 @@ pub fn parse(path: &str, bytes: &[u8]) -> Result<Result<Content, Diagnostic>> {
         Some(Judgement::FOLDER) => records::decode(bytes).map(Content::Judgements),
         Some(Link::FOLDER) => records::decode(bytes).map(Content::Links),
         Some(Change::FOLDER) => records::decode(bytes).map(Content::Changes),
+        Some(Breach::FOLDER) => records::decode(bytes).map(Content::Breaches),
         _ if path == layout::CONFIG => match Config::format(bytes) {
             Some(format) if format > FORMAT => return Err(Error::NewerFormat(format)),
             _ => Config::parse(bytes).map(|_| Content::Config(bytes.to_vec())),
@@ -69,6 +72,9 @@ pub fn insert(
         Ok(Content::Changes(changes)) => {
             changes.iter().try_for_each(|c| insert::change(db, file, c))?
         }
+        Ok(Content::Breaches(breaches)) => {
+            breaches.iter().try_for_each(|b| insert::breach(db, file, b))?
+        }
         Ok(Content::Skills(content)) => skills::insert(db, file, path, content)?,
     }
     work.touch(db, file, path)
@@ -91,6 +97,9 @@ pub fn remove(db: &Connection, path: &str, work: &mut Work) -> Result<()> {
             "DELETE FROM _judgements WHERE file = ?1",
             "DELETE FROM _closings WHERE file = ?1",
         ],
+        Some(Breach::FOLDER) => {
+            &["DELETE FROM _breaches WHERE file = ?1", "DELETE FROM _audited WHERE ?1"]
+        }
         _ => &[],
     };
     for sql in deletes

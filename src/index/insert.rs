@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use super::derive::Work;
 use super::fold;
 use crate::error::Result;
-use crate::record::{Change, Class, Decision, Judgement, Link, Prompt};
+use crate::record::{Breach, Change, Class, Decision, Judgement, Link, Prompt};
 
 #[rustfmt::skip]
 pub fn prompts(db: &Connection, file: i64, prompts: &[(Prompt, i64)], work: &mut Work) -> Result<()> {
@@ -90,6 +90,15 @@ pub fn judgements(db: &Connection, file: i64, judgements: &[Judgement], work: &m
     Ok(())
 }
 
+#[rustfmt::skip]
+pub fn breach(db: &Connection, file: i64, b: &Breach) -> Result<()> {
+    db.prepare_cached("INSERT INTO _breaches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
+        file, b.id.as_str(), b.item.as_str(), b.prompt.as_ref().map(|id| id.as_str()), b.at.as_second(), b.session,
+        b.source, b.tool, b.excerpt, b.outcome.as_str(), b.call.as_str(), b.pattern.key(),
+    ])?;
+    Ok(())
+}
+
 const NONE: Option<&str> = None;
 const INSERT_CHANGE: &str = "INSERT INTO _changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
@@ -139,6 +148,10 @@ pub fn change(db: &Connection, file: i64, c: &Change) -> Result<()> {
         }
         Decision::Scope { item, scope } => add("scope", item.as_str(), Some(scope.as_str()), None),
         Decision::Wording { item, body } => add("wording", item.as_str(), Some(body), None),
+        Decision::Patterns { item, broken_by } => {
+            add("patterns", item.as_str(), Some(&serde_json::json!(broken_by).to_string()), None)
+        }
+        Decision::Dismiss { breach, .. } => add("dismiss", breach.as_str(), None, None),
         Decision::Unlink { item, relation, other } => {
             add("unlink", item.as_str(), Some(relation.as_str()), Some(other.as_str()))
         }

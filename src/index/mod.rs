@@ -31,6 +31,7 @@ use serde::{Deserialize, Serialize};
 
 pub use catch_up::Step;
 pub use open::discard;
+pub use projects::Projects;
 pub use user_sql::Answer;
 
 use crate::error::Result;

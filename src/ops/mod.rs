@@ -1,9 +1,11 @@
 //! One typed function for each thing that a person does. An operation never prints, and every
 //! surface calls the same one.
 
+pub mod audit;
 pub mod block;
 pub mod capture;
 pub mod corpus;
+pub mod guard;
 pub mod health;
 pub mod import;
 pub mod install;

@@ -1,4 +1,5 @@
 //! Wording that the surfaces share. They only lay it out.
 
 pub mod briefing;
+pub mod guard;
 pub mod review;

@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ItemId, JudgementId, PromptId, Record, RecordId, Relation, Scope, Status, Weight, is_default,
+    ItemId, JudgementId, Pattern, PromptId, Record, RecordId, Relation, Scope, Status, Weight,
+    is_default,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +77,18 @@ pub enum Decision {
     Wording {
         item: ItemId,
         body: String,
+    },
+    /// These replace the patterns that the judge drafted.
+    Patterns {
+        item: ItemId,
+        broken_by: Vec<Pattern>,
+    },
+    /// The breach is a false alarm. Its rule and turn are named so that a purge of either finds this.
+    Dismiss {
+        breach: RecordId,
+        item: ItemId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        prompt: Option<PromptId>,
     },
     Unlink {
         item: ItemId,

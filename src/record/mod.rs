@@ -1,5 +1,6 @@
 //! What a ledger holds: ids, enums and records. Plain data, with no I/O.
 
+mod breach;
 mod call;
 mod change;
 mod id;
@@ -14,6 +15,7 @@ mod tally;
 pub mod text;
 mod word;
 
+pub use breach::Breach;
 pub use call::{Action, AgentText, Branch, CallOutcome, FileEdit, Step, ToolCall};
 pub use change::{Change, Decision, Link};
 pub use id::{ItemId, JudgementId, PromptId, RecordId, digest};

@@ -1,5 +1,6 @@
 //! Every read of the index, as typed functions. No SQL is written outside `index/`.
 
+pub mod breaches;
 pub mod counts;
 pub mod exclusions;
 pub mod export;
@@ -8,6 +9,7 @@ pub mod history;
 pub mod import;
 pub mod items;
 pub mod judging;
+pub mod patterns;
 pub mod recall;
 pub mod repeats;
 pub mod rules;

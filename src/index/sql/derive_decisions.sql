@@ -6,7 +6,9 @@ UPDATE items SET
     scope = coalesce((SELECT value FROM _decisions WHERE target = items.id AND kind = 'scope'
                       ORDER BY seq DESC, at DESC, id DESC, value LIMIT 1), scope),
     body = coalesce((SELECT value FROM _decisions WHERE target = items.id AND kind = 'wording'
-                     ORDER BY seq DESC, at DESC, id DESC, value LIMIT 1), body)
+                     ORDER BY seq DESC, at DESC, id DESC, value LIMIT 1), body),
+    broken_by = nullif(coalesce((SELECT value FROM _decisions WHERE target = items.id AND kind = 'patterns'
+                                 ORDER BY seq DESC, at DESC, id DESC, value LIMIT 1), broken_by), '[]')
 WHERE id IN temp.stale_items;
 
 UPDATE items SET (status, status_reason, acked_at, marked_by, closed_by) = (
@@ -19,4 +21,4 @@ DELETE FROM inert WHERE item_id IN temp.stale_items AND other_item_id IS NULL;
 INSERT OR IGNORE INTO inert
 SELECT d.id, d.kind, d.target, NULL, d.value, d.about, 'its item was reverted or replaced'
 FROM temp.stale_items s CROSS JOIN _decisions d ON d.target = s.id
-WHERE d.kind IN ('status', 'weight', 'scope', 'wording') AND NOT EXISTS (SELECT 1 FROM items WHERE id = s.id);
+WHERE d.kind IN ('status', 'weight', 'scope', 'wording', 'patterns') AND NOT EXISTS (SELECT 1 FROM items WHERE id = s.id);
