@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from work import HOOKS, Bench, Results
+from work import CALLS, HOOKS, Bench, Results
 
 PROJECT = Path(__file__).resolve().parents[2]
 NOKORI = "nokori==0.5.54"
@@ -30,6 +30,7 @@ SINGLE = [
     ("read after revert", "git commit", 1.5),
     ("query", "sqlite3", 1.5),
     *((event, f"nokori {event}", 0.05) for event in HOOKS),
+    *((name, "/bin/true", 5) for name in CALLS),
 ]
 
 
@@ -81,6 +82,7 @@ def main() -> None:
             bench = Bench(binary, args.generator.resolve(), Path(folder), prompts)
             results = bench.bulk(args.rounds) | bench.reads()
             results |= bench.single(singles) | bench.hooks(singles, nokori)
+            results |= bench.guarded_calls(20 * singles)
             report(f"{prompts:,} prompts", results, first, prompts / args.prompts[0])
             if first is None and args.commits:
                 bench.small_commits(args.commits)

@@ -27,6 +27,22 @@ HOOKS = {
     "SessionEnd": "session-end",
 }
 
+# Lines that no guard stops. The second has a program that many patterns name, so it gets parsed.
+CALLS = {
+    "PreToolUse": "cargo test --workspace 2>&1 | tail -20",
+    "PreToolUse, near miss": "git add -A && git commit -m 'Mend the parser'",
+}
+RULES, PATTERNS = 1200, 200
+
+
+def rule(n: int) -> dict[str, object]:
+    """The first `PATTERNS` rules have a pattern each: on git, on another program, or on an edit."""
+    command = ["git commit", "git push", f"tool{n} run", None][n % 4]
+    pattern = {"command": command, "with": [f"--flag{n}"], "example": f"{command} --flag{n}"}
+    patterns = [pattern if command else {"path": [f"generated/m{n}/**"]}]
+    item = {"kind": "parameter", "weight": "hard", "body": f"Keep to convention {n}."}
+    return {**item, "broken_by": patterns if n < PATTERNS else None}
+
 
 class Bench:
     """One history, and the ledger that is made from it."""
@@ -115,6 +131,40 @@ class Bench:
                 self.shell.time(results[event], self.heeded("hook", "claude"), stdin=payload)
                 # The capture that a hook leaves running must not slow the next baseline.
                 time.sleep(0.2)
+        return results
+
+    def guarded_calls(self, rounds: int) -> Results:
+        """The hook before a tool call, in a project whose every pattern is set to `deny`."""
+        project, said = self.folder / "guarded", self.folder / "guide.jsonl"
+        project.mkdir()
+        row = {"text": "The guide.", "project": str(project), "at": "2025-01-01T00:00:00Z"}
+        said.write_text(json.dumps(row) + "\n")
+        self.shell.output(self.heeded("import", said))
+        [prompt] = json.loads(self.shell.output(self.heeded("extract", "--project", project)))
+        said.write_text(
+            json.dumps([{"prompt_id": prompt["id"], "items": list(map(rule, range(RULES)))}])
+        )
+        self.shell.output(self.heeded("load", said))
+        sql = "SELECT id FROM live_parameters WHERE broken_by IS NOT NULL"
+        for item in self.shell.output(self.heeded("query", "--csv", sql)).split()[1:]:
+            self.shell.output(self.heeded("guard", item, "deny"))
+
+        def payload(line: str) -> Path:
+            fields = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(project)}
+            said.write_text(
+                json.dumps(fields | {"tool_name": "Bash", "tool_input": {"command": line}})
+            )
+            return said
+
+        results: Results = defaultdict(Timings)
+        hook, answer = self.heeded("hook", "claude"), self.folder / "answer.json"
+        for name, line in (CALLS | {"PreToolUse, stopped": "git commit --flag0"}).items():
+            stdin = payload(line)
+            for _ in range(rounds):
+                self.shell.time(results["/bin/true"], ["/bin/true"], stdin=stdin)
+                self.shell.time(results[name], hook, stdin=stdin, stdout=answer)
+            if ('"deny"' in answer.read_text()) == (name in CALLS):
+                raise RuntimeError(f"the guards gave the wrong answer for: {line}")
         return results
 
     def small_commits(self, count: int) -> None:

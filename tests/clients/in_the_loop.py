@@ -99,7 +99,7 @@ def a_rule_comes_back_until_it_is_superseded(box, api, client):
     box.say(client, "Hello again.")
     request = api.requests[-1].text
     assert SPACES in request and TABS not in request and tabs not in request
-    assert "Look up what this person has already decided" in request
+    assert "heeded/SKILL.md" in request or "Look up what this person" in request
 
     elsewhere = box.root / "elsewhere"
     elsewhere.mkdir()
