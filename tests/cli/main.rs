@@ -4,6 +4,7 @@ mod sandbox;
 
 mod agents;
 mod core;
+mod guard;
 mod history;
 mod judging;
 mod skills;

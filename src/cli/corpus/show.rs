@@ -4,7 +4,9 @@ use crate::cli::{Context, Result, ui};
 use crate::clock;
 use crate::ops::corpus::resolve::{self, short};
 use crate::ops::corpus::{self, ItemDetail, PromptDetail, PromptRow, Shown, Step};
+use crate::ops::guard::{self, Standing};
 use crate::ops::review;
+use crate::present;
 use crate::record::text::{excerpt, one_line};
 use crate::record::{Class, Kind, Relation};
 
@@ -22,12 +24,18 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
     let mut shown = corpus::show(ledger.index(), &resolve::any(ledger.index(), &args.id)?)?;
     review::add_commits(&ledger, &mut shown)?;
+    let guard = match &shown {
+        Shown::Item(detail) => guard::standing(&ledger, &detail.item.id)?,
+        Shown::Prompt(_) => None,
+    };
     if context.json {
+        let mut shown = serde_json::json!(shown);
+        guard.iter().for_each(|guard| shown["guard"] = serde_json::json!(guard));
         return ui::json(&shown);
     }
     let mut page = Page(Table::new(&[]));
     match &shown {
-        Shown::Item(detail) => page.item(detail),
+        Shown::Item(detail) => page.item(detail, guard.as_ref()),
         Shown::Prompt(detail) => page.prompt(detail),
     }
     page.0.print(1)
@@ -46,7 +54,11 @@ impl Page {
         self.field("", Some(""));
     }
 
-    fn item(&mut self, ItemDetail { item, live, sayings, prompt, links, history }: &ItemDetail) {
+    fn item(
+        &mut self,
+        ItemDetail { item, live, sayings, prompt, links, history }: &ItemDetail,
+        guard: Option<&Standing>,
+    ) {
         let binds = match (item.kind, live) {
             (Kind::Parameter, true) => ", still binding",
             (Kind::Parameter, false) => ", no longer binding",
@@ -68,6 +80,14 @@ impl Page {
         self.field("sets", item.resolved_to.as_ref());
         self.field("topic", item.topic.as_ref());
         self.field("quote", item.quote.as_ref().map(|quote| format!("“{quote}”")));
+        if let Some(guard) = guard {
+            guard.broken_by.iter().for_each(|it| self.field("broken by", Some(it.to_string())));
+            self.field("guard", Some(guard.level.as_str()));
+            self.field("record", Some(present::guard::record(&guard.record)));
+            present::guard::advice(guard)
+                .iter()
+                .for_each(|advice| self.field("advice", Some(advice)));
+        }
         for link in links {
             let (verb, other) = match (link.relation, link.item_id == item.id) {
                 (Relation::Supersedes, false) => ("superseded by", &link.item_id),

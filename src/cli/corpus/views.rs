@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::args::{FilterArgs, ReadArgs};
@@ -9,8 +11,10 @@ use crate::index::Index;
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::views::View;
 use crate::ops::corpus::{self, Differing, Filter, ItemRow, projects};
+use crate::ops::guard::{self, RuleRecord};
+use crate::present;
 use crate::record::text::{count, excerpt, number, one_line};
-use crate::record::{Class, Kind, Scope, Weight};
+use crate::record::{Class, ItemId, Kind, Scope, Weight};
 
 const LONGEST_SUBJECT: usize = 20;
 
@@ -107,6 +111,19 @@ fn open_items(context: &Context, OpenArgs { older, view: args }: &OpenArgs, view
     Ok(())
 }
 
+#[derive(serde::Serialize)]
+struct Listed<'a> {
+    #[serde(flatten)]
+    item: ItemRow,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    record: Option<&'a RuleRecord>,
+}
+
+fn records(index: &Index, view: View) -> Result<HashMap<ItemId, RuleRecord>> {
+    let has_rules = matches!(view, View::Rules | View::AllRules);
+    Ok(if has_rules { guard::records(index)? } else { HashMap::new() })
+}
+
 fn list(
     context: &Context,
     index: &Index,
@@ -116,7 +133,8 @@ fn list(
 ) -> Result {
     if context.json {
         let mut rows = JsonRows::new();
-        view.each(index, filter, |row| rows.row(&row))?;
+        let records = records(index, view)?;
+        view.each(index, filter, |item| rows.row(&Listed { record: records.get(&item.id), item }))?;
         return rows.finish().map(drop);
     }
     let shown = print(index, view, filter)?;
@@ -139,7 +157,7 @@ fn list(
 
 /// Prints each item above the words that it came from, and returns how many there were.
 pub fn print(index: &Index, view: View, filter: &Filter) -> Result<usize> {
-    let labels = Labels::new(index)?;
+    let (labels, records) = (Labels::new(index)?, records(index, view)?);
     let (mut table, mut shown) = (Table::new(&[]), 0);
     let unwrapped = if view == View::Questions { 1 } else { 2 };
     // The project and subject of the decision above, once the decisions have begun.
@@ -170,7 +188,8 @@ pub fn print(index: &Index, view: View, filter: &Filter) -> Result<usize> {
         let id = dim(short(item.id.as_str()));
         table.row([id].into_iter().chain(label).chain([cell(one_line(&item.body))]));
         let later = item.later_differs.as_ref().map(|later| bold(differs(later)));
-        for line in [dim(evidence(&item, &labels))].into_iter().chain(later) {
+        let record = records.get(&item.id).map(|record| cell(present::guard::record(record)));
+        for line in [dim(evidence(&item, &labels))].into_iter().chain(record).chain(later) {
             table.row((0..unwrapped).map(|_| cell("")).chain([line]));
         }
         shown += 1;

@@ -30,7 +30,7 @@ impl Command {
     }
 }
 
-fn advise(standings: &[Standing]) {
+pub fn advise(standings: &[Standing]) {
     for standing in standings {
         let (id, body) = (short(standing.item_id.as_str()), excerpt(&standing.body, 60));
         for advice in present::guard::advice(standing) {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::cli::{CliError, Context, Result, model_args, ui};
 use crate::ledger::Written;
+use crate::ops::audit::Audit;
 use crate::ops::corpus::resolve::short;
 use crate::ops::import;
 use crate::ops::judge::{Judged, Pause};
@@ -17,25 +18,29 @@ struct Outcome<'a> {
     judged: &'a Judged,
     #[serde(skip_serializing_if = "Option::is_none")]
     import: Option<import::Report>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    audit: Option<Audit>,
 }
 
 pub fn report(
     context: &Context,
     mut written: Written<Judged>,
-    imported: Option<Written<import::Report>>,
+    update: Option<(Written<import::Report>, Written<Audit>)>,
 ) -> Result {
     let mut judged = std::mem::take(&mut written.report);
-    if let Some(imported) = &imported {
-        written.written += imported.written;
-        judged.commits += usize::from(imported.commit.is_some());
-        written.commit = written.commit.or(imported.commit.clone());
+    if let Some((imported, audited)) = &update {
+        written.written += imported.written + audited.written;
+        judged.commits += [&imported.commit, &audited.commit].into_iter().flatten().count();
+        written.commit = audited.commit.clone().or(written.commit).or(imported.commit.clone());
     }
     if judged.recovered > 0 {
         let prompts = count(judged.recovered, "prompt");
         ui::note(format!("An interrupted run had paid for {prompts}: no new call is needed."));
     }
-    let (pause, import) = (judged.pause.take(), imported.map(|imported| imported.report));
-    let written = written.with(Outcome { judged: &judged, import });
+    let (import, audit) =
+        update.map(|(imported, audited)| (imported.report, audited.report)).unzip();
+    let pause = judged.pause.take();
+    let written = written.with(Outcome { judged: &judged, import, audit });
     context.written(&written, summary(&judged, written.dry_run))?;
     if !written.affected.is_empty() {
         ui::hint("`heeded search WORDS` finds the new items, to mark or link them again.");

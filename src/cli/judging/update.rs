@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use super::judge::{Judging, judge};
-use crate::cli::{CliError, Context, Result, import, ui};
+use crate::cli::{CliError, Context, Result, guard, import, ui};
+use crate::ops;
 use crate::ops::import::Report;
 use crate::ops::judge::Pool;
 use crate::record::text::count;
 
-/// Import what is new, then judge it: the daily command
+/// Import what is new, judge it, then audit the tool calls: the daily command
 #[derive(clap::Args)]
 pub struct Args {
     /// Files or folders to import [default: the agents' usual folders]
@@ -27,8 +28,14 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     let Report { files, refused, ref problems, .. } = imported.report;
     let is_incomplete = refused > 0 || (files == 0 && !problems.is_empty());
-    let judged = judge(&mut ledger, &args.judging, Pool::Unjudged)?;
-    super::outcome::report(context, judged, Some(imported))?;
+    let judged = judge(&mut ledger, &args.judging, Pool::Unjudged);
+    // The rules that were there already can be audited, whatever became of the judge.
+    let audited = guard::audit::audit(&mut ledger, &args.paths)?;
+    if audited.report.rules > 0 {
+        ui::note(guard::audit::summary(&audited.report));
+        guard::advise(&ops::guard::advice(&ledger)?);
+    }
+    super::outcome::report(context, judged?, Some((imported, audited)))?;
     // What could be read is judged first, and a script still learns that something could not.
     if is_incomplete { Err(CliError::Reported) } else { Ok(()) }
 }

@@ -35,6 +35,11 @@ pub fn of_items(index: &Index, items: &[&ItemId]) -> Result<Vec<BreachRow>> {
     index.rows(SQL, [items])
 }
 
+/// The sayings that have a record of a breach, inert or not.
+pub fn items(index: &Index) -> Result<Vec<ItemId>> {
+    index.rows("SELECT DISTINCT item FROM _breaches", ())
+}
+
 /// The first few whose id starts with `prefix`.
 pub fn starting(index: &Index, prefix: &str) -> Result<Vec<BreachRow>> {
     const SQL: &str =

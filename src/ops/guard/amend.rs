@@ -13,7 +13,8 @@ use crate::index::query::patterns::{self, CheckedRule};
 use crate::ledger::{Ledger, Written};
 use crate::ops::corpus::Decisions;
 use crate::ops::corpus::resolve::{self, short};
-use crate::record::{Decision, Pattern};
+use crate::record::{Decision, ItemId, Pattern};
+use crate::store::Transaction;
 
 /// A list of patterns, or one alone.
 pub fn read_patterns(json: &str) -> Result<Vec<Pattern>> {
@@ -55,11 +56,7 @@ pub fn set(ledger: &mut Ledger, given: &str, setting: &Setting) -> Result<Writte
     let dry_run = ledger.is_dry_run();
     let mut written = ledger.unwritten(());
     if setting.patterns.is_some() {
-        written = ledger.write(|ledger, tx| {
-            let mut decisions = Decisions::new(ledger, tx)?;
-            set_patterns(&mut decisions, &self::rule(ledger.index(), id.as_str())?, &patterns);
-            decisions.finish("guard")
-        })?;
+        written = ledger.write(|ledger, tx| set_patterns(ledger, tx, &id, &patterns))?;
         rule.sayings.iter_mut().for_each(|saying| saying.patterns.clone_from(&patterns));
     }
     if let Some(level) = setting.level {
@@ -80,13 +77,20 @@ pub fn set(ledger: &mut Ledger, given: &str, setting: &Setting) -> Result<Writte
     Ok(written.with(standing::of(ledger, &levels, &rule)?))
 }
 
-/// Gives every saying of `rule` these patterns, unless the rule has just them.
-pub fn set_patterns(decisions: &mut Decisions, rule: &CheckedRule, patterns: &[Pattern]) {
+/// Gives every saying of the rule `id` these patterns, unless the rule has just them.
+pub fn set_patterns(
+    ledger: &Ledger,
+    tx: &Transaction,
+    id: &ItemId,
+    patterns: &[Pattern],
+) -> Result<()> {
+    let (rule, mut decisions) = (rule(ledger.index(), id.as_str())?, Decisions::new(ledger, tx)?);
     for saying in rule.sayings.iter().filter(|_| rule.patterns() != patterns) {
         let line = format!("Set how {} is broken", short(saying.id.as_str()));
         let decision = Decision::Patterns { item: saying.id.clone(), broken_by: patterns.to_vec() };
         decisions.record(decision, &saying.body, None, line);
     }
+    decisions.finish("guard")
 }
 
 /// Marks breaches as false alarms.

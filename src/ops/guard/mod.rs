@@ -9,4 +9,4 @@ mod standing;
 pub use amend::{Setting, dismiss, read_patterns, rule, set, set_patterns};
 pub use decide::{Pending, Stop, decide};
 pub use levels::{Level, Levels};
-pub use standing::{Advice, RuleRecord, Standing, advice, breaches, standings};
+pub use standing::{Advice, RuleRecord, Standing, advice, breaches, records, standing, standings};

@@ -1,6 +1,6 @@
 //! How each rule has fared, and what the person might do about it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -8,6 +8,7 @@ use super::amend;
 use super::levels::{Accepted, Level, Levels, Reach};
 use crate::clock;
 use crate::error::{Error, Result};
+use crate::index::Index;
 use crate::index::query::breaches::{self, BreachRow};
 use crate::index::query::patterns::{self, CheckedRule};
 use crate::index::query::rules;
@@ -99,6 +100,28 @@ pub fn standings(ledger: &Ledger, project: Option<&str>) -> Result<Vec<Standing>
     Ok(standings)
 }
 
+/// None unless `id` is a rule with a pattern or a level.
+pub fn standing(ledger: &Ledger, id: &ItemId) -> Result<Option<Standing>> {
+    let levels = Levels::load().unwrap_or_default();
+    let is_checked =
+        |rule: &CheckedRule| !rule.patterns().is_empty() || levels.accepted(rule).is_some();
+    let rule = patterns::of_items(ledger.index(), &[id])?.pop().filter(is_checked);
+    rule.map(|rule| of(ledger, &levels, &rule)).transpose()
+}
+
+/// The record of each rule that was ever broken, under every one of its ids.
+pub fn records(index: &Index) -> Result<HashMap<ItemId, RuleRecord>> {
+    // A list of rules is still worth having without the levels, and `guard` names the fault.
+    let (levels, mut records) = (Levels::load().unwrap_or_default(), HashMap::new());
+    for rule in patterns::of_items(index, &Vec::from_iter(&breaches::items(index)?))? {
+        let calls = breaches::of_items(index, &rule.ids())?;
+        let record = record(&calls, &rule, &levels);
+        let ids = rule.ids().into_iter().filter(|_| !calls.is_empty());
+        records.extend(ids.map(|id| (id.clone(), record.clone())));
+    }
+    Ok(records)
+}
+
 /// The rules about which there is advice.
 pub fn advice(ledger: &Ledger) -> Result<Vec<Standing>> {
     Ok(standings(ledger, None)?.into_iter().filter(|one| !one.advice.is_empty()).collect())
@@ -142,7 +165,7 @@ pub(super) fn of(ledger: &Ledger, levels: &Levels, rule: &CheckedRule) -> Result
         is_live: rule.is_live(),
         level: levels.level(rule),
         broken_by: rule.patterns(),
-        record: record(&calls, rule.sayings[0].began, raised.map(|accepted| accepted.since)),
+        record: record(&calls, rule, levels),
         advice: Vec::new(),
         sayings: rule.ids().into_iter().cloned().collect(),
         calls,
@@ -156,9 +179,10 @@ pub(super) fn of(ledger: &Ledger, levels: &Levels, rule: &CheckedRule) -> Result
     Ok(standing)
 }
 
-fn record(calls: &[BreachRow], began: i64, raised_at: Option<i64>) -> RuleRecord {
+fn record(calls: &[BreachRow], rule: &CheckedRule, levels: &Levels) -> RuleRecord {
     let broke: Vec<_> = calls.iter().filter(|call| !call.excused).collect();
-    let raised = raised_at.map(|at| {
+    let raised = levels.accepted(rule).filter(|accepted| accepted.level.stops()).map(|accepted| {
+        let (began, at) = (rule.sayings[0].began, accepted.since);
         let count = |is_since, is_stopped| {
             let kind = |call: &BreachRow| (call.at >= at, call.outcome == CallOutcome::Stopped);
             broke.iter().filter(|call| kind(call) == (is_since, is_stopped)).count()

@@ -10,6 +10,7 @@ use super::lines::line_of;
 use super::{Diagnostic, secrets};
 use crate::error::Result;
 use crate::format::{layout, skill, versions};
+use crate::guard;
 use crate::ledger::Ledger;
 use crate::ops::review::files::{readable, records};
 use crate::record::{SkillFolder, digest, text_hash};
@@ -89,6 +90,7 @@ fn inspect(
     for record in parsed.iter().flatten() {
         let field = |key: &str| record[key].as_str().unwrap_or_default();
         let (id, at) = (field("id"), |key| line_of(&text, field("id"), key));
+        diagnostics.extend(faulty_patterns(path, &text, record));
         let content = match folder {
             Some("prompts") if text_hash(field("text_raw")) != field("text_hash") => {
                 let message =
@@ -147,6 +149,24 @@ fn additions(
         }
     }
     diagnostics
+}
+
+/// Those of a change, or of a judgement's items.
+fn faulty_patterns(path: &str, text: &str, record: &Value) -> Vec<Diagnostic> {
+    let holders = record["items"].as_array().into_iter().flatten().chain([record]);
+    let faults = holders.flat_map(|holder| {
+        let (id, patterns) = (holder["id"].as_str().unwrap_or_default(), &holder["broken_by"]);
+        patterns.as_array().into_iter().flatten().filter_map(move |pattern| {
+            let fault = guard::read_pattern(pattern).err()?;
+            Some(Diagnostic::error(
+                "pattern",
+                path,
+                line_of(text, id, "broken_by"),
+                fault.to_string(),
+            ))
+        })
+    });
+    faults.collect()
 }
 
 fn is_idle_veto(record: &Value) -> bool {
