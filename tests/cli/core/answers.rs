@@ -55,16 +55,28 @@ fn a_dropped_habit_stays_dropped_until_it_is_restored() {
 fn an_exception_is_no_work_and_ends_no_rule() {
     let sandbox = Sandbox::new();
     let once = json!({"kind": "directive", "class": "exception", "topic": "main"});
-    let ids = sandbox.meant("a", &[("Never push to main.", json!({"topic": "main"})), ("Push this one to main.", once)]);
+    let ids = sandbox.meant(
+        "a",
+        &[("Never push to main.", json!({"topic": "main"})), ("Push this one to main.", once)],
+    );
     sandbox.fails(&["link", &ids[1], "supersedes", &ids[0]]).says("exception");
     sandbox.fails(&["remember", "--from-item", &ids[1]]).says("exception");
-    assert_eq!((sandbox.rows_in("live_parameters"), sandbox.json(&["status"])["todo"].clone()), (1, json!(0)));
+    assert_eq!(
+        (sandbox.rows_in("live_parameters"), sandbox.json(&["status"])["todo"].clone()),
+        (1, json!(0))
+    );
 }
 
 #[test]
 fn a_reversed_decision_never_looks_current() {
     let sandbox = Sandbox::new();
-    let ids = sandbox.meant("a", &[("Preview live.", decided("preview=live")), ("Preview on save.", decided("Preview = save"))]);
+    let ids = sandbox.meant(
+        "a",
+        &[
+            ("Preview live.", decided("preview=live")),
+            ("Preview on save.", decided("Preview = save")),
+        ],
+    );
     let pairs = || sandbox.column("SELECT item_id || later_item_id FROM later_differs");
     assert_eq!(pairs(), [ids.concat()]);
     for command in [&["rules"][..], &["search", "live"], &["show", &ids[0]]] {
@@ -73,12 +85,23 @@ fn a_reversed_decision_never_looks_current() {
     sandbox.ok(&["status"]).says("1 differs from a later one");
     assert_eq!(field(&sandbox.json(&["rules"]), "later_differs")[1]["id"], ids[1]);
 
-    for settle in [&["triage", "--both-stand", &ids[0], &ids[1]][..], &["link", &ids[1], "supersedes", &ids[0]], &["retract", &ids[1]]] {
+    for settle in [
+        &["triage", "--both-stand", &ids[0], &ids[1]][..],
+        &["link", &ids[1], "supersedes", &ids[0]],
+        &["retract", &ids[1]],
+    ] {
         sandbox.ok(settle);
         assert_eq!(pairs(), [""; 0], "{settle:?}");
         sandbox.ok(&["undo"]);
     }
-    let again = sandbox.json(&["remember", "Live after all.", "-p", "shop", "--resolved-to", "preview=live"]);
+    let again = sandbox.json(&[
+        "remember",
+        "Live after all.",
+        "-p",
+        "shop",
+        "--resolved-to",
+        "preview=live",
+    ]);
     assert_eq!(pairs(), [format!("{}{}", ids[1], again["id"].as_str().unwrap())]);
 }
 
@@ -88,7 +111,12 @@ fn rules_come_first_and_decisions_by_subject() {
     let about = |topic: &str| json!({"class": "decision", "topic": topic});
     sandbox.meant(
         "a",
-        &[("Never amend.", json!({})), ("Dark by default.", about("theme")), ("Live.", decided("preview=live")), ("Blue accents.", about("Theme"))],
+        &[
+            ("Never amend.", json!({})),
+            ("Dark by default.", about("theme")),
+            ("Live.", decided("preview=live")),
+            ("Blue accents.", about("Theme")),
+        ],
     );
     let ids = regex::Regex::new("it-[0-9a-f]{8}").unwrap();
     insta::assert_snapshot!(ids.replace_all(&sandbox.ok(&["rules"]).stdout, "ID"), @r"
@@ -126,8 +154,14 @@ fn search_puts_what_is_live_first_and_says_what_became_of_the_rest() {
     sandbox.ok(&["link", &ids[4], "supersedes", &ids[2]]);
     let fates = field(&sandbox.json(&["search", "cache"]), "fate");
     assert_eq!(fates, ["live", "live", "acted", "superseded", "retracted", "dropped"]);
-    let shown = sandbox.ok(&["search", "cache"]).says("rule, retracted").says(&format!("superseded by {}", &ids[4][..11]));
-    assert!(shown.stdout.matches("live rule").count() == 1 && !shown.stdout.contains("junk"), "{shown}");
+    let shown = sandbox
+        .ok(&["search", "cache"])
+        .says("rule, retracted")
+        .says(&format!("superseded by {}", &ids[4][..11]));
+    assert!(
+        shown.stdout.matches("live rule").count() == 1 && !shown.stdout.contains("junk"),
+        "{shown}"
+    );
     sandbox.ok(&["search", "junk"]).says("--dropped");
     sandbox.ok(&["search", "junk", "--dropped"]).says("prompt, dropped");
 }
@@ -144,7 +178,9 @@ fn old_work_fades_from_the_list_and_stays_in_the_data() {
         let item = |kind| json!({"kind": kind, "body": prompt["text_raw"], "weight": "hard"});
         json!({"prompt_id": prompt["id"], "items": [item("directive"), item("question")]})
     };
-    sandbox.load(&sandbox.query("SELECT * FROM prompts").iter().map(entry).collect(), &[]).expect(0);
+    sandbox
+        .load(&sandbox.query("SELECT * FROM prompts").iter().map(entry).collect(), &[])
+        .expect(0);
     for (list, days_later) in [("todo", 0), ("questions", 400)] {
         sandbox.clock.set(sandbox.clock.get() + days_later * 86_400);
         assert!(!sandbox.ok(&[list]).says("New work").says("1 older").stdout.contains("Old work"));

@@ -1,3 +1,4 @@
+mod answers;
 mod api;
 mod claude_code;
 mod concurrency;

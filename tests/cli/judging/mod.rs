@@ -37,7 +37,7 @@ impl Sandbox {
     }
 
     /// Says each prompt and loads its item, a hard parameter unless it says otherwise.
-    fn meant(&self, session: &str, said: &[(&str, Value)]) -> Vec<String> {
+    pub fn meant(&self, session: &str, said: &[(&str, Value)]) -> Vec<String> {
         let ids = self.say(session, &said.iter().map(|(words, _)| *words).collect::<Vec<_>>());
         let entries = ids.iter().zip(said).map(|(id, (words, fields))| {
             let mut item = json!({"kind": "parameter", "weight": "hard", "body": words});
@@ -51,7 +51,7 @@ impl Sandbox {
     }
 
     #[track_caller]
-    fn rows_in(&self, source: &str) -> usize {
+    pub fn rows_in(&self, source: &str) -> usize {
         self.column(&format!("SELECT count(*) FROM {source}"))[0].parse().unwrap()
     }
 }
