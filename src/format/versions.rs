@@ -2,8 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::text;
+use super::{layout, text};
 use crate::record::{Change, FORMAT, Judgement, Link, Prompt, Record, RunRecord, SkillEvent};
+
+/// A change to a file's content. None leaves it as it is.
+pub type Rewrite = fn(&[u8]) -> Option<Vec<u8>>;
+
+/// The files that the upgrade changes.
+pub const UPGRADES: [(&str, Rewrite); 2] =
+    [(layout::CONFIG, upgraded_config), (layout::WORKFLOW, upgraded_workflow)];
 
 /// `heeded.toml` with the newest format's number, unless it has that. All else stays.
 pub fn upgraded_config(config: &[u8]) -> Option<Vec<u8>> {
@@ -21,7 +28,7 @@ pub fn upgraded_config(config: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// heeded's workflow, pinned to this release. An older one would refuse the upgraded ledger.
-pub fn upgraded_workflow(workflow: &[u8]) -> Option<Vec<u8>> {
+fn upgraded_workflow(workflow: &[u8]) -> Option<Vec<u8>> {
     let (before, rest) = str::from_utf8(workflow).ok()?.split_once("\n  VERSION: \"")?;
     let (pinned, after) = rest.split_once('"')?;
     let version = env!("CARGO_PKG_VERSION");

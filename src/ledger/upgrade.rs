@@ -5,10 +5,7 @@ use crate::error::{Error, Result};
 use crate::format::{layout, versions};
 use crate::notice::Notice;
 use crate::record::FORMAT;
-use crate::store::{Lock, Message, Rewrite, Transaction};
-
-const UPGRADED_FILES: [(&str, Rewrite); 2] =
-    [(layout::CONFIG, versions::upgraded_config), (layout::WORKFLOW, versions::upgraded_workflow)];
+use crate::store::{Lock, Message, Transaction};
 
 impl Ledger {
     /// From now on nobody is watching, so a shared ledger is not upgraded: that would lock out the
@@ -33,7 +30,7 @@ impl Ledger {
         if self.is_older()? && self.store.is_changed_by(tx)? {
             self.ensure_may_upgrade()?;
             let upgrade = tx.prelude()?;
-            for (path, rewrite) in UPGRADED_FILES {
+            for (path, rewrite) in versions::UPGRADES {
                 self.read(path)?.map_or(Ok(()), |file| upgrade.rewrite(path, &file, rewrite))?;
             }
             upgrade.describe(Message::new("upgrade", format!("Upgrade to format {FORMAT}")));

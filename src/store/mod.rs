@@ -39,7 +39,7 @@ pub use merge::{Choice, Clash};
 pub use remote::{Upstream, clone};
 pub use rewrite::Replacements;
 pub use snapshot::{Blobs, Difference, Snapshot};
-pub use transaction::{Message, Rewrite, Transaction};
+pub use transaction::{Message, Transaction};
 
 use crate::error::{At, Error, Result};
 use crate::record::digest;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::{Lock, Snapshot, Store, disk};
 use crate::error::{At, Error, Result};
+use crate::format::versions::Rewrite;
 use crate::format::{layout, records};
 use crate::record::{Record, digest, text};
 
@@ -44,9 +45,6 @@ pub(super) struct Edit {
     /// Makes the same change to uncommitted bytes at the path, which then stay uncommitted.
     pub carry: Option<Rewrite>,
 }
-
-/// A change to a file's content. None leaves it as it is.
-pub type Rewrite = fn(&[u8]) -> Option<Vec<u8>>;
 
 /// A commit's message. Trailers are what `log` and `undo` read.
 #[derive(Clone, Debug, Default)]

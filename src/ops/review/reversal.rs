@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::error::{Error, Result};
 use super::files::{records, skill_name};
 use super::log::{changed_files, last_to_touch};
-use crate::format::{layout, records};
+use crate::format::{layout, records, versions};
 use crate::index::fold;
 use crate::index::query::history::{not_gone, prompt_records};
 use crate::ledger::Ledger;
@@ -56,6 +56,12 @@ impl<'a> Reversal<'a> {
         let blob = |id: Option<ObjectId>| id.map(|id| store.blob(id)).transpose();
         let (path, made, wanted) = (&file.path, blob(file.before)?, blob(file.after)?);
         let now = self.read(path)?;
+        // The upgrade stays, so it is no later change that stands in the way.
+        let upgraded = |bytes: Option<Vec<u8>>| {
+            let rewrite = versions::UPGRADES.iter().find(|(file, _)| file == path);
+            rewrite.and_then(|(_, rewrite)| rewrite(bytes.as_deref()?)).or(bytes)
+        };
+        let [made, wanted, now] = [made, wanted, now].map(upgraded);
         let folder = layout::record_folder(path);
         let next = match (&made, &wanted, &now) {
             (Some(made), None, _) if folder.is_some() => {
