@@ -147,7 +147,7 @@ fn hint(error: &Error) -> Option<String> {
         Error::SqlWrites => "Change the ledger with `heeded mark`, `weigh`, `reword` or `link`.",
         Error::SqlTimeout(_) => "Narrow the query, or raise --timeout.",
         Error::UnknownId { what: "conversation", .. } => {
-            "`heeded query 'SELECT DISTINCT session FROM prompts'` lists them."
+            "`heeded show ID` names a prompt's conversation."
         }
         Error::UnknownId { .. } => "`heeded search WORDS` finds ids.",
         Error::AmbiguousId { .. } => "Type more of the id.",

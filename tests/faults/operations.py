@@ -8,7 +8,7 @@ from dataclasses import dataclass
 SKILL = {
     "action": "create",
     "name": "free-ports",
-    "description": "Let the system choose a test's port.",
+    "description": "Let the system choose the port of a test.",
     "triggers": ["port", "listen", "address in use"],
     "body": "Listen on port 0.",
 }
