@@ -99,7 +99,7 @@ mod tests {
     fn every_pattern_replaces_its_example() {
         // Examples are assembled here so that no scanner takes this project's source for a leak.
         let filler = "Zq8xT3vB7nK2mW9cR4yH6jL1pD5sF0gA".repeat(3);
-        for pattern in &PATTERNS {
+        for pattern in PATTERNS {
             let (before, length, after) = pattern.example;
             let filler = if before == "AKIA" { filler.to_uppercase() } else { filler.clone() };
             let text = format!("use {before}{}{after} now", &filler[..length]);
@@ -120,9 +120,24 @@ mod tests {
             "postgres://user:${PASSWORD}@db/app and http://localhost:8080/a@b",
             "the task-runner-with-a-very-long-name-indeed and sk-learn",
             "max_tokens: 128000",
+            "The field for the password is `password_hash`. Set SORT_KEY=created_at_2026_descending.",
+            "cache_key = getCacheKeyForOrders, and storage_key: 'shop-settings-panel-v2'",
+            "docker run -u 1000:1000 shop; curl -u \"$CI_USER:$CI_PASS\"; curl -u user:password",
+            "Every sb_secret_ key, duffel_bag_sizes_by_airline_2026 and hvs.rotate_the_root_token_now.md",
+            "the password is base64 encoded, and the passphrase is 12-word BIP39.",
+            "Make sure the password is sha256-hashed. Hashing for the password: PBKDF2.",
+            "each password is argon2id, the token is base64url-encoded and the password is 8+chars",
+            "the secret is ~/.config/shop2/credentials.json",
             "send a Bearer authentication-header-with-each-request",
         ] {
             assert_eq!(redact(text), text);
+        }
+    }
+
+    #[test]
+    fn a_weak_password_is_no_jargon() {
+        for password in ["hunter2", "admin123", "correct-horse-42", "base64x9", "sha256pass"] {
+            assert!(!redact(&format!("the password is {password} for now")).contains(password));
         }
     }
 

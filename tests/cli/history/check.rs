@@ -173,3 +173,16 @@ fn init_offers_a_workflow_and_adds_it_once() {
     assert!(s.git(&["show", "HEAD:.github/workflows/heeded.yml"]).contains("heeded check --base"));
     s.assert_sound();
 }
+
+#[test]
+fn a_secret_that_an_earlier_release_let_in_is_named_with_its_purge() {
+    let sandbox = crate::sandbox::Sandbox::new();
+    let prompt = &sandbox.say("s", &["Start it with SIGNING_KEY=HERE"])[0];
+    let file = sandbox.ledger.join(sandbox.git(&["show", "--format=", "--name-only"]));
+    let text = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(&file, text.replace("HERE", &"Zq8xT3vB7n".repeat(3))).unwrap();
+    sandbox.git(&["commit", "-a", "--amend", "--no-edit"]);
+    sandbox.fails(&["check"]).says(&format!("`heeded purge {prompt}`"));
+    sandbox.ok(&["purge", prompt, "--yes"]);
+    sandbox.ok(&["check"]);
+}

@@ -11,7 +11,10 @@ use crate::error::Result;
 use crate::format::{layout, secret};
 use crate::ops::review::files::{readable, records};
 use crate::ops::review::log::introduced;
+use crate::record::{Judgement, Prompt, Record};
 use crate::store::{Commit, Store, abbreviated};
+
+const THIS_LINE: &str = "this line";
 
 /// Records are searched as the text that they stand for, since YAML's escapes hide some secrets
 /// and seem to make others.
@@ -19,9 +22,7 @@ pub fn in_file(path: &str, text: &str, records: Option<&[Value]>) -> Vec<Diagnos
     let Some(records) = records else {
         let line = |at: usize| 1 + text[..at].matches('\n').count();
         let found = secret::find(text).into_iter();
-        return found
-            .map(|it| diagnostic(path, line(it.span.start), "this line", it.kind))
-            .collect();
+        return found.map(|it| diagnostic(path, line(it.span.start), THIS_LINE, it.kind)).collect();
     };
     let mut diagnostics = Vec::new();
     for record in records {
@@ -41,7 +42,7 @@ pub fn in_file(path: &str, text: &str, records: Option<&[Value]>) -> Vec<Diagnos
         if let Some(found) = comment.and_then(|(_, comment)| secret::find(comment).pop())
             && diagnostics.iter().all(|diagnostic| diagnostic.line != n)
         {
-            diagnostics.push(diagnostic(path, n, "this line", found.kind));
+            diagnostics.push(diagnostic(path, n, THIS_LINE, found.kind));
         }
     }
     diagnostics
@@ -64,15 +65,21 @@ pub fn in_commits(store: &Store, commits: &[&Commit]) -> Result<Vec<Diagnostic>>
         let mut found = in_file(path, &readable(&bytes), parsed.as_deref());
         found
             .iter_mut()
-            .for_each(|diagnostic| diagnostic.message += &format!(" in commit {commit}"));
+            .for_each(|diagnostic| diagnostic.message += &format!("; it came in commit {commit}"));
         Ok(found)
     });
     diagnostics.extend(in_files.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     Ok(diagnostics)
 }
 
+/// `place` is a record, or a prompt for what was said and what it meant.
 fn diagnostic(path: &str, line: usize, place: &str, kind: &str) -> Diagnostic {
-    Diagnostic::error("secret", path, line, format!("{place} holds a secret ({kind})"))
+    let purge = match layout::record_folder(path) {
+        Some(Prompt::FOLDER | Judgement::FOLDER) if place != THIS_LINE => place,
+        _ => "--words SECRET",
+    };
+    let message = format!("{place} holds a secret ({kind}), which `heeded purge {purge}` removes");
+    Diagnostic::error("secret", path, line, message)
 }
 
 fn each_text(value: &Value, visit: &mut impl FnMut(&str)) {
