@@ -36,6 +36,8 @@ pub enum Event {
     /// Before a tool call.
     Call,
     Subagent,
+    /// After a tool call that failed.
+    Failure,
 }
 
 impl Event {

@@ -1,6 +1,6 @@
 //! A row for each agent.
 
-use super::Event::{Call, End, Prompt, Reply, Start, Subagent};
+use super::Event::{Call, End, Failure, Prompt, Reply, Start, Subagent};
 use super::{Event, Facts, HookFormat, Instructions, Place, Retention};
 
 pub const CLAUDE: Facts = Facts {
@@ -23,6 +23,7 @@ pub const CLAUDE: Facts = Facts {
         (End, "SessionEnd"),
         (Call, "PreToolUse"),
         (Subagent, "SubagentStart"),
+        (Failure, "PostToolUseFailure"),
     ],
     hooks: "settings.json",
     servers: Some(".claude.json"),

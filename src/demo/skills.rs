@@ -10,7 +10,7 @@ use crate::clock;
 use crate::error::{At, Result};
 use crate::format::yaml;
 use crate::ledger::Ledger;
-use crate::ops::librarian::{self, Label};
+use crate::ops::librarian::{self, Options};
 use crate::ops::skills::{candidates, uses};
 use crate::record::{Candidate, CandidateKind, EventKind, RecordId, SkillEvent, SkillName, Tally};
 
@@ -43,7 +43,12 @@ pub fn add(ledger: &mut Ledger) -> Result<()> {
             action.values_mut().for_each(|value| name_candidates(value, &files));
         }
         if run_id.is_some() {
-            librarian::replay(ledger, JUDGE, reply, &Label { run_id, wave: 1 })?;
+            librarian::replay(
+                ledger,
+                JUDGE,
+                reply,
+                &Options { run_id, wave: 1, ..Options::default() },
+            )?;
         }
     }
     Ok(())

@@ -13,6 +13,8 @@ pub enum SkillError {
     NotAdded(BadCandidate),
     #[error("no proposal waits for {0}")]
     NoProposal(SkillName),
+    #[error("a skill called {0} has been made since this one was proposed")]
+    NameTaken(SkillName),
     #[error("{0} needs an amount")]
     NeedsAmount(EventKind),
     #[error("{path} and {other} both exist: remove one")]

@@ -11,7 +11,7 @@ use super::frontmatter::{Document, as_list};
 use super::{Diagnostic, records, secret, text};
 use crate::error::BadCandidate;
 use crate::record::text::excerpt;
-use crate::record::{AppliesTo, Candidate, Skill, SkillName};
+use crate::record::{AppliesTo, Candidate, KnownError, Skill, SkillName};
 
 /// A body at the limit fits in this many times over, in any encoding and under any frontmatter.
 pub const LARGEST_CANDIDATE_FILE: u64 = 64 << 10;
@@ -46,7 +46,9 @@ pub fn decode(stem: &str, bytes: &[u8]) -> Result<(Skill, Document), Diagnostic>
         applies_to: AppliesTo {
             languages: applies_to("languages"),
             toolsets: applies_to("toolsets"),
+            projects: applies_to("projects"),
         },
+        known_errors: field(&file, "known_errors").unwrap_or_default(),
         created_at: time(&file, "created_at"),
         patched_at: time(&file, "patched_at"),
         source: file.text("source").unwrap_or_else(|| "unknown".to_owned()),
@@ -77,6 +79,9 @@ pub fn faults(stem: &str, bytes: &[u8]) -> Vec<Diagnostic> {
     require(file.text("description").is_some(), "description", "is missing");
     let counts = file.text("version").is_none_or(|v| v == skill.version.to_string());
     require(counts, "version", "must be a whole number");
+    let errors = field::<Vec<KnownError>>(&file, "known_errors");
+    let has_errors = file.get("known_errors").is_none() || errors.is_some();
+    require(has_errors, "known_errors", "must be a list, each with a program and an error");
     for key in ["created_at", "patched_at"] {
         require(
             file.get(key).is_none() || time(&file, key).is_some(),
@@ -107,7 +112,7 @@ pub fn decode_candidate(bytes: &[u8], saved_at: Timestamp) -> Result<Candidate, 
     let text = secret::redact(&text);
     let mut file = Document::parse(&text);
     // Other frontmatter, such as a SKILL.md's, is part of what is proposed.
-    let keys = ["kind", "proposed_by", "wave", "run_id", "trigger", "created_at"];
+    let keys = ["kind", "proposed_by", "wave", "run_id", "trigger", "created_at", "projects"];
     if keys.iter().all(|key| file.get(key).is_none())
         && file.fields().any(|(_, value)| !value.is_null())
     {
@@ -124,6 +129,8 @@ pub fn decode_candidate(bytes: &[u8], saved_at: Timestamp) -> Result<Candidate, 
     candidate.wave = file.text("wave").and_then(|wave| wave.parse().ok()).unwrap_or(candidate.wave);
     candidate.run_id = file.text("run_id");
     candidate.created_at = time(&file, "created_at").unwrap_or(saved_at);
+    candidate.projects = as_list(file.get("projects"));
+    candidate.known_error = field(&file, "known_error");
     Ok(candidate)
 }
 
@@ -137,6 +144,10 @@ pub fn check_candidate_body(body: &str) -> Result<(), BadCandidate> {
     } else {
         Ok(())
     }
+}
+
+fn field<T: serde::de::DeserializeOwned>(file: &Document, key: &str) -> Option<T> {
+    T::deserialize(file.get(key)?).ok()
 }
 
 /// An instant, Unix seconds, or a date and time taken as UTC.

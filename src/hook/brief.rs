@@ -1,4 +1,4 @@
-//! Tells the model the rules that it has not heard yet.
+//! Tells the model the rules and skills that it has not heard yet.
 
 use std::path::Path;
 
@@ -9,10 +9,15 @@ use crate::capture::fault::Stage;
 use crate::error::{Error, Result};
 use crate::ledger::Ledger;
 use crate::ops::corpus::projects::place_of;
+use crate::ops::skills::offer::{Cue, offers};
 use crate::ops::{health, recall};
-use crate::present::briefing;
+use crate::present::{briefing, skills};
 use crate::record::text::{excerpt, printable};
 use crate::store::locate;
+
+/// In bytes. Skills get what the rules have left of one answer.
+const SKILL_BUDGET: usize = 4000;
+const WHOLE_BUDGET: usize = 9000;
 
 const NOT_READY: &str =
     "The person's rules could not be read just now. `heeded recall` gives them.";
@@ -23,7 +28,7 @@ impl Hook {
         let recalled = self.noted(Stage::Recall, self.recall());
         let context = match &recalled {
             Ok(text) => text.clone(),
-            Err(Error::IndexBehind) if self.event != Event::Prompt => briefing::notice(NOT_READY),
+            Err(Error::IndexBehind) if !self.is_under_way() => briefing::notice(NOT_READY),
             Err(_) => String::new(),
         };
         let failure = failure.or(recalled.err().filter(|e| !matches!(e, Error::IndexBehind)));
@@ -44,7 +49,7 @@ impl Hook {
             let is_compacted = |(transcript, marker)| {
                 conversation::gained(transcript, told.transcript_len, marker).unwrap_or(false)
             };
-            self.event == Event::Prompt && !marked.is_some_and(is_compacted)
+            self.is_under_way() && !marked.is_some_and(is_compacted)
         });
         if still_known.is_none() {
             _ = conversation.forget();
@@ -69,6 +74,7 @@ impl Hook {
                     project,
                     warning,
                     rules: briefing.items.into_iter().collect(),
+                    skills: Default::default(),
                     transcript_len: 0,
                 }
             }
@@ -80,6 +86,17 @@ impl Hook {
             text += &reminders.text;
             told.rules.extend(reminders.items);
         }
+        let failed = self.payload.failed_command();
+        let cue = match &failed {
+            Some((command, output)) => Cue::FailedCall { command, output },
+            None => Cue::Prompt(self.payload.words()),
+        };
+        if self.is_under_way() {
+            let budget = SKILL_BUDGET.min(WHOLE_BUDGET.saturating_sub(text.len()));
+            let offers = offers(&ledger, told.project.as_deref(), &cue, &told.skills, budget)?;
+            text += &skills::offered(&cue, &offers);
+            told.skills.extend(offers.into_iter().map(|offer| offer.name));
+        }
         let file = marked.and_then(|(transcript, _)| transcript.metadata().ok());
         told.transcript_len = file.map_or(0, |file| file.len());
         if still_known.as_ref() != Some(&told) {
@@ -87,6 +104,10 @@ impl Hook {
             _ = conversation.remember(&told);
         }
         Ok(text)
+    }
+
+    fn is_under_way(&self) -> bool {
+        matches!(self.event, Event::Prompt | Event::Failure)
     }
 
     /// As an import will name it: from the folder as the agent spells it, and outside a repository

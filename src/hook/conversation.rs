@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::agents::Agent;
 use crate::capture::state::State;
 use crate::error::Result;
-use crate::record::{ItemId, digest};
+use crate::record::{ItemId, SkillName, digest};
 
 const FOLDER: &str = "conversations";
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -28,6 +28,8 @@ pub struct Told {
     #[serde(default)]
     pub warning: Option<String>,
     pub rules: BTreeSet<ItemId>,
+    #[serde(default)]
+    pub skills: BTreeSet<SkillName>,
     /// How long the transcript was when it was last searched for a compaction.
     pub transcript_len: u64,
 }

@@ -80,7 +80,7 @@ impl Hook {
     fn handle(&self) -> Answer {
         match self.event {
             Event::Call => Answer::default(),
-            Event::Subagent => self.brief(None),
+            Event::Subagent | Event::Failure => self.brief(None),
             Event::Start | Event::Prompt => self.brief(self.queue().err()),
             Event::Reply | Event::End => {
                 _ = self.queue();

@@ -22,6 +22,8 @@ pub struct Payload {
     pub transcript_path: Option<PathBuf>,
     pub cwd: Option<String>,
     prompt: Option<Prompt>,
+    tool_input: ShellInput,
+    error: Option<Prompt>,
 }
 
 /// It never quotes the payload, which holds the person's words.
@@ -63,11 +65,21 @@ impl Payload {
         }
     }
 
+    /// The line and the output of a shell call that failed.
+    pub fn failed_command(&self) -> Option<(String, &str)> {
+        Some((self.tool_input.command.as_ref()?.0.clone(), &self.error.as_ref()?.0))
+    }
+
     /// The person's words, without what hooks added: Gemini CLI puts that in front of them.
     pub fn words(&self) -> &str {
         let prompt = self.prompt.as_ref().map_or("", |prompt| &prompt.0);
         prompt.rsplit("</hook_context>").next().unwrap_or(prompt)
     }
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize)]
+struct ShellInput {
+    command: Option<Prompt>,
 }
 
 #[derive(Debug, PartialEq)]

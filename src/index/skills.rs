@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 
 use super::search::spaced;
 use crate::error::Result;
-use crate::format::{Diagnostic, layout, records, skill, text};
+use crate::format::{Diagnostic, layout, records, skill, terms, text};
 use crate::record::{Record, RunRecord, Skill, SkillEvent, SkillFolder};
 
 pub enum Content {
@@ -82,17 +82,30 @@ fn insert_skill(
         skill.version,
         skill.pinned,
         skill.source,
-        text
+        text,
+        !skill.known_errors.is_empty()
     ];
-    db.prepare_cached("INSERT INTO _skill_files VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
+    db.prepare_cached("INSERT INTO _skill_files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .execute(row)?;
     if !quarantined {
         let about = format!("{} {}", skill.description, skill.triggers.join(" "));
         db.prepare_cached(
             "INSERT INTO _skill_words (rowid, name, about, body) VALUES (?, ?, ?, ?)",
         )?
         .execute(params![file, name, spaced(&about), spaced(&skill.body)])?;
+        let mut insert =
+            db.prepare_cached("INSERT OR IGNORE INTO _skill_triggers VALUES (?, ?)")?;
+        for terms in skill.triggers.iter().filter_map(|trigger| phrase(trigger)) {
+            insert.execute(params![file, terms])?;
+        }
     }
     Ok(())
+}
+
+/// The terms of `text`, so joined that one phrase is in another as a substring.
+pub(super) fn phrase(text: &str) -> Option<String> {
+    let terms = terms::terms(text);
+    (!terms.is_empty()).then(|| format!(" {} ", terms.join(" ")))
 }
 
 pub fn remove(db: &Connection, file: i64, _path: &str) -> Result<()> {
@@ -100,6 +113,7 @@ pub fn remove(db: &Connection, file: i64, _path: &str) -> Result<()> {
     for sql in [
         "DELETE FROM _skill_files WHERE file = ?1",
         "DELETE FROM _skill_words WHERE rowid = ?1",
+        "DELETE FROM _skill_triggers WHERE file = ?1",
         "DELETE FROM _events WHERE file = ?1",
         "DELETE FROM _runs WHERE file = ?1",
     ] {

@@ -6,7 +6,7 @@ use super::refusal::Refusal;
 use crate::format::frontmatter::as_list;
 use crate::format::{secret, skill};
 use crate::record::text::{one_line, printable};
-use crate::record::{AppliesTo, Edit, Patch, PatchMode, Skill, SkillName};
+use crate::record::{AppliesTo, Patch, PatchMode, Skill, SkillName};
 
 pub const LARGEST_BODY: usize = 15_360;
 pub const LONGEST_DESCRIPTION: usize = 120;
@@ -17,7 +17,8 @@ pub const LARGEST_LIST: usize = 2048;
 #[derive(Debug, PartialEq)]
 pub enum Action {
     Create(Box<Skill>),
-    Edit(SkillName, Edit),
+    Patch(SkillName, Patch),
+    Quarantine(SkillName, String),
     Reject { file: String, reason: String },
 }
 
@@ -50,10 +51,10 @@ impl<'a> Claim<'a> {
     pub fn action(self) -> Result<Action, Refusal> {
         match self.kind().as_str() {
             "create" => Ok(Action::Create(Box::new(self.skill()?))),
-            "patch" => Ok(Action::Edit(self.name()?, Edit::Patch(self.patch()?))),
+            "patch" => Ok(Action::Patch(self.name()?, self.patch()?)),
             "quarantine" => {
                 let reason = self.line("reason")?;
-                Ok(Action::Edit(self.name()?, Edit::Quarantine { reason }))
+                Ok(Action::Quarantine(self.name()?, reason))
             }
             "reject_candidate" => Ok(Action::Reject {
                 file: self.text("candidate_file")?.to_owned(),
@@ -74,7 +75,9 @@ impl<'a> Claim<'a> {
             applies_to: AppliesTo {
                 languages: self.list("languages")?,
                 toolsets: self.list("toolsets")?,
+                projects: Vec::new(),
             },
+            known_errors: Vec::new(),
             created_at: None,
             patched_at: None,
             source: Skill::WRITTEN.to_owned(),

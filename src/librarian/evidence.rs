@@ -97,7 +97,7 @@ impl Outcome {
             EventKind::Tie => self.ties += 1,
             EventKind::CostSaved => self.cost_saved_usd += usd,
             EventKind::CostBurned => self.cost_saved_usd -= usd,
-            EventKind::Hydrated | EventKind::ReadMiss => {}
+            _ => {}
         }
         self.trials = self.wins + self.losses + self.ties;
         self.cost_saved_usd = (self.cost_saved_usd * 1e6).round() / 1e6;

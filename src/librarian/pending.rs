@@ -83,7 +83,11 @@ impl PendingWork {
     }
 
     pub fn next_call(&mut self) -> Option<(Request, Asked)> {
+        // Tool output goes in calls of its own, so that what the others decide need not be held.
+        let apart = |q: &&Queued| self.library.policy.hold_untrusted && q.candidate.is_untrusted();
+        let trusted = Vec::from_iter(self.together.iter().filter(|q| !apart(q)).cloned());
         let queue = match self.together.is_empty() {
+            false if !trusted.is_empty() => &trusted[..],
             false => &self.together[..],
             true => &self.alone[..self.alone.len().min(1)],
         };

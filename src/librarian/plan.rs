@@ -124,7 +124,7 @@ fn request(
 /// All that the model ever learns of a skill.
 fn metadata(draft: &DraftSkill) -> Value {
     let entry = &draft.entry;
-    json!({
+    let mut shown = json!({
         "name": entry.skill.name,
         "description": excerpt(&entry.skill.description, LONGEST_DESCRIPTION),
         "version": entry.skill.version,
@@ -133,18 +133,30 @@ fn metadata(draft: &DraftSkill) -> Value {
         "losses": entry.tally.losses,
         "last_used_at": entry.last_used_at,
         "quarantined": entry.quarantined,
-    })
+    });
+    if let Some(observed) = entry.observed {
+        shown["observation"] = json!(observed);
+    }
+    with_projects(shown, &entry.skill.applies_to.projects)
 }
 
 fn candidate(Queued { file, candidate }: &Queued) -> Value {
-    json!({
+    let shown = json!({
         "candidate_file": file,
         "kind": candidate.kind,
         "proposed_by": excerpt(&candidate.proposed_by, 80),
         "wave": candidate.wave,
         "trigger": excerpt(&candidate.trigger, 400),
         "body": candidate.body,
-    })
+    });
+    with_projects(shown, &candidate.projects)
+}
+
+fn with_projects(mut shown: Value, projects: &[String]) -> Value {
+    if !projects.is_empty() {
+        shown["projects"] = projects.iter().take(8).map(|name| excerpt(name, 120)).collect();
+    }
+    shown
 }
 
 fn concern(name: &SkillName, why: &str) -> String {

@@ -1,5 +1,7 @@
 //! Tools over the skill library.
 
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -9,6 +11,7 @@ use super::page::{MOST_BYTES, Page, bounded};
 use crate::clock;
 use crate::error::Result;
 use crate::ledger::Ledger;
+use crate::ops::corpus::projects;
 use crate::ops::skills::{self, Entry, candidates};
 use crate::record::{Candidate, CandidateKind};
 
@@ -16,6 +19,8 @@ use crate::record::{Candidate, CandidateKind};
 pub struct Search {
     /// What the task is about.
     words: String,
+    /// A project's name or a folder in it, or "*" for all projects. Unless given, the one you are in.
+    project: Option<String>,
     #[serde(flatten)]
     page: Page,
 }
@@ -25,8 +30,11 @@ impl Tool for Search {
     const DESCRIPTION: &str = "Find skills that agents have learned for a task, best match first.";
 
     fn run(self, ledger: &mut Ledger, _: &str) -> Result<Value> {
-        let found =
-            skills::search(ledger, &self.words, self.page.offset() + self.page.rows_needed())?;
+        let (index, mut found) = (ledger.index(), skills::search(ledger, &self.words, usize::MAX)?);
+        if self.project.as_deref() != Some("*") {
+            let project = projects::given_or_at(index, self.project.as_deref(), Path::new("."))?;
+            found = skills::offered_in(index, Some(&project), found)?;
+        }
         Ok(self.page.of(found.iter().skip(self.page.offset()).map(summary)))
     }
 }
@@ -81,6 +89,7 @@ impl Tool for Propose {
         let candidate = Candidate {
             kind: self.kind.unwrap_or_default(),
             proposed_by: caller.to_owned(),
+            projects: candidates::project_here(ledger)?,
             ..Candidate::new(&self.trigger, &self.body, clock::now())
         };
         Ok(json!(candidates::add(ledger, candidate)?))

@@ -3,3 +3,4 @@
 pub mod briefing;
 pub mod guard;
 pub mod review;
+pub mod skills;

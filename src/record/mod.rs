@@ -24,7 +24,10 @@ pub use pattern::Pattern;
 pub use prompt::{Place, Prompt, text_hash};
 pub use rule_key::RuleKey;
 pub use run::{Edit, Line, Patch, PatchMode, Proposal, Ruling, Run, RunRecord, Verb};
-pub use skill::{AppliesTo, Candidate, CandidateKind, Skill, SkillFolder, SkillName};
+pub use skill::{
+    AppliesTo, Candidate, CandidateKind, KnownError, Observation, Origin, Skill, SkillFolder,
+    SkillName,
+};
 pub use skill_event::{EventKind, SkillEvent};
 pub use tally::{Tally, Verdict, WinRate};
 pub(crate) use word::words;

@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Record, SkillName};
+use super::{Origin, Record, SkillName};
 
 /// A record in `ledger/runs/`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,14 +119,22 @@ pub struct Proposal {
     pub id: String,
     pub name: SkillName,
     pub edit: Edit,
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub origin: Origin,
 }
 
-/// A change to a live skill.
+/// A new skill, or a change to a live one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
 pub enum Edit {
+    /// `text` is the whole file.
+    Create {
+        text: String,
+    },
     Patch(Patch),
-    Quarantine { reason: String },
+    Quarantine {
+        reason: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

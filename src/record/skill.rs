@@ -1,10 +1,14 @@
 //! Skills, the candidates they are made from, and where both are kept.
 
+mod origin;
+
 use std::fmt;
 use std::str::FromStr;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+
+pub use origin::{KnownError, Observation, Origin};
 
 /// One to 64 characters of kebab-case, which makes it safe as a file name on every system.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -121,6 +125,8 @@ pub struct Skill {
     pub triggers: Vec<String>,
     pub requires_tools: Vec<String>,
     pub applies_to: AppliesTo,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub known_errors: Vec<KnownError>,
     pub created_at: Option<Timestamp>,
     pub patched_at: Option<Timestamp>,
     pub source: String,
@@ -135,6 +141,9 @@ pub struct Skill {
 pub struct AppliesTo {
     pub languages: Vec<String>,
     pub toolsets: Vec<String>,
+    /// With none, it applies everywhere.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub projects: Vec<String>,
 }
 
 impl Skill {
@@ -163,12 +172,19 @@ pub struct Candidate {
     pub run_id: Option<String>,
     pub trigger: String,
     pub created_at: Timestamp,
+    /// Where it was learned.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub projects: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_error: Option<KnownError>,
     #[serde(skip)]
     pub body: String,
 }
 
 impl Candidate {
     pub const ANONYMOUS: &str = "unknown";
+    /// Who proposes what was found in tool calls.
+    pub const HISTORY: &str = "history";
     pub const LARGEST_BODY: usize = 5 * 1024;
 
     /// A candidate with every other field at its default.
@@ -180,8 +196,15 @@ impl Candidate {
             run_id: None,
             trigger: trigger.to_owned(),
             created_at,
+            projects: Vec::new(),
+            known_error: None,
             body: body.to_owned(),
         }
+    }
+
+    /// Whether it quotes tool output, which anyone may have written.
+    pub fn is_untrusted(&self) -> bool {
+        self.proposed_by == Self::HISTORY || self.known_error.is_some()
     }
 }
 

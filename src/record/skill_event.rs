@@ -13,6 +13,8 @@ words!(EventKind {
     Tie = "tie",
     CostSaved = "cost_saved",
     CostBurned = "cost_burned",
+    RanProgram = "ran_program",
+    MetError = "met_error",
 });
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -69,6 +69,35 @@ def loads(client, call, *flags):
             assert uses(box) == 2
 
 
+def known_error():
+    """Three conversations meet an error, and in the fourth it brings the skill made from it."""
+    wrong = ToolCall("Bash", {"command": "git status --everything"})
+    lesson = "git status has no --everything; use --ignored."
+    replies = []
+    with MockApi(lambda request: replies.pop(0)) as api, Sandbox(api) as box:
+
+        def stumble(times):
+            replies.extend([wrong] * times + ["Done."])
+            api.requests.clear()
+            box.say("claude", "What changed?", "--allowedTools", "Bash")
+            return [request.text.count(lesson) for request in api.requests]
+
+        box.run("git", "init", "--quiet")
+        box.heeded("init")
+        for _ in range(3):
+            stumble(1)
+        [found] = json.loads(box.heeded("candidate", "find", "--json").stdout)["added"]
+        skill = {"action": "create", "name": "status", "description": "Its flags", "body": lesson}
+        skill |= {"triggers": ["a b", "c d", "e f"], "candidate_files": [found]}
+        (box.root / "reply").write_text(json.dumps([skill]))
+        box.heeded("librarian", "--yes", f"--model-command=cat {box.root / 'reply'}")
+        box.heeded("install", "claude")
+        assert stumble(1) == [0, 0], "a held skill reached the agent"
+        box.heeded("skill", "accept", "status")
+        assert (seen := stumble(2)) == [0, 1, 1], seen
+        print("claude: a known error brought its skill into the conversation, once")
+
+
 def trial():
     def reply(request):
         return "port 0" if BODY in request.text else "port 4000"
@@ -95,4 +124,5 @@ if __name__ == "__main__":
     loads("codex", read)
     activate = ToolCall("activate_skill", {"name": "ports"})
     loads("gemini", activate, "--allowed-tools", "activate_skill")
+    known_error()
     trial()

@@ -8,15 +8,16 @@ use crate::clock;
 use crate::error::At;
 use crate::format::skill;
 use crate::format::skill::Queued;
-use crate::ops::corpus::resolve;
+use crate::ops::corpus::{projects, resolve};
 use crate::ops::import;
-use crate::ops::skills::candidates::{self, Added, Skipped};
+use crate::ops::skills::candidates::{self, Added, Gathered, Skipped};
 use crate::record::text::{count, excerpt};
 use crate::record::{Candidate, CandidateKind};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Add(AddArgs),
+    Find(FindArgs),
     Harvest(HarvestArgs),
     /// List the candidates that wait, oldest first
     List(ReadArgs),
@@ -32,7 +33,7 @@ pub struct AddArgs {
     #[arg(long, short, value_name = "T", allow_hyphen_values = true)]
     trigger: Option<String>,
 
-    /// Make it from an item, with the other corrections on that item's topic
+    /// Make it from an item, with the other times that you spoke on that item's topic
     #[arg(long, value_name = "ID", conflicts_with = "file")]
     from_item: Option<String>,
 
@@ -40,8 +41,27 @@ pub struct AddArgs {
     #[arg(long)]
     kind: Option<CandidateKind>,
 
+    /// Where it was learned [default: the project you are in, if the ledger knows it]
+    #[arg(long, short, value_name = "P")]
+    project: Option<String>,
+
+    /// It belongs to no one project
+    #[arg(long, short, conflicts_with = "project")]
+    global: bool,
+
     #[command(flatten)]
     origin: Origin,
+
+    #[command(flatten)]
+    write: WriteArgs,
+}
+
+/// Propose the errors that agents keep meeting, and the corrections that you keep making
+#[derive(clap::Args)]
+pub struct FindArgs {
+    /// Transcripts, or folders of them [default: the agents' usual folders]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
 
     #[command(flatten)]
     write: WriteArgs,
@@ -92,6 +112,7 @@ impl Command {
     pub fn run(&self, context: &Context) -> Result {
         match self {
             Self::Add(args) => add(context, args),
+            Self::Find(args) => find(context, args),
             Self::Harvest(args) => harvest(context, args),
             Self::List(args) => list(context, args),
         }
@@ -109,6 +130,12 @@ fn add(context: &Context, args: &AddArgs) -> Result {
     candidate = args.origin.laid_over(candidate, &ledger.store().user());
     candidate.trigger = args.trigger.clone().unwrap_or(candidate.trigger);
     candidate.kind = args.kind.unwrap_or(candidate.kind);
+    candidate.projects = match &args.project {
+        Some(given) => vec![projects::resolve(ledger.index(), given)?],
+        None if args.global => Vec::new(),
+        None if candidate.projects.is_empty() => candidates::project_here(&ledger)?,
+        None => candidate.projects,
+    };
     let written = candidates::add(&mut ledger, candidate)?;
     context.written(
         &written,
@@ -145,17 +172,33 @@ fn harvest(context: &Context, args: &HarvestArgs) -> Result {
         paths => paths.to_vec(),
     };
     let written = candidates::harvest(&mut ledger, &paths, &template)?;
-    warn_of(&written.report.skipped, "");
+    context.written(&written, summary("Harvested", &written.report))
+}
+
+fn find(context: &Context, args: &FindArgs) -> Result {
+    let mut ledger = context.write_or_start(&args.write)?;
+    let paths = if args.paths.is_empty() { import::usual_folders() } else { args.paths.clone() };
+    let spinner = ui::spinner("Reading tool calls");
+    let written = candidates::find(&mut ledger, &paths)?;
+    drop(spinner);
+    written.report.added.iter().filter(|_| !context.json).try_for_each(ui::out)?;
+    context.written(&written, summary("Found", &written.report))?;
+    if written.commit.is_some() && !written.report.added.is_empty() && !context.json {
+        ui::hint("`heeded librarian` decides which of them become skills.");
+    }
+    Ok(())
+}
+
+/// Warns of what was skipped, and sums up the rest.
+pub fn summary(verb: &str, gathered: &Gathered) -> String {
+    warn_of(&gathered.skipped, "");
     let others = [
-        (written.report.known, "had been taken before"),
-        (written.report.excluded, "came from excluded projects"),
+        (gathered.known, "had been taken before"),
+        (gathered.excluded, "came from excluded projects"),
     ];
     let others: String =
         others.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("; {n} {what}")).collect();
-    context.written(
-        &written,
-        format!("Harvested {}{others}.", count(written.report.added.len(), "candidate")),
-    )
+    format!("{verb} {}{others}.", count(gathered.added.len(), "candidate"))
 }
 
 /// Under cron, standard input is the null device, which is no more an input than a terminal is.

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -7,7 +7,7 @@ use crate::cli::args::{ReadArgs, WriteArgs};
 use crate::cli::{CliError, Context, Result, ui};
 use crate::error::At;
 use crate::format::user_config;
-use crate::ops::skills::exchange::{self, Imported, Outcome};
+use crate::ops::skills::exchange::{self, Destination, Exported, Imported, Outcome};
 use crate::record::text::count;
 
 /// Bring in SKILL.md folders, with the files beside them
@@ -25,14 +25,14 @@ pub struct ImportArgs {
     write: WriteArgs,
 }
 
-/// Write the live skills to .claude/skills and .agents/skills, and remove the quarantined ones
+/// Write the live skills of a project to .claude/skills and .agents/skills, and remove the quarantined ones
 #[derive(clap::Args)]
 pub struct ExportArgs {
     /// The project's folder
     #[arg(default_value = ".")]
     dir: PathBuf,
 
-    /// Export to your home folder, for every project
+    /// Export those that apply everywhere to your home folder
     #[arg(long, short, conflicts_with = "dir")]
     global: bool,
 
@@ -71,25 +71,12 @@ pub fn export(context: &Context, args: &ExportArgs) -> Result {
         .clone()
         .map_or_else(|| SKILL_FOLDERS.map(|folder| base.join(folder)).into(), |to| vec![to]);
     let mut all = Vec::new();
-    for root in roots {
-        let exported = exchange::export(&ledger, &root)?;
-        for skill in &exported {
-            let why = match skill.outcome {
-                Outcome::NotOurs => "heeded did not write it",
-                Outcome::Edited => "it was edited after the export",
-                _ => continue,
-            };
-            ui::warn(format!("{} was left alone: {why}", skill.folder.display()));
-        }
-        let [written, unchanged, removed] =
-            [Outcome::Written, Outcome::Unchanged, Outcome::Removed]
-                .map(|outcome| exported.iter().filter(|skill| skill.outcome == outcome).count());
-        if !context.json {
-            ui::note(format!(
-                "{}: {written} written, {unchanged} unchanged, {removed} removed.",
-                root.display()
-            ));
-        }
+    for shown in roots {
+        let root = std::path::absolute(&shown).at(&shown)?;
+        let folder = if args.to.is_some() { &root } else { &base };
+        let project = (!args.global).then(|| std::path::absolute(folder)).transpose().at(folder)?;
+        let exported = exchange::export(&ledger, &Destination { root, project })?;
+        report(context, &shown, &exported);
         all.extend(exported);
     }
     if context.json {
@@ -101,4 +88,23 @@ pub fn export(context: &Context, args: &ExportArgs) -> Result {
         ui::note("This was a dry run: nothing was written.");
     }
     Ok(())
+}
+
+pub fn report(context: &Context, root: &Path, exported: &[Exported]) {
+    for skill in exported {
+        let why = match skill.outcome {
+            Outcome::NotOurs => "heeded did not write it",
+            Outcome::Edited => "it was edited after the export",
+            _ => continue,
+        };
+        ui::warn(format!("{} was left alone: {why}", skill.folder.display()));
+    }
+    let [written, unchanged, removed] = [Outcome::Written, Outcome::Unchanged, Outcome::Removed]
+        .map(|outcome| exported.iter().filter(|skill| skill.outcome == outcome).count());
+    if !context.json {
+        ui::note(format!(
+            "{}: {written} written, {unchanged} unchanged, {removed} removed.",
+            root.display()
+        ));
+    }
 }

@@ -1,12 +1,16 @@
 use indicatif::ProgressBar;
+use serde::Serialize;
 
-use super::candidate::warn_of;
+use super::candidate::{summary, warn_of};
 use super::change::EXPORT_AGAIN;
+use super::exchange;
 use crate::cli::args::{ReadArgs, WriteArgs};
 use crate::cli::model_args::ModelArgs;
 use crate::cli::{CliError, Context, Result, ui};
+use crate::ledger::Written;
 use crate::model::Client;
-use crate::ops::librarian::{self, Label, Options, Plan, Report, Supervisor};
+use crate::ops::import;
+use crate::ops::librarian::{self, Night, Options, Plan, Report, Supervisor};
 use crate::ops::skills::{self, log};
 use crate::record::text::count;
 use crate::record::{Run, Verb};
@@ -29,6 +33,10 @@ pub struct Args {
     /// Repeat runs of 50 candidates until the queue is empty
     #[arg(long)]
     drain: bool,
+
+    /// Find and harvest candidates in the agents' usual folders, drain the queue, and repeat your exports
+    #[arg(long)]
+    nightly: bool,
 
     #[command(flatten)]
     model: ModelArgs,
@@ -54,13 +62,36 @@ pub fn run(context: &Context, args: &Args) -> Result {
     if let Some(Command::Report { limit, read }) = &args.command {
         return report(context, *limit, read);
     }
-    let label = Label { run_id: args.run_id.clone(), wave: args.wave };
-    let written = librarian::run(
-        &mut context.write(&args.write)?,
-        &Options { label, drain: args.drain },
-        &mut Terminal { context, args, spinner: ProgressBar::hidden() },
-    )?;
-    let Report { runs, waiting, skipped, failures, stopped, .. } = &written.report;
+    let mut ledger = context.write(&args.write)?;
+    let (run_id, by_hand) = (args.run_id.clone(), ui::is_interactive());
+    let options = Options { run_id, wave: args.wave, by_hand, drain: args.drain };
+    let mut terminal = Terminal { context, args, spinner: ProgressBar::hidden() };
+    if !args.nightly {
+        let written = librarian::run(&mut ledger, &options, &mut terminal)?;
+        drop(terminal);
+        let mut lines = written.report.runs.iter().flat_map(|run| &run.lines);
+        let hint = lines.any(|line| line.verb <= Verb::Quarantine).then_some(EXPORT_AGAIN);
+        return conclude(context, &written, &written.report, hint);
+    }
+    let written = librarian::night(&mut ledger, &import::usual_folders(), options, &mut terminal)?;
+    drop(terminal);
+    let Night { found, harvested, decided, exported } = &written.report;
+    let gathered = [summary("Found", found), summary("Harvested", harvested)];
+    if !context.json {
+        ui::note(gathered.join(" "));
+    }
+    exported.iter().for_each(|(root, skills)| exchange::report(context, root, skills));
+    let hint = "Run `heeded skill export` once in a project, and each night will repeat it.";
+    conclude(context, &written, decided, exported.is_empty().then_some(hint))
+}
+
+fn conclude(
+    context: &Context,
+    written: &Written<impl Serialize>,
+    report: &Report,
+    hint: Option<&str>,
+) -> Result {
+    let Report { runs, waiting, skipped, failures, stopped, .. } = report;
     warn_of(skipped, "candidates/");
     let summary = match (runs.len(), *waiting) {
         (0, 0) if failures.is_empty() && !written.dry_run => {
@@ -70,11 +101,10 @@ pub fn run(context: &Context, args: &Args) -> Result {
         (0, waiting) => format!("Nothing moved. The queue holds {}.", count(waiting, "candidate")),
         (runs, _) => format!("Added {} to LIBRARIAN.md.", count(runs, "run")),
     };
-    context.written(&written, summary)?;
-    let moved = runs.iter().flat_map(|run| &run.lines).any(|line| line.verb <= Verb::Quarantine);
-    if moved && !context.json {
-        ui::hint(EXPORT_AGAIN);
-    }
+    context.written(written, summary)?;
+    let held = runs.iter().flat_map(|run| &run.lines).any(|line| line.verb == Verb::Held);
+    let held = held.then_some("`heeded skill proposals` shows what is held for you.");
+    hint.into_iter().chain(held).filter(|_| !context.json).for_each(ui::hint);
     match (stopped, failures.last()) {
         (Some(stopped), _) => Err(stopped.clone().into()),
         (None, Some(why)) => Err(CliError::new(format!("a call failed: {why}"))

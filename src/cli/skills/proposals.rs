@@ -6,7 +6,7 @@ use crate::clock;
 use crate::ops::skills::proposals::{self, Pending, Ruled};
 use crate::ops::skills::{self, patch};
 use crate::record::text::count;
-use crate::record::{Edit, Proposal};
+use crate::record::{Edit, KnownError, Proposal};
 
 /// Show the changes that the librarian held for you, as diffs
 #[derive(clap::Args)]
@@ -30,24 +30,33 @@ pub struct Args {
 
 pub fn list(context: &Context, args: &ListArgs) -> Result {
     let ledger = context.read(&args.read)?;
-    let only = args.name.as_ref().map(|name| skills::entry(&ledger, name)).transpose()?;
     let mut pending = proposals::pending(&ledger)?;
-    pending.retain(|held| only.as_ref().is_none_or(|entry| entry.skill.name == held.proposal.name));
+    if let Some(name) = &args.name {
+        pending.retain(|held| held.proposal.name.as_str().eq_ignore_ascii_case(name.trim()));
+        if pending.is_empty() {
+            skills::entry(&ledger, name)?;
+        }
+    }
     if context.json {
         return ui::json(&pending);
     }
-    for Pending { proposal: Proposal { id, name, edit }, proposed_at, .. } in &pending {
+    for Pending { proposal: Proposal { id, name, edit, origin }, proposed_at, .. } in &pending {
         let date = clock::date(proposed_at.as_second());
         ui::styled(&[(ui::BOLD, name.as_str()), (ui::DIM, &format!("  {id}  {date}"))])?;
-        let entry = skills::entry(&ledger, name.as_str())?;
+        for KnownError { program, error, .. } in &origin.known_errors {
+            ui::out(format!("known error of {program}: {error}"))?;
+        }
+        let entry = skills::entry(&ledger, name.as_str());
         match edit {
+            Edit::Create { text } => ui::out(text)?,
             Edit::Quarantine { reason } => {
-                ui::out(format!("quarantine: {reason} ({})\n", entry.evidence()))?
+                ui::out(format!("quarantine: {reason} ({})\n", entry?.evidence()))?
             }
             Edit::Patch(edit) => {
                 if let Some(description) = &edit.description {
                     ui::out(format!("description: {description}"))?;
                 }
+                let entry = entry?;
                 let new = patch::patched_body(&entry.file.body, edit);
                 let diff = TextDiff::from_lines(&entry.file.body, &new);
                 ui::out(diff.unified_diff().missing_newline_hint(false).to_string())?;
@@ -65,11 +74,14 @@ pub fn list(context: &Context, args: &ListArgs) -> Result {
 
 pub fn rule(context: &Context, args: &Args, accepted: bool) -> Result {
     let written = proposals::rule(&mut context.write(&args.write)?, &args.which, accepted)?;
-    let Ruled { proposal: Proposal { id, name, .. }, lines, remaining } = &written.report;
+    let Ruled { proposal: Proposal { id, name, edit, .. }, lines, remaining } = &written.report;
+    let is_new = matches!(edit, Edit::Create { .. });
     context.written(
         &written,
         match lines {
+            _ if !accepted && is_new => format!("Declined {id}; {name} was not made."),
             _ if !accepted => format!("Declined {id}; {name} is unchanged."),
+            _ if is_new => format!("{name} is now live."),
             Some(lines) => format!("Patched {name}: {lines}."),
             None => format!("{name} is now in quarantine."),
         },

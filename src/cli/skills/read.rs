@@ -1,8 +1,11 @@
+use std::path::Path;
+
 use serde::Serialize;
 
 use crate::cli::args::ReadArgs;
 use crate::cli::table::{Table, bold, cell, dim, number};
 use crate::cli::{Context, Result, ui};
+use crate::ops::corpus::projects;
 use crate::ops::skills::{self, Entry, STUB_TOKENS, proposals, uses};
 use crate::record::text::{count, excerpt};
 
@@ -50,6 +53,10 @@ pub struct StubArgs {
     /// The most tokens that it may take
     #[arg(long, value_name = "TOKENS", default_value_t = STUB_TOKENS)]
     budget: u64,
+
+    /// Its name, the end of its name, or a folder in it [default: the one you are in]
+    #[arg(long, short, value_name = "P")]
+    project: Option<String>,
 
     #[command(flatten)]
     read: ReadArgs,
@@ -120,12 +127,14 @@ pub fn search(context: &Context, args: &SearchArgs) -> Result {
 }
 
 pub fn stub(context: &Context, args: &StubArgs) -> Result {
-    let stub = skills::stub(&context.read(&args.read)?, args.budget)?;
+    let ledger = context.read(&args.read)?;
+    let project = projects::given_or_at(ledger.index(), args.project.as_deref(), Path::new("."))?;
+    let stub = skills::stub(&ledger, Some(&project), args.budget)?;
     if context.json {
         return ui::json(&stub);
     }
     match (stub.text.trim_end(), stub.omitted) {
-        ("", 0) => ui::note("There are no live skills."),
+        ("", 0) => ui::note("There are no live skills for this project."),
         ("", _) => ui::note(format!("No skill fits in {}.", count(args.budget, "token"))),
         (text, _) => ui::out(text)?,
     }
@@ -141,8 +150,11 @@ fn print(context: &Context, entries: &[Entry]) -> Result {
     let mut table = Table::new(&["skill", "uses", "won", "lost", "win rate", "description"]);
     for entry in entries {
         let marks = [(entry.quarantined, "[quarantined] "), (entry.skill.pinned, "[pinned] ")];
-        let marks: String =
+        let mut marks: String =
             marks.into_iter().filter_map(|(holds, mark)| holds.then_some(mark)).collect();
+        for project in &entry.skill.applies_to.projects {
+            marks += &format!("[{}] ", project.rsplit(['/', '\\']).next().unwrap_or(project));
+        }
         table.row([
             if entry.quarantined { dim } else { bold }(entry.skill.name.as_str()),
             number(entry.uses),
@@ -152,5 +164,10 @@ fn print(context: &Context, entries: &[Entry]) -> Result {
             cell(marks + &excerpt(&entry.skill.description, 120)),
         ]);
     }
-    table.print(5)
+    table.print(5)?;
+    let observed = entries.iter().filter_map(|entry| Some((&entry.skill.name, entry.observed?)));
+    for (n, (name, observed)) in observed.enumerate() {
+        ui::out(format!("{}{name}: {observed}", if n == 0 { "\n" } else { "" }))?;
+    }
+    Ok(())
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::with_lf;
 use crate::format::frontmatter::Document;
 use crate::record::text::count;
-use crate::record::{Patch, PatchMode, Skill};
+use crate::record::{KnownError, Origin, Patch, PatchMode, Skill};
 
 /// Lines with words on them. One that only moved is neither added nor lost.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -49,6 +49,33 @@ pub fn apply(skill: &mut Skill, file: &mut Document, patch: &Patch, now: Timesta
     }
     file.set("version", skill.version);
     file.set("patched_at", now);
+}
+
+/// Adds the projects and errors of `origin`, and returns whether any was new. A skill that applies
+/// everywhere goes on doing so.
+pub fn join(skill: &mut Skill, file: &mut Document, origin: &Origin, now: Timestamp) -> bool {
+    let before = (skill.applies_to.projects.len(), skill.known_errors.len());
+    let projects = &mut skill.applies_to.projects;
+    for project in origin.projects.iter().filter(|_| before.0 > 0) {
+        projects.extend((!projects.contains(project)).then(|| project.clone()));
+    }
+    for new in &origin.known_errors {
+        let is_same =
+            |known: &KnownError| (&known.program, &known.error) == (&new.program, &new.error);
+        if !skill.known_errors.iter().any(is_same) {
+            skill.known_errors.push(KnownError { since: Some(now), ..new.clone() });
+        }
+    }
+    let after = (projects.len(), skill.known_errors.len());
+    if after.0 > before.0 {
+        let mut applies_to = file.get("applies_to").cloned().unwrap_or_default();
+        applies_to["projects"] = projects.clone().into();
+        file.set("applies_to", applies_to);
+    }
+    if after.1 > before.1 {
+        file.set("known_errors", &skill.known_errors);
+    }
+    after != before
 }
 
 pub fn difference(old: &str, new: &str) -> Difference {

@@ -1,15 +1,16 @@
 //! Reads of skills and the librarian's runs.
 
 mod entry;
-
-use serde::Deserialize;
+mod sayings;
 
 pub use entry::Entry;
+pub use sayings::{Saying, repeated_corrections, sayings};
 
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::index::search::{all_of, any_of};
-use crate::record::{ItemId, PromptId, RecordId, Ruling, Run, SkillEvent, SkillName};
+use crate::index::skills::phrase;
+use crate::record::{ItemId, Observation, PromptId, RecordId, Ruling, Run, SkillEvent, SkillName};
 
 const SKILLS: &str =
     "SELECT s.*, f.text FROM skills s JOIN _skill_files f USING (name, quarantined)";
@@ -43,8 +44,42 @@ pub fn search(index: &Index, words: &str, except: &str, limit: usize) -> Result<
     Ok(Vec::new())
 }
 
+/// The live skills with a trigger in `text`, those with the most first.
+pub fn triggered(index: &Index, text: &str) -> Result<Vec<Entry>> {
+    if index.count("SELECT count(*) FROM (SELECT 1 FROM _skill_triggers LIMIT 1)", ())? == 0 {
+        return Ok(Vec::new());
+    }
+    let sql = format!(
+        "{SKILLS} JOIN (SELECT file, total(length(terms)) AS matched FROM _skill_triggers
+                        WHERE instr(?1, terms) GROUP BY file) t ON t.file = f.file
+         ORDER BY t.matched DESC, s.name"
+    );
+    entries(index, &sql, [phrase(text)])
+}
+
+/// The live skills that have known errors.
+pub fn with_errors(index: &Index) -> Result<Vec<Entry>> {
+    entries(index, &format!("{SKILLS} WHERE f.knows_errors AND NOT quarantined ORDER BY name"), ())
+}
+
 fn entries(index: &Index, sql: &str, params: impl serde::Serialize) -> Result<Vec<Entry>> {
-    Ok(index.rows(sql, params)?.into_iter().filter_map(Entry::from_row).collect())
+    let entries = index.rows(sql, params)?.into_iter().filter_map(Entry::from_row);
+    entries.map(|entry| Ok(Entry { observed: observed(index, &entry)?, ..entry })).collect()
+}
+
+fn observed(index: &Index, entry: &Entry) -> Result<Option<Observation>> {
+    let sql = "SELECT sum(event = 'met_error' AND ts < ?2) AS met_before,
+                      sum(event = 'ran_program' AND ts < ?2) AS ran_before,
+                      sum(event = 'met_error' AND ts >= ?2) AS met_after,
+                      sum(event = 'ran_program' AND ts >= ?2) AS ran_after
+        FROM skill_events WHERE skill_name = ?1 AND event IN ('met_error', 'ran_program') GROUP BY skill_name";
+    let since = entry.covers_errors_since();
+    since.map_or(Ok(None), |since| index.row(sql, (&entry.skill.name, since.as_second())))
+}
+
+/// The ids of the candidates whose commit was undone.
+pub fn undone_candidates(index: &Index) -> Result<Vec<String>> {
+    index.rows("SELECT id FROM _gone WHERE id GLOB 'cd-*'", ())
 }
 
 /// Whether the event is committed, or was and has been undone.
@@ -57,7 +92,7 @@ pub fn has_event(index: &Index, id: &RecordId) -> Result<bool> {
 pub fn trial_events(index: &Index) -> Result<Vec<SkillEvent>> {
     let sql =
         "SELECT id, skill_name, event, value, strftime('%Y-%m-%dT%H:%M:%SZ', ts, 'unixepoch') AS ts
-        FROM skill_events WHERE event NOT IN ('hydrated', 'read_miss') ORDER BY id";
+        FROM skill_events WHERE event IN ('win', 'loss', 'tie', 'cost_saved', 'cost_burned') ORDER BY id";
     index.rows(sql, ())
 }
 
@@ -81,24 +116,6 @@ fn records<T: serde::de::DeserializeOwned>(index: &Index, kind: &str) -> Result<
 /// The path of the file that records a run.
 pub fn file_of_run(index: &Index, id: &str) -> Result<Option<String>> {
     index.row("SELECT path FROM _runs JOIN _files ON n = file WHERE id = ?1", [id])
-}
-
-/// One time that the person said something.
-#[derive(Deserialize)]
-pub struct Saying {
-    pub body: String,
-    pub topic: Option<String>,
-    pub context: String,
-    pub words: String,
-}
-
-/// The item, and then the standing corrections with its topic, newest first and one to a prompt.
-pub fn sayings(index: &Index, id: &ItemId) -> Result<Vec<Saying>> {
-    let sql = "SELECT body, topic, context, coalesce(quote, text_raw) AS words FROM items_said
-        WHERE id = ?1 OR (kind = 'correction' AND status != 'dropped' AND weight != 'retracted'
-                          AND topic = (SELECT topic FROM items WHERE id = ?1))
-        GROUP BY prompt_id HAVING max(id = ?1) >= 0 ORDER BY id != ?1, at DESC";
-    index.rows(sql, [id])
 }
 
 /// A conversation's prompts in order, for the sample ledger.

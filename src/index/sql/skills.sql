@@ -14,13 +14,13 @@ CREATE TABLE skills (
     source         TEXT NOT NULL     -- librarian, or imported
 );
 
--- Uses of skills, and the outcomes of trials.
+-- Uses of skills, the outcomes of trials, and what was observed of their known errors.
 CREATE TABLE skill_events (
     ts         INTEGER NOT NULL, -- Unix seconds
     run_id     TEXT,
     wave       INTEGER,
     skill_name TEXT NOT NULL,
-    event      TEXT NOT NULL,    -- hydrated, read_miss, win, loss, tie, cost_saved or cost_burned
+    event      TEXT NOT NULL,    -- hydrated, read_miss, win, loss, tie, cost_saved, cost_burned, ran_program or met_error
     value      REAL,             -- US dollars, for the two events of cost
     notes      TEXT,
     id         TEXT PRIMARY KEY
@@ -29,9 +29,12 @@ CREATE INDEX _skill_events_by_skill ON skill_events (skill_name, event, ts, valu
 
 CREATE TABLE _skill_files (
     file INTEGER PRIMARY KEY, name TEXT NOT NULL, quarantined INTEGER NOT NULL, description TEXT,
-    version INTEGER, pinned INTEGER, source TEXT, text TEXT
+    version INTEGER, pinned INTEGER, source TEXT, text TEXT, knows_errors INTEGER NOT NULL
 );
 CREATE INDEX _skill_files_by_name ON _skill_files (name, quarantined);
+
+-- The triggers of live skills, as their terms with a space on each side, so that a hook stems none.
+CREATE TABLE _skill_triggers (file INTEGER NOT NULL, terms TEXT NOT NULL, PRIMARY KEY (file, terms)) WITHOUT ROWID;
 
 -- Its rowid is the file. Only live skills are in it.
 CREATE VIRTUAL TABLE _skill_words USING fts5 (name, about, body, tokenize = 'porter unicode61 remove_diacritics 2');

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::consult::{Exchange, ModelReplies};
-use super::{read, waiting};
+use super::{Options, read, waiting};
 use crate::error::Result;
 use crate::format::layout::LIBRARIAN_LOG;
 use crate::ledger::{Ledger, Written};
@@ -14,22 +14,16 @@ use crate::record::text::count;
 use crate::record::{Line, RecordId, Run, RunRecord, Verb};
 use crate::store::{Message, Transaction};
 
-/// How the caller names a run.
-pub struct Label {
-    pub run_id: Option<String>,
-    pub wave: u32,
-}
-
 /// When no call succeeded there is no run, and nothing moves.
 pub fn commit(
     ledger: &mut Ledger,
     replies: &ModelReplies,
     skipped: &[Skipped],
-    label: &Label,
+    options: &Options,
 ) -> Result<Written<Option<Run>>> {
     let written = ledger.write(|ledger, tx| {
         if replies.exchanges.iter().any(|exchange| exchange.reply.is_ok()) {
-            return stage(ledger, tx, replies, skipped, label).map(Some);
+            return stage(ledger, tx, replies, skipped, options).map(Some);
         }
         tx.describe(Message::new("librarian", format!("Render {LIBRARIAN_LOG} afresh")));
         log::write(tx, &runs(ledger.index())?).map(|()| None)
@@ -54,7 +48,7 @@ fn stage(
     tx: &Transaction,
     replies: &ModelReplies,
     skipped: &[Skipped],
-    label: &Label,
+    options: &Options,
 ) -> Result<Run> {
     let queue = candidates::queue(ledger)?;
     let is_queued =
@@ -62,9 +56,9 @@ fn stage(
     let answers =
         Vec::from_iter(replies.exchanges.iter().map(|exchange| exchange.reply.as_ref().ok()));
     let base = ledger.snapshot().tree.map(|tree| tree.to_string());
-    let identity = serde_json::json!([base, tx.now(), label.run_id, label.wave, answers]);
+    let identity = serde_json::json!([base, tx.now(), options.run_id, options.wave, answers]);
     let id = RecordId::new("run", &[&identity.to_string()]);
-    let mut library = read::library(ledger, id.to_string(), tx.now())?;
+    let mut library = read::library(ledger, &queue.waiting, options, id.to_string(), tx.now())?;
     let (mut reviewed, mut seen, mut failed) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     for exchange in &replies.exchanges {
         match &exchange.reply {
@@ -109,9 +103,9 @@ fn stage(
 
     let mut runs = runs(ledger.index())?;
     let run = Run {
-        run_id: label.run_id.clone().unwrap_or_else(|| library.run.chars().take(10).collect()),
+        run_id: options.run_id.clone().unwrap_or_else(|| library.run.chars().take(10).collect()),
         id: library.run,
-        wave: label.wave,
+        wave: options.wave,
         seq: runs.last().map_or(0, |run| run.seq).saturating_add(1),
         at: tx.now(),
         model: replies.model.clone(),

@@ -3,6 +3,7 @@
 
 mod commit;
 mod consult;
+mod night;
 mod prepare;
 mod read;
 mod waiting;
@@ -12,7 +13,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use commit::Label;
+pub use night::{Night, night};
 
 use crate::error::{Error, Result};
 use crate::ledger::{Ledger, Written};
@@ -23,8 +24,13 @@ use consult::{Exchange, ModelReplies};
 
 const MOST_CANDIDATES: usize = 50;
 
+#[derive(Default)]
 pub struct Options {
-    pub label: Label,
+    /// The caller's labels for the run.
+    pub run_id: Option<String>,
+    pub wave: u32,
+    /// A person started it and will read the result, so skills from tool output need not be held.
+    pub by_hand: bool,
     /// Repeat runs until the queue is empty.
     pub drain: bool,
 }
@@ -72,7 +78,7 @@ pub fn run<S: Supervisor>(
     } else {
         make_runs(ledger, options, supervisor, &mut total)?;
     }
-    let (left, skipped) = read::pending(ledger, &BTreeSet::new())?;
+    let (left, skipped) = read::pending(ledger, options, &BTreeSet::new())?;
     (total.report.waiting, total.report.skipped) = (left.candidates(), skipped);
     Ok(total)
 }
@@ -92,14 +98,14 @@ fn make_runs<S: Supervisor>(
         client = agreed_model(ledger, options, supervisor)?;
     }
     let mut tried = BTreeSet::new();
-    let (mut work, mut skipped) = read::pending(ledger, &tried)?;
+    let (mut work, mut skipped) = read::pending(ledger, options, &tried)?;
     loop {
         let mut replies = ModelReplies::default();
         if let Some(client) = &client {
             replies = ModelReplies::saved(ledger, client, &mut work, MOST_CANDIDATES);
             replies.ask(ledger, client, work)?;
         }
-        let run = add_to(total, commit::commit(ledger, &replies, &skipped, &options.label)?);
+        let run = add_to(total, commit::commit(ledger, &replies, &skipped, options)?);
         let report = &mut total.report;
         (report.usage, report.stopped) = (report.usage + replies.usage, replies.stopped);
         for Exchange { asked, reply } in replies.exchanges {
@@ -109,14 +115,14 @@ fn make_runs<S: Supervisor>(
         let Some(run) = run else { return Ok(()) };
         supervisor.committed(&run)?;
         report.runs.push(run);
-        (work, skipped) = read::pending(ledger, &tried)?;
+        (work, skipped) = read::pending(ledger, options, &tried)?;
         if !options.drain || report.stopped.is_some() || work.candidates() == 0 {
             return Ok(());
         }
     }
 }
 
-fn add_to<T>(total: &mut Written<Report>, part: Written<T>) -> T {
+fn add_to<T, R>(total: &mut Written<R>, part: Written<T>) -> T {
     total.written += part.written;
     total.commit = part.commit.or(total.commit.take());
     part.report
@@ -128,7 +134,7 @@ fn agreed_model<S: Supervisor>(
     options: &Options,
     supervisor: &mut S,
 ) -> Result<Option<Client>, S::Error> {
-    let (mut work, _) = read::pending(ledger, &BTreeSet::new())?;
+    let (mut work, _) = read::pending(ledger, options, &BTreeSet::new())?;
     if work.candidates() + work.concerns() == 0 {
         return Ok(None);
     }
@@ -142,13 +148,18 @@ fn agreed_model<S: Supervisor>(
 }
 
 /// Commits a run whose one call is answered by `reply`, which `model` gave earlier.
-pub fn replay(ledger: &mut Ledger, model: &str, reply: Vec<Value>, label: &Label) -> Result<()> {
-    let call = read::pending(ledger, &BTreeSet::new())?.0.next_call();
+pub fn replay(
+    ledger: &mut Ledger,
+    model: &str,
+    reply: Vec<Value>,
+    options: &Options,
+) -> Result<()> {
+    let call = read::pending(ledger, options, &BTreeSet::new())?.0.next_call();
     let replies = ModelReplies {
         exchanges: Vec::from_iter(call.map(|(_, asked)| Exchange { asked, reply: Ok(reply) })),
         model: model.to_owned(),
         usage: Usage { cost_usd: Some(0.0), ..Usage::default() },
         ..ModelReplies::default()
     };
-    commit::commit(ledger, &replies, &[], label).map(drop)
+    commit::commit(ledger, &replies, &[], options).map(drop)
 }

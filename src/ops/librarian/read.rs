@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
-use super::waiting;
+use super::{Options, waiting};
 use crate::clock;
 use crate::error::{BadCandidate, Result};
 use crate::format::config::{Librarian, LossyPatch};
@@ -19,7 +19,13 @@ use crate::ops::skills::entries;
 /// After this many failures a candidate goes last and alone, where it can spoil no other's call.
 const STRIKES: usize = 2;
 
-pub fn library(ledger: &Ledger, run: String, now: Timestamp) -> Result<LibraryDraft> {
+pub fn library(
+    ledger: &Ledger,
+    queue: &[Queued],
+    options: &Options,
+    run: String,
+    now: Timestamp,
+) -> Result<LibraryDraft> {
     let uncommitted = match ledger.branch() {
         None => ledger.store().uncommitted(&["canon", "quarantine"])?,
         Some(_) => Vec::new(),
@@ -29,22 +35,27 @@ pub fn library(ledger: &Ledger, run: String, now: Timestamp) -> Result<LibraryDr
         [UserConfig::load()?.section("librarian")?, ledger.config()?.librarian];
     let policy = Policy {
         hold_lossy: settings.iter().any(|set| set.lossy_patch == LossyPatch::Hold),
+        hold_untrusted: !options.by_hand,
         edited: uncommitted.iter().filter_map(owner).collect(),
     };
-    Ok(LibraryDraft::new(entries(ledger)?, policy, run, now))
+    Ok(LibraryDraft::new(entries(ledger)?, queue, policy, run, now))
 }
 
 /// What there is to ask, and the files that cannot be sent. `tried` are the candidates that this
 /// command has already failed with.
-pub fn pending(ledger: &Ledger, tried: &BTreeSet<String>) -> Result<(PendingWork, Vec<Skipped>)> {
-    let library = library(ledger, String::new(), clock::now())?;
+pub fn pending(
+    ledger: &Ledger,
+    options: &Options,
+    tried: &BTreeSet<String>,
+) -> Result<(PendingWork, Vec<Skipped>)> {
+    let queue = candidates::queue(ledger)?;
+    let library = library(ledger, &queue.waiting, options, String::new(), clock::now())?;
     let runs = runs(ledger.index())?;
     let entries = library.skills.values().map(|draft| &draft.entry);
     let evidence = Evidence::gather(entries, trial_events(ledger.index())?, &runs, library.now);
 
     let strikes = waiting::all_strikes(ledger, &runs);
     let strikes = |queued: &Queued| strikes.get(&queued.file).copied().filter(|&n| n >= STRIKES);
-    let queue = candidates::queue(ledger)?;
     let mut skipped = queue.skipped;
     let (mut together, too_large): (Vec<_>, Vec<_>) =
         queue.waiting.into_iter().partition(librarian::fits);

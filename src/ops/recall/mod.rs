@@ -98,7 +98,7 @@ pub fn briefing(ledger: &Ledger, project: Option<&str>, budget: usize) -> Result
             let total = items.first().map_or(0, |item| item.total);
             draft.add(part, total, items.into_iter().map(Entry::Open));
         }
-        let stub = skills::stub(ledger, skills::STUB_TOKENS)?;
+        let stub = skills::stub(ledger, project, skills::STUB_TOKENS)?;
         let lines = stub.text.lines().filter_map(|line| line.strip_prefix("- "));
         let lines = lines.map(|line| Entry::Skill(line.to_owned()));
         draft.add(Part::Skills, stub.skills.len() + stub.omitted, lines);

@@ -54,6 +54,6 @@ pub fn search(ledger: &Ledger, words: &str, limit: usize) -> Result<Vec<Entry>> 
 }
 
 /// An agent in the arm of a trial that is without a skill must not find it here either.
-fn withheld() -> String {
+pub(super) fn withheld() -> String {
     std::env::var(ab::WITHHELD_ENV).unwrap_or_default()
 }

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{live, patch, runs, shelve};
-use crate::error::{Error, Result, SkillError};
+use super::{Entry, entry, live, patch, runs, shelve};
+use crate::error::{At, Error, Result, SkillError};
+use crate::format::skill;
 use crate::index::query::skills::rulings;
 use crate::ledger::{Ledger, Written};
 use crate::record::{Edit, Proposal, Ruling, RunRecord, SkillFolder};
@@ -31,14 +32,15 @@ pub struct Ruled {
     pub remaining: usize,
 }
 
-/// The proposals for live skills that nobody has ruled on, oldest first.
+/// The proposals for new and live skills that nobody has ruled on, oldest first.
 pub fn pending(ledger: &Ledger) -> Result<Vec<Pending>> {
     let ruled: HashSet<String> = rulings(ledger.index())?.into_iter().map(|r| r.proposal).collect();
     let mut pending = Vec::new();
     for run in runs(ledger.index())? {
         for line in run.lines {
             let Some(proposal) = line.proposal.filter(|p| !ruled.contains(&p.id)) else { continue };
-            if live(ledger, proposal.name.as_str()).is_ok() {
+            let is_new = matches!(proposal.edit, Edit::Create { .. });
+            if is_new || live(ledger, proposal.name.as_str()).is_ok() {
                 pending.push(Pending { proposal, proposed_at: run.at, note: line.note });
             }
         }
@@ -76,29 +78,59 @@ fn stage(ledger: &Ledger, tx: &Transaction, which: &str, accepted: bool) -> Resu
     let (operation, verb) =
         if accepted { ("skill accept", "Accept") } else { ("skill decline", "Decline") };
     tx.describe(Message::new(operation, format!("{verb} {} for {name}", proposal.id)));
-    let mut entry = live(ledger, name.as_str())?;
-    let mut lines = None;
-    match edit {
-        _ if !accepted => {}
-        Edit::Quarantine { .. } => entry.quarantined = true,
-        Edit::Patch(edit) => {
-            let old = entry.file.body.clone();
-            patch::apply(&mut entry.skill, &mut entry.file, edit, tx.now());
-            lines = Some(patch::difference(&old, &entry.file.body));
-        }
+    let (mut lines, mut remaining) = (None, others.len());
+    if accepted {
+        let entry;
+        (entry, lines) = applied(ledger, &proposal, tx.now())?;
+        let from = (!matches!(edit, Edit::Create { .. })).then_some(SkillFolder::Canon);
+        shelve::save(ledger, tx, &entry, from, !entry.quarantined)?;
+        remaining *= usize::from(!entry.quarantined);
     }
-    shelve::save(ledger, tx, &entry, Some(SkillFolder::Canon), lines.is_some())?;
-    let remaining = if entry.quarantined { 0 } else { others.len() };
     Ok(Ruled { proposal, lines, remaining })
 }
 
+/// The skill as a proposal would leave it, and what a patch would do to its body.
+fn applied(
+    ledger: &Ledger,
+    Proposal { name, edit, origin, .. }: &Proposal,
+    now: Timestamp,
+) -> Result<(Entry, Option<patch::Difference>)> {
+    let (mut entry, lines) = match edit {
+        Edit::Quarantine { .. } => {
+            (Entry { quarantined: true, ..live(ledger, name.as_str())? }, None)
+        }
+        Edit::Patch(edit) => {
+            let mut entry = live(ledger, name.as_str())?;
+            let old = entry.file.body.clone();
+            patch::apply(&mut entry.skill, &mut entry.file, edit, now);
+            let lines = patch::difference(&old, &entry.file.body);
+            (entry, Some(lines))
+        }
+        Edit::Create { .. } if entry(ledger, name.as_str()).is_ok() => {
+            return Err(SkillError::NameTaken(name.clone()).into());
+        }
+        Edit::Create { text } => {
+            let (skill, mut file) =
+                skill::decode(name.as_str(), text.as_bytes()).at(SkillFolder::Canon.file(name))?;
+            file.set("created_at", now);
+            (Entry::new(skill, file), None)
+        }
+    };
+    patch::join(&mut entry.skill, &mut entry.file, origin, now);
+    Ok((entry, lines))
+}
+
 fn choose<'a>(ledger: &Ledger, pending: &'a [Pending], which: &str) -> Result<&'a Proposal> {
-    let mut proposals = pending.iter().map(|pending| &pending.proposal);
+    let proposals = pending.iter().map(|pending| &pending.proposal);
+    if let Some(oldest) =
+        proposals.clone().find(|p| p.name.as_str().eq_ignore_ascii_case(which.trim()))
+    {
+        return Ok(oldest);
+    }
     let by_id: Vec<_> =
-        proposals.clone().filter(|p| !which.is_empty() && p.id.starts_with(which)).collect();
+        proposals.filter(|p| !which.is_empty() && p.id.starts_with(which)).collect();
     match (live(ledger, which), &by_id[..]) {
-        (Ok(entry), _) => (proposals.find(|proposal| proposal.name == entry.skill.name))
-            .ok_or_else(|| SkillError::NoProposal(entry.skill.name).into()),
+        (Ok(entry), _) => Err(SkillError::NoProposal(entry.skill.name).into()),
         (_, [only]) => Ok(only),
         (_, []) if which.starts_with("pr-") => {
             Err(Error::UnknownId { what: "waiting proposal", given: which.to_owned() })

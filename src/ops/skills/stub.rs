@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::entries;
+use super::{entries, offered_in};
 use crate::error::Result;
 use crate::ledger::Ledger;
 use crate::record::SkillName;
@@ -23,9 +23,8 @@ pub struct Stub {
     pub omitted: usize,
 }
 
-pub fn stub(ledger: &Ledger, tokens: u64) -> Result<Stub> {
-    let mut live = entries(ledger)?;
-    live.retain(|entry| !entry.quarantined);
+pub fn stub(ledger: &Ledger, project: Option<&str>, tokens: u64) -> Result<Stub> {
+    let live = offered_in(ledger.index(), project, entries(ledger)?)?;
     let footer = |omitted| match omitted {
         0 => String::new(),
         _ => format!("{omitted} more: `heeded skill search WORDS`.\n"),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::format::frontmatter::Document;
 use crate::format::skill;
 use crate::record::text::count;
-use crate::record::{Skill, SkillFolder, Tally, Verdict, WinRate};
+use crate::record::{Observation, Skill, SkillFolder, Tally, Verdict, WinRate};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Entry {
@@ -20,6 +20,8 @@ pub struct Entry {
     pub win_rate: Option<WinRate>,
     pub verdict: Verdict,
     pub cost_saved_usd: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Observation>,
     #[serde(skip)]
     pub file: Document,
 }
@@ -49,6 +51,7 @@ impl Entry {
             win_rate: None,
             verdict: Verdict::TooFew,
             cost_saved_usd: 0.0,
+            observed: None,
             file,
         }
     }
@@ -81,6 +84,15 @@ impl Entry {
 
     pub fn is_imported(&self) -> bool {
         self.skill.source == Skill::IMPORTED
+    }
+
+    /// What divides an [`Observation`]. None without known errors.
+    pub fn covers_errors_since(&self) -> Option<Timestamp> {
+        self.skill
+            .known_errors
+            .iter()
+            .filter_map(|known| known.since.or(self.skill.created_at))
+            .min()
     }
 
     /// Why the librarian may not change it.

@@ -1,22 +1,22 @@
 //! Writing candidates, each once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
-use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{DROPPED, PROCESSED, WAITING};
-use crate::error::{BadCandidate, Error, Result, SkillError};
+use super::{DROPPED, PROCESSED, Skipped, WAITING};
+use crate::error::{BadCandidate, Result, SkillError};
 use crate::format::frontmatter::Document;
 use crate::format::{layout, secret, skill};
-use crate::index::query::skills::{Saying, sayings};
+use crate::index::query::skills::undone_candidates;
 use crate::ledger::{Ledger, Written};
-use crate::record::text::{EXCERPT, count, excerpt, one_line};
-use crate::record::{Candidate, CandidateKind, ItemId, digest};
+use crate::ops::corpus::projects;
+use crate::record::text::{excerpt, one_line};
+use crate::record::{Candidate, digest};
 use crate::store::{Message, Transaction};
 
 const LONGEST_TRIGGER: usize = 400;
-const MOST_REPEATS: usize = 5;
 
 #[derive(Debug, Serialize)]
 pub struct Added {
@@ -25,26 +25,47 @@ pub struct Added {
     pub is_new: bool,
 }
 
+/// What a search for candidates came to.
+#[derive(Debug, Default, Serialize)]
+pub struct Gathered {
+    /// The paths of the new candidates.
+    pub added: Vec<String>,
+    /// Those that had been proposed before.
+    pub known: usize,
+    /// Blocks or failed calls from projects that the ledger excludes.
+    pub excluded: usize,
+    pub skipped: Vec<Skipped>,
+}
+
 pub fn add(ledger: &mut Ledger, candidate: Candidate) -> Result<Written<Added>> {
     let candidate = Adder::prepare(candidate).map_err(SkillError::NotAdded)?;
     ledger.write(|ledger, tx| {
         tx.describe(Message::new("candidate add", "Add a candidate"));
-        Adder::new(ledger)?.add(tx, &candidate)
+        Adder::new(ledger)?.add(tx, &[&candidate.trigger, &one_line(&candidate.body)], &candidate)
     })
 }
 
-/// A candidate's file name ends in a hash of its words, by which it is known wherever it has gone.
+/// A candidate's file name ends in a hash of what makes it the same, such as its words, by
+/// which it is known wherever it has gone.
 pub(super) struct Adder {
     known: HashMap<String, String>,
+    undone: HashSet<String>,
 }
 
 impl Adder {
     pub fn new(ledger: &Ledger) -> Result<Self> {
         let files =
             ledger.store().diff(None, ledger.snapshot().tree, &[WAITING, PROCESSED, DROPPED])?;
-        let hash = |path: &str| Some(path.strip_suffix(".md")?.rsplit_once('-')?.1.to_owned());
-        let known = files.into_iter().filter_map(|file| Some((hash(&file.path)?, file.path)));
-        Ok(Self { known: known.collect() })
+        let known = files.into_iter().filter_map(|f| Some((hash_in(&f.path)?.to_owned(), f.path)));
+        let undone = undone_candidates(ledger.index())?.into_iter();
+        let undone = undone.filter_map(|id| Some(id.strip_prefix("cd-")?.to_owned())).collect();
+        Ok(Self { known: known.collect(), undone })
+    }
+
+    /// Whether what has this identity was proposed before, even if that was undone.
+    pub fn knows(&self, identity: &[&str]) -> bool {
+        let hash = hash_of(identity);
+        self.known.contains_key(&hash) || self.undone.contains(&hash)
     }
 
     /// Tidies a candidate and replaces its secrets.
@@ -61,8 +82,13 @@ impl Adder {
         Ok(candidate)
     }
 
-    pub fn add(&mut self, tx: &Transaction, candidate: &Candidate) -> Result<Added> {
-        let hash = format!("{:.10}", digest(&[&candidate.trigger, &one_line(&candidate.body)]));
+    pub fn add(
+        &mut self,
+        tx: &Transaction,
+        identity: &[&str],
+        candidate: &Candidate,
+    ) -> Result<Added> {
+        let hash = hash_of(identity);
         if let Some(path) = self.known.get(&hash) {
             return Ok(Added { path: path.clone(), is_new: false });
         }
@@ -75,24 +101,21 @@ impl Adder {
     }
 }
 
-/// A candidate from an item, with the other times that the person corrected the same topic.
-pub fn from_item(ledger: &Ledger, id: &ItemId, now: Timestamp) -> Result<Candidate> {
-    let said = sayings(ledger.index(), id)?;
-    let Some(item) = said.first() else {
-        return Err(Error::UnknownId { what: "item", given: id.to_string() });
-    };
-    let mut body = format!(
-        "{}\n\nThe person said this {}:\n",
-        excerpt(&item.body, 600),
-        if said.len() == 1 { "once".to_owned() } else { count(said.len(), "time") }
-    );
-    for Saying { context, words, .. } in said.iter().take(MOST_REPEATS) {
-        let context = one_line(&crate::record::text::tail(context, EXCERPT / 2));
-        let line = format!("\n- \"{}\" (after: {context})", excerpt(words, EXCERPT));
-        if body.len() + line.len() < Candidate::LARGEST_BODY {
-            body += &line;
-        }
-    }
-    let trigger = item.topic.clone().unwrap_or_else(|| excerpt(&item.body, 80));
-    Ok(Candidate { kind: CandidateKind::Heuristic, ..Candidate::new(&trigger, &body, now) })
+/// The project that this process runs in, if anything was ever said there.
+pub fn project_here(ledger: &Ledger) -> Result<Vec<String>> {
+    let here = projects::given_or_at(ledger.index(), None, Path::new("."))?;
+    Ok(projects::names(ledger.index())?.into_iter().filter(|name| *name == here).collect())
+}
+
+/// What `undo` records of a candidate's file, so that it is not proposed again.
+pub fn id_of(path: &str) -> Option<String> {
+    Some(format!("cd-{}", hash_in(path.strip_prefix("candidates/")?)?))
+}
+
+fn hash_in(path: &str) -> Option<&str> {
+    Some(path.strip_suffix(".md")?.rsplit_once('-')?.1)
+}
+
+fn hash_of(identity: &[&str]) -> String {
+    format!("{:.10}", digest(identity))
 }

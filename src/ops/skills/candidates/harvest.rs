@@ -3,17 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use serde::Serialize;
 use serde_json::Value;
 
-use super::add::Adder;
+use super::add::{Adder, Gathered};
 use super::blocks::{Block, blocks};
 use super::queue::Skipped;
+use super::scan::projects_of;
 use crate::error::{At, Result};
 use crate::format::text;
 use crate::ledger::{Ledger, Written};
-use crate::ops::import::is_excluded;
-use crate::record::text::{count, excerpt};
+use crate::record::text::{count, excerpt, one_line};
 use crate::record::{AgentText, Candidate, Place, Step};
 use crate::sources::{self, Settings};
 use crate::store::Message;
@@ -21,17 +20,6 @@ use crate::store::Message;
 const LARGEST_OUTPUT: u64 = 128 << 20;
 /// Where the agents' `--output-format json` and `--json` put a message.
 const MESSAGE_AT: [&str; 3] = ["/result", "/response", "/item/text"];
-
-#[derive(Debug, Default, Serialize)]
-pub struct Harvest {
-    /// The paths of the new candidates.
-    pub added: Vec<String>,
-    /// Blocks that had been taken before.
-    pub known: usize,
-    /// Blocks from projects that the ledger excludes.
-    pub excluded: usize,
-    pub skipped: Vec<Skipped>,
-}
 
 /// What one file holds.
 #[derive(Default)]
@@ -46,7 +34,7 @@ pub fn harvest(
     ledger: &mut Ledger,
     paths: &[PathBuf],
     template: &Candidate,
-) -> Result<Written<Harvest>> {
+) -> Result<Written<Gathered>> {
     let mut piped = tempfile::NamedTempFile::new().at(std::env::temp_dir())?;
     let mut paths = paths.to_vec();
     for path in paths.iter_mut().filter(|path| *path == Path::new("-")) {
@@ -58,22 +46,28 @@ pub fn harvest(
     let found: Vec<Found> = files.par_iter().map(|file| read(file, &settings, template)).collect();
     ledger.write(|ledger, tx| {
         let skipped = problems.iter().map(|problem| Skipped::new(&problem.file, &problem.message));
-        let mut harvest = Harvest { skipped: skipped.collect(), ..Harvest::default() };
+        let mut harvest = Gathered { skipped: skipped.collect(), ..Gathered::default() };
+        let places = found.iter().flat_map(|found| &found.candidates).map(|(_, place)| place);
+        let projects = projects_of(ledger, places)?;
         let mut adder = Adder::new(ledger)?;
         for (file, Found { candidates, faults }) in files.iter().zip(&found) {
             let is_piped = file.path.file_name() == piped.path().file_name();
             let name = if is_piped { Path::new("standard input") } else { &file.path }.display();
             harvest.skipped.extend(faults.iter().map(|fault| Skipped::new(&name, fault)));
             for (candidate, place) in candidates {
-                if place.cwd.as_deref().map_or(Ok(false), |cwd| is_excluded(ledger, cwd))? {
+                let Some(project) = projects.get(place) else {
                     harvest.excluded += 1;
                     continue;
-                }
-                match Adder::prepare(candidate.clone()) {
-                    Ok(candidate) => match adder.add(tx, &candidate)? {
-                        added if added.is_new => harvest.added.push(added.path),
-                        _ => harvest.known += 1,
-                    },
+                };
+                let projects = Vec::from_iter(project.clone());
+                match Adder::prepare(Candidate { projects, ..candidate.clone() }) {
+                    Ok(candidate) => {
+                        let identity = [&*candidate.trigger, &one_line(&candidate.body)];
+                        match adder.knows(&identity) {
+                            true => harvest.known += 1,
+                            false => harvest.added.push(adder.add(tx, &identity, &candidate)?.path),
+                        }
+                    }
                     Err(why) => {
                         let why = format!("the block {:?}: {why}", excerpt(&candidate.trigger, 60));
                         harvest.skipped.push(Skipped::new(&name, why));

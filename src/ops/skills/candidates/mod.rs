@@ -2,10 +2,16 @@
 
 mod add;
 pub mod blocks;
+mod corrections;
+mod find;
 mod harvest;
 mod queue;
+mod recurring;
+mod scan;
 
-pub use add::{Added, add, from_item};
+pub use add::{Added, Gathered, add, id_of, project_here};
+pub use corrections::from_item;
+pub use find::find;
 pub use harvest::harvest;
 pub use queue::{Skipped, queue};
 

@@ -18,7 +18,8 @@ const STANDARD: [(&str, usize); 3] =
     [("license", usize::MAX), ("compatibility", 500), ("allowed-tools", usize::MAX)];
 const LONGEST_DESCRIPTION: usize = 1024;
 /// Fields that mean something only in a ledger.
-pub(super) const OWN: [&str; 5] = ["version", "created_at", "patched_at", "source", "pinned"];
+pub(super) const OWN: [&str; 6] =
+    ["known_errors", "version", "created_at", "patched_at", "source", "pinned"];
 /// In `metadata`. It makes an export differ from any file that a person wrote.
 pub(super) const MARK: &str = "heeded-version";
 
@@ -96,6 +97,12 @@ fn skill_file(Entry { skill, file, .. }: &Entry) -> String {
             _ => file.text(key),
         };
         fields.extend(text.map(|text| (key, within(text, longest))));
+    }
+    // An export may be committed, and the names of the person's other projects are private.
+    let mut file = file.clone();
+    if let Some(mut applies_to) = file.get("applies_to").and_then(Value::as_object).cloned() {
+        applies_to.shift_remove("projects");
+        file.set("applies_to", applies_to);
     }
     let given = file.get("metadata").and_then(Value::as_object).into_iter().flatten();
     let given = given.map(|(key, value)| (key.as_str(), value));

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::bundle::{File, bundle, stays_inside};
 use crate::error::{At, Error, Result};
 use crate::ledger::Ledger;
-use crate::ops::skills::entries;
+use crate::ops::corpus::projects::given_or_at;
+use crate::ops::skills::{entries, offered_in};
 use crate::record::{SkillName, digest};
-use crate::store::disk;
+use crate::store::{JsonDir, disk};
 
 const MANIFEST: &str = ".heeded-export.json";
 
@@ -42,14 +43,37 @@ struct Receipt {
     files: BTreeMap<String, String>,
 }
 
-pub fn export(ledger: &Ledger, root: &Path) -> Result<Vec<Exported>> {
+/// A folder of skills.
+#[derive(Serialize, Deserialize)]
+pub struct Destination {
+    pub root: PathBuf,
+    /// A folder of the project whose own skills it gets too.
+    pub project: Option<PathBuf>,
+}
+
+/// Where this ledger has exported to from this machine. Deleting a manifest takes its folder out.
+pub fn destinations(ledger: &Ledger) -> Vec<Destination> {
+    let all = remembered(ledger).all().into_iter().map(|(_, destination)| destination);
+    all.filter(|destination| destination.root.join(MANIFEST).is_file()).collect()
+}
+
+fn remembered(ledger: &Ledger) -> JsonDir<Destination> {
+    JsonDir::at(ledger.store().waiting_dir().join("exports"))
+}
+
+pub fn export(ledger: &Ledger, destination: &Destination) -> Result<Vec<Exported>> {
+    let Destination { root, project } = destination;
+    let project =
+        project.as_ref().map(|folder| given_or_at(ledger.index(), None, folder)).transpose()?;
     // A skill whose file does not parse would look deleted.
     ledger.ensure_unbroken()?;
     let manifest = root.join(MANIFEST);
     let before: BTreeMap<SkillName, Receipt> =
         match disk::if_present(fs::read(&manifest)).at(&manifest)? {
-            Some(bytes) => serde_json::from_slice(&bytes)
-                .map_err(|error| Error::NotEdited { path: manifest, reason: error.to_string() })?,
+            Some(bytes) => serde_json::from_slice(&bytes).map_err(|error| Error::NotEdited {
+                path: manifest.clone(),
+                reason: error.to_string(),
+            })?,
             None => BTreeMap::new(),
         };
     let this_ledger = digest(&[&ledger.store().dir().to_string_lossy()]);
@@ -57,12 +81,13 @@ pub fn export(ledger: &Ledger, root: &Path) -> Result<Vec<Exported>> {
     let ours = before.iter().filter(|(_, receipt)| receipt.ledger == this_ledger);
     let mut wanted: BTreeMap<SkillName, Vec<File>> =
         ours.map(|(name, _)| (name.clone(), Vec::new())).collect();
-    for entry in entries(ledger)? {
-        if !entry.quarantined {
-            wanted.insert(entry.skill.name.clone(), bundle(ledger, &entry)?);
-        } else if before.contains_key(&entry.skill.name) {
-            wanted.insert(entry.skill.name, Vec::new());
-        }
+    let all = entries(ledger)?;
+    let withdrawn = all.iter().filter(|entry| entry.quarantined).map(|entry| &entry.skill.name);
+    wanted.extend(
+        withdrawn.filter(|name| before.contains_key(name)).map(|n| (n.clone(), Vec::new())),
+    );
+    for entry in offered_in(ledger.index(), project.as_deref(), all)? {
+        wanted.insert(entry.skill.name.clone(), bundle(ledger, &entry)?);
     }
     let mut after = before.clone();
     let mut report = Vec::new();
@@ -80,7 +105,11 @@ pub fn export(ledger: &Ledger, root: &Path) -> Result<Vec<Exported>> {
         report.push(Exported { folder, name, outcome });
         Ok(())
     });
-    if after != before && !ledger.is_dry_run() {
+    if !ledger.is_dry_run() {
+        // A ledger that cannot be written to can still be exported from.
+        _ = remembered(ledger).put(&digest(&[&root.to_string_lossy()]), destination);
+    }
+    if (after != before || !manifest.exists()) && !ledger.is_dry_run() {
         let text = serde_json::to_string_pretty(&after).expect("a manifest is plain data") + "\n";
         File { path: MANIFEST.to_owned(), bytes: text.into(), executable: false }.write_in(root)?;
     }

@@ -6,7 +6,7 @@ mod import;
 mod source;
 
 pub use bundle::{File, bundle};
-pub use export::{Outcome, export};
+pub use export::{Destination, Exported, Outcome, destinations, export};
 pub use import::{Imported, import};
 
 pub const SKILL_FILE: &str = "SKILL.md";
