@@ -87,7 +87,7 @@ impl Writer<'_> {
         let next = next.filter(|next| next.session == prompt.session);
         let fields = [
             ("id", prompt.id.to_string()),
-            ("source", prompt.is_written().then(|| prompt.source.clone()).unwrap_or_default()),
+            ("source", if prompt.is_written() { prompt.source.clone() } else { String::new() }),
             ("channel", prompt.channel.clone().unwrap_or_default()),
             ("context", brief::context(prompt)),
             ("text_raw", cut::middle(&prompt.text_raw, self.room()).into_owned()),

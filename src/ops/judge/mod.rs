@@ -117,7 +117,7 @@ pub fn judge<E: From<Error>>(
         client,
         options.limits,
         options.jobs,
-        queue.memory(ledger, options)?,
+        Queue::memory(ledger, options)?,
     );
     let usage = plan.estimate();
     (report.model, report.estimate) = (Some(client.name()), usage);

@@ -9,13 +9,13 @@ use super::commit::Tally;
 use super::{Options, branches};
 use crate::clock;
 use crate::error::{At, Result};
-use crate::format::config::{Config, Globs};
-use crate::format::{layout, records};
+use crate::format::records;
 use crate::index::query::judging::{self, PromptRow};
 use crate::judge::{Memory, SavedReply};
 use crate::ledger::{Ledger, View};
 use crate::ops::corpus;
-use crate::record::{Judgement, PromptId};
+use crate::ops::import::ImportFilter;
+use crate::record::{Judgement, Place, PromptId};
 use crate::store::disk::FileLock;
 
 /// The prompts that a run will send. No other run takes them while this exists.
@@ -24,7 +24,6 @@ pub(super) struct Queue {
     pub held: Held,
     /// How many prompts the noise pass drops.
     pub noise: usize,
-    excluded: Excluded,
     _claim: FileLock,
 }
 
@@ -51,7 +50,6 @@ impl Queue {
         let lock = QueueLock::enter(&folder).at(&folder)?;
         ledger.refresh()?;
         ledger.ensure_unbroken()?;
-        let excluded = Excluded::of(ledger)?;
         let mut on_branches = branches::judged(ledger, options.pool.redoes())?;
         let answered = recover(ledger, &lock, &mut on_branches, tally)?;
         let noise = noise(ledger)?;
@@ -64,13 +62,14 @@ impl Queue {
         )?);
 
         let (mut prompts, mut held) = (Vec::new(), Held::default());
+        let filter = ImportFilter::new(ledger, ledger.config()?)?;
         let room = options.selection.limit.unwrap_or(usize::MAX);
         let all = corpus::Selection { limit: None, ..options.selection.clone() };
         all.each(index, &options.pool, |prompt| -> Result<()> {
             if noise.contains(&prompt.id) || answered.contains(&prompt.id) {
                 return Ok(());
             }
-            if excluded.covers([&prompt.project, &prompt.cwd, &prompt.remote]) {
+            if is_excluded(&filter, &prompt.project, &prompt.cwd, &prompt.remote) {
                 held.excluded += 1;
             } else if lock.taken.contains(prompt.id.as_str()) {
                 held.by_another_run += 1;
@@ -86,34 +85,31 @@ impl Queue {
         let claimed =
             (prompts.iter().map(|prompt| prompt.id.as_str())).filter(|_| !ledger.is_dry_run());
         let _claim = lock.claim(claimed).at(&folder)?;
-        Ok(Self { _claim, prompts, held, noise: noise.len(), excluded })
+        Ok(Self { _claim, prompts, held, noise: noise.len() })
     }
 
     /// What the ledger knows, but for the verdicts of a run that is being redone. A run that is
     /// kept to one project tells its model nothing of the others.
-    pub fn memory(&self, ledger: &Ledger, options: &Options) -> Result<Memory> {
+    pub fn memory(ledger: &Ledger, options: &Options) -> Result<Memory> {
         let (project, redoes) = (options.selection.project.as_deref(), options.pool.redoes());
         let mut names = judging::names(ledger.index(), project, redoes)?;
-        names.retain(|name| !self.excluded.covers([&name.project, &name.cwd]));
+        let filter = ImportFilter::new(ledger, ledger.config()?)?;
+        names.retain(|name| !is_excluded(&filter, &name.project, &name.cwd, &None));
         let mut open = judging::open_items(ledger.index(), redoes)?;
-        open.retain(|(_, cwd)| !self.excluded.covers([cwd]));
+        open.retain(|(item, cwd)| !is_excluded(&filter, &item.project, cwd, &None));
         Ok(Memory::new(names, open.into_iter().map(|(item, _)| item).collect()))
     }
 }
 
-/// The projects that no model hears of. An exclusion counts as soon as it is saved.
-struct Excluded([Globs; 2]);
-
-impl Excluded {
-    fn of(ledger: &Ledger) -> Result<Self> {
-        let saved = ledger.store().read_uncommitted(layout::CONFIG)?.unwrap_or_default();
-        let saved = Config::parse(&saved).at(ledger.store().dir().join(layout::CONFIG))?;
-        Ok(Self([saved, ledger.config()?].map(|config| config.projects.exclude)))
-    }
-
-    fn covers<const N: usize>(&self, names: [&Option<String>; N]) -> bool {
-        names.into_iter().flatten().any(|name| self.0.iter().any(|globs| globs.matches(name)))
-    }
+/// Whether a project was excluded after these words were imported. No model hears of it.
+fn is_excluded(
+    filter: &ImportFilter,
+    project: &Option<String>,
+    cwd: &Option<String>,
+    remote: &Option<String>,
+) -> bool {
+    let place = Place { cwd: cwd.clone(), remote: remote.clone(), ..Place::default() };
+    filter.keeps_out(&place, project.as_deref()).is_some()
 }
 
 /// Commits the replies of runs that are gone. A dry run gets the prompts that they answer instead.
