@@ -37,12 +37,14 @@ pub fn sections(Review { meaning, skills, config, .. }: &Review) -> Vec<Section<
         section("Dropped by a judge", meaning.judges_drops(), Entry::Excluded),
         section("Worth a second look", &meaning.flagged, Entry::Flagged),
         section("Decisions left without effect", &meaning.inert, Entry::Inert),
+        section("Closed by a judge", &meaning.closings, Entry::Decided),
         section("Rules that leave", &meaning.rules_leaving, Entry::Rule),
         section("Rules that enter", &meaning.rules_entering, Entry::Rule),
         section("Settings", config.as_slice(), Entry::File),
         section("Skills", skills, Entry::File),
         section("Decisions", &meaning.decisions, Entry::Decided),
         section("Decisions taken back", &meaning.decisions_removed, Entry::Decided),
+        section("Closings taken back", &meaning.closings_removed, Entry::Decided),
         section("Restored", &meaning.restored, Entry::Restored),
     ];
     let noise = meaning.noise().into_iter().map(|(reason, group)| Section {
@@ -56,7 +58,7 @@ pub fn sections(Review { meaning, skills, config, .. }: &Review) -> Vec<Section<
 pub fn summary(review: &Review) -> Vec<String> {
     let meaning = &review.meaning;
     let (drops, noise) = (meaning.judges_drops().len(), meaning.exclusions.len());
-    let tallies: [(&str, &[(usize, &str)]); 5] = [
+    let tallies: [(&str, &[(usize, &str)]); 6] = [
         (
             "Prompts",
             &[
@@ -85,6 +87,10 @@ pub fn summary(review: &Review) -> Vec<String> {
                 (meaning.decisions_removed.len(), "taken back"),
                 (meaning.inert.len(), "left without effect"),
             ],
+        ),
+        (
+            "Closings",
+            &[(meaning.closings.len(), "made"), (meaning.closings_removed.len(), "taken back")],
         ),
         ("Skills", &[(review.skills.len(), "changed")]),
     ];

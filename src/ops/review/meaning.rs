@@ -34,6 +34,9 @@ pub struct LedgerDiff {
     pub skill_events: Shift,
     pub decisions: Vec<Decided>,
     pub decisions_removed: Vec<Decided>,
+    /// Earlier items that a later prompt's judgement closes, with its evidence.
+    pub closings: Vec<Decided>,
+    pub closings_removed: Vec<Decided>,
     /// Decisions that newly have no effect.
     pub inert: Vec<Inert>,
 }
@@ -70,6 +73,11 @@ impl LedgerDiff {
             skill_events: Shift { before: before.skill_events, after: after.skill_events },
             decisions: only_in(&after.decisions, &before.decisions),
             decisions_removed: only_in(&before.decisions, &after.decisions),
+            closings: only_in(&after.closings, &before.closings),
+            closings_removed: (before.closings.iter())
+                .filter(|was| !after.closings.iter().any(|is| is.target == was.target))
+                .cloned()
+                .collect(),
             inert: after.inert.into_iter().filter(|new| !before.inert.contains(new)).collect(),
         })
     }

@@ -148,7 +148,24 @@ fn every_wrong_class_pattern_and_closing_is_named_and_nothing_is_written() {
     let entries =
         json!([{"prompt_id": p[1], "items": items}, entry(&p[2], "thought", closes.into())]);
     let faults = sandbox.load(&entries, &[]).expect(1).stderr;
-    insta::assert_snapshot!(faults.replace(&p[1], "two").replace(&p[2], "three"), @"");
+    insta::assert_snapshot!(faults.replace(&p[1], "two").replace(&p[2], "three"), @r#"
+    two: items[0].class: habit is only for a directive, and this is a parameter
+    two: items[1].class: decision is only for a parameter, and this is a directive
+    two: items[2].class: rule is only for a parameter, and this is a question
+    two: items[3].broken_by: is only for a parameter, and this is a directive
+    two: items[4].broken_by[3]: unknown field `regex`, expected one of `command`, `with`, `without`, `branch`, `unless_after`, `path`, `adds`, `tool`, `example`
+    two: items[4].broken_by[0]: the pattern is empty: it needs `command`, `path`, `adds` or `tool`
+    two: items[4].broken_by[1]: `command` needs an `example`: a shell line that the pattern matches
+    two: items[4].broken_by[2]: the pattern does not match its example, "ls"
+    three: closes[4].status: "dropped" is not one of acted, resolved
+    three: closes[4].evidence: is missing or blank
+    three: closes[0].item_id: it-4dac448e8f47896b is a parameter, which stands until the person retracts it
+    three: closes[1].item_id: it-bfaa193984249e8b was not said before this prompt, and only an earlier item can be closed
+    three: closes[2].item_id: it-c044ae87cb3b51d8 belongs to another project
+    three: closes[3].item_id: it-none is unknown: no item in the ledger has it
+    error: 14 faults; nothing was written
+    hint: Mend them, and load the file again.
+    "#);
     assert_eq!(sandbox.git(&["rev-parse", "HEAD"]), head);
 }
 
@@ -205,4 +222,34 @@ fn a_faulty_pattern_from_a_model_costs_neither_the_rule_nor_a_call() {
         sandbox.column("SELECT broken_by FROM live_parameters"),
         [r#"[{"tool":["merge"]}]"#]
     );
+}
+
+#[test]
+fn review_lists_what_is_closed_and_what_is_open_again() {
+    let (sandbox, item, prompts) = asked();
+    sandbox.load(&json!([closer(&prompts[0], &item)]), &[]).expect(0);
+    let review = || sandbox.ok(&["review", "HEAD~1..HEAD"]).stdout;
+    assert!(
+        review().contains("Closed by a judge") && review().contains("it works"),
+        "{}",
+        review()
+    );
+    sandbox.git(&["revert", "--no-edit", "HEAD"]);
+    assert!(review().contains("Closings taken back"), "{}", review());
+}
+
+#[test]
+fn a_purge_takes_the_items_words_out_of_its_closing() {
+    let (sandbox, item, _) = asked();
+    sandbox.ok(&["reword", &item, "Mend the zebra."]);
+    let later = transcript("b", "/code/shop", &["Works."]).replace("2026-03", "2026-04");
+    sandbox.ok(&["import", &sandbox.write("b.jsonl", later)]);
+    let prompt = sandbox.column("SELECT id FROM prompts WHERE session = 'b'").remove(0);
+    sandbox.load(&json!([closer(&prompt, &item)]), &[]).expect(0);
+    let first =
+        sandbox.column(&format!("SELECT prompt_id FROM items WHERE id = '{item}'")).remove(0);
+    sandbox.ok(&["purge", &first, "--yes"]);
+    assert!(!sandbox.git(&["cat-file", "--batch-all-objects", "--batch"]).contains("zebra"));
+    assert_eq!(sandbox.column("SELECT prompt_id FROM items"), [prompt]);
+    sandbox.ok(&["check"]);
 }

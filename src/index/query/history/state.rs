@@ -68,6 +68,7 @@ pub struct State {
     pub vetoed: HashSet<String>,
     pub rules: Vec<Rule>,
     pub decisions: Vec<Decided>,
+    pub closings: Vec<Decided>,
     pub inert: Vec<Inert>,
     /// How many items are open, and how many of those are questions.
     pub open: (usize, usize),
@@ -83,6 +84,10 @@ impl State {
         const RULES: &str = "SELECT i.id, i.body, i.weight, i.scope, r.project FROM _rules r CROSS JOIN items i ON i.rowid = r.item
             WHERE r.superseded = 0 ORDER BY r.weight, r.at DESC, i.id";
         const DECISIONS: &str = "SELECT * FROM changes WHERE change NOT IN ('undone', 'veto', 'exempt') AND target NOT GLOB 'at-*' ORDER BY seq, made_at, id";
+        const CLOSINGS: &str = "SELECT 'status' AS change, i.id AS target, i.status AS value, NULL AS other, i.body AS about,
+                i.status_reason AS why, j.judged_by AS made_by, j.judged_at AS made_at
+            FROM items i CROSS JOIN judgements j ON j.prompt_id = i.closed_by
+            WHERE i.id IN (SELECT item FROM _closings) ORDER BY made_at, target";
         const OPEN: &str = "SELECT count(*), count(*) FILTER (WHERE kind = 'question') FROM items WHERE status = 'open'";
         let ids = |sql| index.rows(sql, ()).map(HashSet::from_iter);
         let hashes = |sql| {
@@ -102,6 +107,7 @@ impl State {
                 vetoed: ids(VETOED)?,
                 rules: index.rows(RULES, ())?,
                 decisions: index.rows(DECISIONS, ())?,
+                closings: index.rows(CLOSINGS, ())?,
                 inert: index.inert()?,
                 skill_events: index.count("SELECT count(*) FROM skill_events", ())?,
                 open: index.row(OPEN, ())?.unwrap_or_default(),

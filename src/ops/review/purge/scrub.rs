@@ -126,6 +126,9 @@ impl Scrubber {
         if subject.next_turns.contains(&(session, record["turn"].as_u64().unwrap_or(0))) {
             record["context"] = PURGED.into();
         }
+        if let Some(closes) = record.get_mut("closes").and_then(Value::as_array_mut) {
+            closes.retain(|closing| !self.is_about_it(closing));
+        }
         let said = field(record, "text_raw");
         self.value("", record, echoes);
         if field(record, "text_raw") != said {
