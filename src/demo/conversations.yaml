@@ -17,13 +17,14 @@
       reply: Sorry. I removed the npm lockfile and added it again with pnpm.
       items:
         - {kind: correction, body: The agent ran npm in a pnpm repository., weight: hard, topic: package_manager, status: acted, status_reason: It redid the install with pnpm.}
-        - {kind: parameter, body: Use pnpm; never run npm., weight: hard, resolved_to: package_manager=pnpm, topic: package_manager, quote: Never run npm in this repo}
+        - {kind: parameter, body: Use pnpm; never run npm., weight: hard, resolved_to: package_manager=pnpm, topic: package_manager, quote: Never run npm in this repo, broken_by: [{command: npm, example: npm install}]}
     - said: Why does the first render take two seconds? Also write a test for the pane.
       did: [Write src/preview.test.ts, Bash pnpm test]
       reply: I wrote four tests for the pane, and they pass.
       items:
         - {kind: question, body: 'Why does the preview''s first render take two seconds?', weight: preference, topic: first_render}
         - {kind: directive, body: Write a test for the preview pane., weight: hard, topic: preview, status: acted, status_reason: Four tests were written and pass.}
+        - {kind: directive, class: habit, body: Write a test with each change., weight: hard, topic: tests_with_changes, quote: Also write a test for the pane.}
     - said: 'Supervisor loop tick. Check the queue and report.'
       reply: The queue is empty.
 
@@ -55,11 +56,12 @@
 - folder: /home/dev/lantern
   start: '2026-11-17T10:05:00Z'
   turns:
-    - said: Live preview is too slow on big files. Render after 300 ms of quiet instead.
+    - said: Live preview is too slow on big files. Render after 300 ms of quiet instead. Add a test for it.
       did: [Edit src/preview.ts, Bash npm test]
       reply: The preview now waits for 300 ms of quiet. `npm test` passes.
       items:
         - {kind: parameter, body: Render the preview after 300 ms of quiet., weight: hard, resolved_to: preview=debounced, topic: preview, quote: Render after 300 ms of quiet instead.}
+        - {kind: directive, class: habit, body: Write a test with each change., weight: hard, topic: tests_with_changes, quote: Add a test for it.}
     - said: pnpm!! I told you, never npm. And the dark theme still has white scrollbars.
       did: [Bash pnpm test]
       reply: Understood. `pnpm test` passes as well.
@@ -79,3 +81,13 @@
       reply: I skipped the three tests of row locks for now.
       items:
         - {kind: question, body: 'What happens to a refund when the exchange rate has changed since the invoice?', weight: preference, topic: refunds}
+
+- folder: /home/dev/lantern
+  start: '2026-12-01T11:20:00Z'
+  turns:
+    - said: Show a word count under the editor, with a test.
+      did: [Write src/count.ts, Write src/count.test.ts, Bash npm run build]
+      reply: The count is there, and its test passes.
+      items:
+        - {kind: directive, body: Show a word count under the editor., weight: hard, topic: word_count, status: acted, status_reason: The count was added.}
+        - {kind: directive, class: habit, body: Write a test with each change., weight: hard, topic: tests_with_changes, quote: with a test}

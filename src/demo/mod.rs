@@ -13,7 +13,7 @@ use crate::format::yaml;
 use crate::index::query::skills::{item_that_sets, prompts_of};
 use crate::ledger::Ledger;
 use crate::ops::corpus::{self, Author, Decisions, Load};
-use crate::ops::import;
+use crate::ops::{audit, import};
 use crate::record::{ItemId, Relation, Scope};
 
 /// The judgements were made by a model beforehand, and are replayed.
@@ -44,9 +44,12 @@ pub fn build(dir: &Path) -> Result<Ledger> {
     let mut ledger = Ledger::open(dir)?;
     let conversations: Vec<Conversation> =
         yaml::from_str(include_str!("conversations.yaml")).at("conversations.yaml")?;
-    import_all(&mut ledger, &conversations)?;
+    let scratch = tempfile::tempdir().at(std::env::temp_dir())?;
+    let transcripts = scratch.path().join("sample");
+    import_all(&mut ledger, &transcripts, &conversations)?;
     ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?;
     load_all(&mut ledger, &conversations)?;
+    audit::audit(&mut ledger, &[transcripts], &|_, _| {})?;
     decide(&mut ledger)?;
     skills::add(&mut ledger)?;
     Ok(ledger)
@@ -56,22 +59,24 @@ fn session(n: usize) -> String {
     format!("sample-{}", n + 1)
 }
 
-fn import_all(ledger: &mut Ledger, conversations: &[Conversation]) -> Result<()> {
-    let scratch = tempfile::tempdir().at(std::env::temp_dir())?;
-    let folder = scratch.path().join("sample");
-    std::fs::create_dir(&folder).at(&folder)?;
+fn import_all(ledger: &mut Ledger, folder: &Path, conversations: &[Conversation]) -> Result<()> {
+    std::fs::create_dir(folder).at(folder)?;
     for (n, conversation) in conversations.iter().enumerate() {
         let path = folder.join(format!("{}.jsonl", session(n)));
         std::fs::write(&path, transcript(&session(n), conversation)).at(path)?;
     }
-    import::import(ledger, &import::Options { paths: vec![folder], ..Default::default() }).map(drop)
+    import::import(
+        ledger,
+        &import::Options { paths: vec![folder.to_owned()], ..Default::default() },
+    )
+    .map(drop)
 }
 
 /// The conversation as Claude Code would have recorded it.
 fn transcript(session: &str, conversation: &Conversation) -> String {
-    let messages = conversation.turns.iter().flat_map(|turn| {
+    let messages = conversation.turns.iter().enumerate().flat_map(|(n, turn)| {
         let calls = turn.did.iter().filter_map(|call| call.split_once(' '));
-        let calls = calls.map(|(tool, detail)| json!({"type": "tool_use", "name": tool, "input": {"command": detail}}));
+        let calls = calls.enumerate().map(|(nth, (tool, detail))| json!({"type": "tool_use", "id": format!("{session}-{n}-{nth}"), "name": tool, "input": {"command": detail}}));
         let blocks: Value = calls.chain([json!({"type": "text", "text": turn.reply})]).collect();
         [("user", json!(turn.said)), ("assistant", blocks)]
     });

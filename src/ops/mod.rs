@@ -5,6 +5,7 @@ pub mod audit;
 pub mod block;
 pub mod capture;
 pub mod corpus;
+pub mod digest;
 pub mod guard;
 pub mod health;
 pub mod import;

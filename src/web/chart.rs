@@ -1,8 +1,9 @@
-//! One count over time, as SVG.
+//! Counts over time, as SVG.
 
 use askama::Template;
 
 use super::show;
+use crate::index::query::digest::Week;
 use crate::ops::corpus::trend::Point;
 
 const WIDTH: f64 = 300.0;
@@ -52,4 +53,41 @@ impl Chart {
         };
         self.points.iter().enumerate().map(corner).collect::<Vec<_>>().join(" ")
     }
+}
+
+/// Repeats and breaches, as a pair of bars a week.
+#[derive(Template)]
+#[template(path = "weeks.html")]
+pub struct Weekly<'a> {
+    weeks: &'a [Week],
+    peak: usize,
+}
+
+impl<'a> Weekly<'a> {
+    pub fn of(weeks: &'a [Week]) -> Self {
+        Self { weeks, peak: weeks.iter().map(|it| it.repeats.max(it.breaches)).max().unwrap_or(0) }
+    }
+
+    fn height(&self, count: &usize) -> usize {
+        (100 * count).div_ceil(self.peak.max(1))
+    }
+
+    /// The sums of the last four weeks, and of the four before them, where the ledger is that old.
+    fn lately(&self) -> impl Iterator<Item = (&'static str, Week)> {
+        let sum = |weeks: &[Week]| {
+            let of = |count: fn(&Week) -> usize| weeks.iter().map(count).sum();
+            Week {
+                prompts: of(|it| it.prompts),
+                repeats: of(|it| it.repeats),
+                breaches: of(|it| it.breaches),
+                ..weeks[0]
+            }
+        };
+        ["Last four weeks", "The four before"].into_iter().zip(self.weeks.rchunks_exact(4).map(sum))
+    }
+}
+
+/// By its noon, which is Monday nearly everywhere.
+fn monday(week: &Week) -> String {
+    show::date(week.start + 43_200)
 }

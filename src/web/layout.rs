@@ -17,6 +17,8 @@ const SECTIONS: [&[(&str, &str, char)]; 4] = [
     &[("./", "Morning", 'm')],
     &[
         ("rules", "Rules", 'r'),
+        ("habits", "Habits", 'a'),
+        ("guards", "Guards", 'b'),
         ("todo", "To do", 't'),
         ("questions", "Questions", 'q'),
         ("conflicts", "Conflicts", 'c'),
@@ -95,7 +97,7 @@ impl Page {
 impl Layout<'_> {
     fn link(&self, route: &str) -> String {
         match route {
-            "rules" | "todo" | "questions" | "conflicts" | "triage" => {
+            "rules" | "habits" | "guards" | "todo" | "questions" | "conflicts" | "triage" => {
                 url(route, &[("project", &self.page.project)])
             }
             _ => route.to_owned(),

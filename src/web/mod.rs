@@ -8,6 +8,7 @@ mod chart;
 mod diff;
 mod error;
 mod layout;
+mod life;
 mod pages;
 mod paging;
 mod request_check;
@@ -16,7 +17,6 @@ mod show;
 mod site;
 mod summary;
 mod ticket;
-mod visit;
 mod words;
 
 use std::io;

@@ -16,6 +16,8 @@ pub struct ListFilter {
     pub q: String,
     pub project: String,
     pub weight: String,
+    pub class: String,
+    pub subject: String,
     pub reason: String,
     /// Not empty for the wider view: every repeat of a rule, or every open item.
     pub all: String,
@@ -32,20 +34,31 @@ impl ListFilter {
         Ok(Filter {
             project: project.transpose()?,
             weight: given(&self.weight).map(str::parse).transpose().map_err(HttpError::refused)?,
+            class: given(&self.class).map(str::parse).transpose().map_err(HttpError::refused)?,
+            subject: given(&self.subject).map(String::from),
             words: given(&self.q).map(words),
             ..Filter::default()
         })
     }
 
     pub fn is_narrowed(&self) -> bool {
-        [&self.q, &self.project, &self.weight].into_iter().any(|value| given(value).is_some())
+        [&self.q, &self.project, &self.weight, &self.class, &self.subject]
+            .into_iter()
+            .any(|value| given(value).is_some())
     }
 
     /// The address of the first page.
     pub fn url(&self, route: &str) -> String {
-        let Self { q, project, weight, reason, all, .. } = self;
-        let params: [(_, &str); _] =
-            [("q", q), ("project", project), ("weight", weight), ("reason", reason), ("all", all)];
+        let Self { q, project, weight, class, subject, reason, all, .. } = self;
+        let params: [(_, &str); _] = [
+            ("q", q),
+            ("project", project),
+            ("weight", weight),
+            ("class", class),
+            ("subject", subject),
+            ("reason", reason),
+            ("all", all),
+        ];
         url(route, &params)
     }
 

@@ -10,7 +10,7 @@ use crate::clock;
 use crate::error::Result;
 use crate::index::Index;
 use crate::ledger::Ledger;
-use crate::ops::corpus::projects;
+use crate::ops::corpus::{ItemRow, projects};
 use crate::record::text;
 
 /// `route` with those of `params` that have a value.
@@ -62,6 +62,14 @@ pub fn line(words: &str) -> String {
 /// The end of the agent's message that a prompt answered, which is where its question is.
 pub fn answered(context: &str) -> String {
     text::tail(&text::one_line(context), 110)
+}
+
+/// Whether the person's words tell more than the body does, letter case and punctuation aside.
+pub fn adds_to_body(item: &ItemRow) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    letters(&item.text_raw).ne(letters(&item.body))
 }
 
 /// `needs review`, for `needs_review`.

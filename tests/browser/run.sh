@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Test the page in headless Chromium, or run another script of this folder.
 #
-#   tests/browser/run.sh [tour.py LEDGER FOLDER]
+#   tests/browser/run.sh [-k PATTERN | tour.py LEDGER FOLDER]
 #
 # It needs Python 3, a built heeded (HEEDED_BIN, else target/debug/heeded) and Chromium (CHROMIUM,
 # else the one on PATH). It installs Playwright itself, and as root on Debian also Chromium.
@@ -20,4 +20,7 @@ if [[ -z ${CHROMIUM:-} && $EUID -eq 0 ]] && ! command -v chromium >/dev/null; th
 fi
 
 export PYTHONDONTWRITEBYTECODE=1
-exec "$venv/bin/python" "$here/${1:-test_page.py}" "${@:2}"
+if [[ ${1:-} == *.py ]]; then
+    exec "$venv/bin/python" "$here/$1" "${@:2}"
+fi
+exec "$venv/bin/python" -m unittest discover --buffer --verbose --start-directory "$here" "$@"

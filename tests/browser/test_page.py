@@ -1,49 +1,17 @@
 """The page as a person uses it, on the demo ledger. `run.sh` runs this."""
 
 import http.server
-import json
-import tempfile
 import threading
-import unittest
-from pathlib import Path
 
-from harness import Ledger, chromium, complaints, settle
+from case import PageCase
+from harness import settle
 from playwright.sync_api import expect
 from tour import tour
 
 OLD, NEW = "Indent with tabs, zebra.", "Indent with two spaces, zebra."
 
 
-class PageTest(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = cls.enterClassContext(chromium())
-        expect.set_options(timeout=20_000)
-
-    def setUp(self):
-        self.home = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.ledger = Ledger(self.home, self.home / "ledger")
-        self.ledger.heeded("demo", str(self.ledger.path))
-        self.url = self.enterContext(self.ledger.served())
-        self.page = self.enterContext(self.browser.new_context()).new_page()
-        self.complaints = complaints(self.page)
-
-    def remember(self, text, *flags):
-        written = self.ledger.heeded("remember", "--json", "--project", "zoo", text, *flags)
-        return json.loads(written)["id"]
-
-    def operations(self, n):
-        """The newest commits, as git itself tells them."""
-        trailer = "--format=%(trailers:key=Heeded-Operation,valueonly)"
-        return self.ledger.git("log", f"-{n}", trailer).split()
-
-    def count(self, rows):
-        answer = self.ledger.heeded("query", "--json", f"SELECT count(*) AS n {rows}")
-        return json.loads(answer)[0]["n"]
-
-    def notice(self, words):
-        expect(self.page.get_by_role("status").last).to_contain_text(words)
-
+class PageTest(PageCase):
     def test_supersede_restore_undo_and_a_revert_from_a_terminal(self):
         page, titles = self.page, self.page.locator(".row .title")
         self.remember(OLD)
@@ -193,7 +161,3 @@ class PageTest(unittest.TestCase):
         threading.Thread(target=site.serve_forever, daemon=True).start()
         self.addCleanup(site.shutdown)
         return f"http://127.0.0.1:{site.server_port}/"
-
-
-if __name__ == "__main__":
-    unittest.main(buffer=True, verbosity=2)

@@ -25,6 +25,8 @@ LISTS = {
     "morning": "",
     "rules": "rules",
     "rules-searched": "rules?q=test",
+    "habits": "habits",
+    "guards": "guards",
     "todo": "todo",
     "todo-last": "todo?page=100000",
     "questions": "questions",
@@ -40,6 +42,7 @@ LISTS = {
 # A page that is reached by the first such link on a list.
 DETAILS = {
     "item": ("rules", "item?"),
+    "life": ("guards", "item?"),
     "prompt": ("exclusions", "item?"),
     "reason": ("exclusions", "exclusions?reason"),
     "commit": ("history", "review?commit"),
@@ -86,7 +89,7 @@ def tour(browser: Browser, url: str, folder: Path | None) -> list[str]:
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 faults.append(f"{name} is wider than {width} pixels")
             if folder:
-                page.screenshot(path=folder / f"{name}-{look}.png")
+                page.screenshot(path=folder / f"{name}-{look}.png", full_page=name in ("morning", "life"))
     page.close()
     return faults
 

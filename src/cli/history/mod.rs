@@ -2,6 +2,7 @@
 
 mod at;
 mod check;
+mod digest;
 mod error;
 mod log;
 mod purge;
@@ -16,6 +17,7 @@ use super::{Context, Result};
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
+    Digest(digest::Args),
     Log(log::Args),
     Undo(undo::Args),
     Review(review::Args),
@@ -27,6 +29,7 @@ pub enum Command {
 impl Command {
     pub fn run(&self, context: &Context) -> Result {
         match self {
+            Self::Digest(args) => digest::run(context, args),
             Self::Log(args) => log::run(context, args),
             Self::Undo(args) => undo::run(context, args),
             Self::Review(args) => review::run(context, args),

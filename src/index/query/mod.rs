@@ -2,6 +2,7 @@
 
 pub mod breaches;
 pub mod counts;
+pub mod digest;
 pub mod exclusions;
 pub mod export;
 pub mod habits;

@@ -3,13 +3,14 @@
 use askama::Template;
 use serde::Deserialize;
 
+use super::guards::Heeded;
 use crate::index::{Index, search};
 use crate::ledger::Ledger;
 use crate::ops::corpus::views::{self, View};
 use crate::ops::corpus::{self, Filter, ItemDetail, ItemRow, PromptRow, Shown, Step, resolve};
 use crate::ops::corpus::{is_superseded, lineage};
 use crate::ops::review;
-use crate::record::{ItemId, Kind, Relation, Scope, Status, Weight, text};
+use crate::record::{Class, ItemId, Kind, Relation, Scope, Status, Weight, text};
 use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::given;
@@ -28,6 +29,8 @@ pub struct Params {
     q: String,
     /// Not empty to show a long prompt uncut.
     whole: String,
+    /// Of a rule's breaches.
+    page: u32,
 }
 
 #[derive(Template)]
@@ -36,6 +39,7 @@ struct Item<'a> {
     detail: &'a ItemDetail,
     item: &'a ItemRow,
     exchange: Exchange<'a>,
+    heeded: Option<Heeded>,
     is_superseded: bool,
     chain: Vec<ItemRow>,
     siblings: Vec<ItemRow>,
@@ -75,7 +79,11 @@ pub fn show(_: &Site, ledger: &mut Ledger, params: &Params) -> Result<Page> {
             let chain = lineage(index, &item.id)?;
             let mut siblings = views::items_of(index, &item.prompt_id)?;
             siblings.retain(|sibling| sibling.id != item.id);
+            let was_rule = item.kind == Kind::Parameter && item.status.stands();
             let body = Item {
+                heeded: was_rule
+                    .then(|| Heeded::of(ledger, item.id.as_str(), params.page))
+                    .transpose()?,
                 detail,
                 item,
                 exchange: Exchange { id, prompt, words },
@@ -117,6 +125,7 @@ impl Item<'_> {
 
 fn section(item: &ItemRow) -> &'static str {
     match item.kind {
+        _ if item.class == Some(Class::Habit) => "habits",
         Kind::Parameter => "rules",
         Kind::Question => "questions",
         Kind::Directive | Kind::Correction => "todo",

@@ -3,8 +3,8 @@
 use askama::Template;
 
 use crate::ledger::Ledger;
-use crate::ops::corpus::ItemRow;
 use crate::ops::corpus::views::View;
+use crate::ops::corpus::{ItemRow, subject};
 use crate::record::{Class, Kind, Scope, Status, Weight};
 use crate::web::error::Result;
 use crate::web::layout::Page;
@@ -83,10 +83,19 @@ fn list(
     Ok(Page::new(route, title, &list)?.in_project(&narrowing.project))
 }
 
-/// Whether the person's words tell more than the body does, letter case and punctuation aside.
-fn adds_to_body(item: &ItemRow) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = char> {
-        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+impl List<'_> {
+    /// The heading above the row `n` of the rules, where its class or a decision's subject begins.
+    fn heading(&self, n: &usize) -> Option<String> {
+        let of = |item: &ItemRow| match (
+            item.class,
+            subject(item.topic.as_deref(), item.resolved_to.as_deref()),
+        ) {
+            (Some(Class::Decision), Some(subject)) => format!("Decisions: {subject}"),
+            (Some(Class::Decision), None) => "Decisions".to_owned(),
+            _ => "How to work".to_owned(),
+        };
+        let (own, above) = (of(&self.items[*n]), self.items[..*n].last().map(of));
+        let is_grouped = self.wording.route == "rules" && self.narrowing.all.is_empty();
+        (is_grouped && above.as_ref() != Some(&own)).then_some(own)
     }
-    letters(&item.text_raw).ne(letters(&item.body))
 }

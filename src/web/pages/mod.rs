@@ -2,6 +2,8 @@
 
 pub mod conflicts;
 pub mod exclusions;
+pub mod guards;
+pub mod habits;
 pub mod health;
 pub mod history;
 pub mod item;

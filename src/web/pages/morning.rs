@@ -1,26 +1,32 @@
-//! What to know first: what changed, what the librarian did, and whether capture is alive.
+//! The digest, with the ledger over time and whether capture is alive.
 
 use askama::Template;
 use serde::Deserialize;
 
+use super::triage;
+use crate::index::query::digest::weeks;
 use crate::ledger::Ledger;
 use crate::ops::corpus::{self, Counts, trend};
+use crate::ops::digest::{self, Decide, News, Since, Waiting};
 use crate::ops::health::{self, Finding};
-use crate::ops::review::{self, Branch, Entry};
+use crate::ops::skills;
 use crate::ops::skills::versions::{Touched, changes_of};
-use crate::ops::skills::{self, proposals};
-use crate::record::{Line, Run, Verb};
-use crate::web::chart::Chart;
+use crate::present::digest::{Ask, Route};
+use crate::record::{Class, Kind, Line, Run, Scope, Status, Verb};
+use crate::web::chart::{Chart, Weekly};
 use crate::web::diff::Diff;
 use crate::web::error::Result;
 use crate::web::layout::Page;
+use crate::web::life;
 use crate::web::paging::ListFilter;
-use crate::web::show;
+use crate::web::show::{self, Projects, url};
 use crate::web::site::{Notice, Site};
-use crate::web::visit::{self, Look};
+use crate::web::words::Words;
 
 const POINTS: usize = 60;
-const OPERATIONS: usize = 5;
+const WEEKS: i64 = 26;
+/// Of each list.
+const SHOWN: usize = 5;
 
 #[derive(Template)]
 #[template(path = "morning.html")]
@@ -30,12 +36,16 @@ struct Morning<'a> {
     counts: &'a Counts,
     charts: [Chart; 3],
     head: String,
-    last_visit: Option<Look>,
-    /// The latest operations, on a first visit.
-    entries: Vec<Entry>,
-    branches: Vec<Branch>,
-    proposals: usize,
+    news: &'a News,
+    waiting: Waiting,
+    projects: Projects,
     night: &'a Option<Night>,
+}
+
+#[derive(Template)]
+#[template(path = "decide.html")]
+struct ToDecide {
+    decide: Decide,
 }
 
 /// The librarian's latest run.
@@ -51,28 +61,37 @@ pub struct Seen {
 
 pub fn show(site: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
     let index = ledger.index();
-    let last_visit = visit::arrive(ledger);
+    let since = Since::unread(ledger);
+    let question = format!("news since {:?}", (since.seen, since.is_marked.then_some(since.at)));
+    let counts = site.cached(ledger, "counts", || corpus::counts(index))?;
     let morning = Morning {
         today: show::today(),
         alarms: health::alarms(ledger.store().dir()),
-        counts: &*site.cached(ledger, "counts", || corpus::counts(index))?,
+        counts: &counts,
         charts: Chart::all(&site.cached(ledger, "trend", || trend::trend(index, POINTS))?),
         head: show::head(ledger),
-        entries: match last_visit {
-            None => review::log(ledger, OPERATIONS, 0)?,
-            Some(_) => Vec::new(),
-        },
-        last_visit,
-        branches: review::branches(ledger)?,
-        proposals: proposals::pending(ledger)?.len(),
+        news: &*site.cached(ledger, &question, || digest::news(ledger, since, SHOWN))?,
+        waiting: digest::waiting(ledger, &counts)?,
+        projects: Projects::of(index)?,
         night: &*site.cached(ledger, "night", || Night::latest(ledger))?,
     };
     Page::new("./", "Morning", &morning)
 }
 
+/// A part of the morning page, which does not wait for it.
+pub fn to_decide(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
+    let decide = digest::to_decide(ledger, &*triage::found(site, ledger, narrowing)?)?;
+    Page::new("./", "To decide", &ToDecide { decide })
+}
+
+/// Another such part.
+pub fn weekly(site: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
+    let weeks = site.cached(ledger, "weeks", || weeks(ledger.index(), WEEKS))?;
+    Page::new("./", "Week by week", &Weekly::of(&weeks))
+}
+
 pub fn seen(ledger: &mut Ledger, Seen { commit }: &Seen) -> Result<Notice> {
-    ledger.store().revision(commit)?;
-    visit::catch_up(ledger, commit);
+    digest::mark_read(ledger, commit)?;
     Ok(Notice { text: "You are up to date.".to_owned(), commit: None, next: None })
 }
 
@@ -103,5 +122,13 @@ fn look_of(line: &Line) -> (&'static str, bool) {
         Verb::Kept => ("", true),
         Verb::Refused | Verb::Failed | Verb::Skipped => ("warn", false),
         Verb::Reject | Verb::PassedOver => ("", false),
+    }
+}
+
+fn link(ask: &Ask) -> Option<String> {
+    match &ask.route {
+        Route::Section(route) => Some(url(route, &[])),
+        Route::Branch(name) => Some(url("review", &[("branch", name)])),
+        Route::None => None,
     }
 }

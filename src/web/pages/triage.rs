@@ -27,12 +27,6 @@ struct Walk<'a> {
     pager: Pager,
 }
 
-#[derive(Template)]
-#[template(path = "triage_count.html")]
-struct Waiting<'a> {
-    found: &'a Triage,
-}
-
 enum Card<'a> {
     Pair(&'a Pair),
     Flagged(&'a Flagged),
@@ -66,12 +60,7 @@ pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<
     Ok(Page::new("triage", "Triage", &walk)?.in_project(&narrowing.project))
 }
 
-/// A line of the morning page, which does not wait for it.
-pub fn count_only(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
-    Page::new("triage", "Triage", &Waiting { found: &*found(site, ledger, narrowing)? })
-}
-
-fn found(site: &Site, ledger: &Ledger, narrowing: &ListFilter) -> Result<Arc<Triage>> {
+pub fn found(site: &Site, ledger: &Ledger, narrowing: &ListFilter) -> Result<Arc<Triage>> {
     let (index, question) = (ledger.index(), narrowing.url("triage"));
     let project = narrowing.filter(index)?.project;
     Ok(site.cached(ledger, &question, || triage::list(index, project.as_deref()))?)

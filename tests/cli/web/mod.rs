@@ -1,4 +1,5 @@
 mod actions;
+mod digest;
 mod guards;
 mod pages;
 pub mod server;

@@ -78,24 +78,6 @@ fn the_charts_end_on_what_the_commands_count() {
 }
 
 #[test]
-fn the_morning_page_tells_what_changed_since_the_last_visit() {
-    let sandbox = Sandbox::new();
-    sandbox.rules("s", &["Use tabs."]);
-    Server::start(&sandbox).page("").says("Lately");
-    sandbox.rules("t", &["Test first."]);
-    sandbox.clock.set(sandbox.clock.get() + 8 * 3600);
-    let server = Server::start(&sandbox);
-    for _reload in 0..2 {
-        let morning = server.page("").says("Since your last visit 8 hours ago");
-        let news = &morning.all(r#"data-fill="(changes[^"]*)""#)[0];
-        server.page(news).says("1 → 2 hard rules").says("Test first.").lacks("Use tabs.");
-    }
-    server.post("seen", &[("commit", &sandbox.git(&["rev-parse", "HEAD"]))]).expect(303);
-    server.page("").says("Nothing has changed.");
-    server.page("health").says("Claude Code no hooks");
-}
-
-#[test]
 fn the_next_load_follows_git_and_survives_the_loss_of_the_index() {
     let sandbox = Sandbox::new();
     let ids = sandbox.rules("s", &["Use tabs."]);

@@ -1,0 +1,124 @@
+//! What is new in a stretch of the ledger, and how often rules were repeated and broken each week.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::index::Index;
+use crate::record::{ItemId, RecordId};
+
+/// News is looked for in at most this many prompts, so a first import costs no more than a busy week.
+pub const MOST_PROMPTS: usize = 5000;
+const WEEK: i64 = 7 * 86_400;
+
+/// One of the two is given.
+#[derive(Default, Serialize)]
+pub struct Window {
+    /// The files of records that were added, newest first.
+    pub files: Vec<String>,
+    /// The time from which what was said or done counts.
+    pub since: Option<i64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Novelty {
+    Rule,
+    Repeat,
+    Todo,
+    Question,
+}
+
+#[derive(Deserialize)]
+pub struct Fresh {
+    pub id: ItemId,
+    pub novelty: Novelty,
+    /// On how many occasions a rule has been said.
+    pub times: Option<usize>,
+}
+
+/// The judged prompts of `window`, and one more than [`MOST_PROMPTS`] if there are too many.
+pub fn judged(index: &Index, window: &Window) -> Result<Vec<String>> {
+    const RECORDED: &str = "SELECT j.prompt_id FROM json_each(?1) given CROSS JOIN _files f ON f.path = given.value
+        CROSS JOIN _judgements r ON r.file = f.n CROSS JOIN judgements j ON j.rowid = r.n WHERE NOT j.noise LIMIT ?2";
+    const SAID: &str = "SELECT p.id FROM _prompts r CROSS JOIN prompts p ON p.rowid = r.n
+        CROSS JOIN judgements j ON j.prompt_id = p.id WHERE r.at >= ?1 AND NOT j.noise ORDER BY r.at DESC LIMIT ?2";
+    match window.since {
+        Some(since) => index.rows(SAID, (since, MOST_PROMPTS + 1)),
+        None => index.rows(RECORDED, (&window.files, MOST_PROMPTS + 1)),
+    }
+}
+
+/// What `prompts` brought that still binds or waits, with each rule once. The latest judged come first.
+pub fn fresh(index: &Index, prompts: &[String]) -> Result<Vec<Fresh>> {
+    const SQL: &str = "WITH given AS MATERIALIZED (SELECT value AS id FROM json_each(?1)), rules AS MATERIALIZED (
+            SELECT r.item_id AS id, r.prompt_id, r.reach, r.meaning, max(r.said)
+            FROM given g CROSS JOIN items i ON i.prompt_id = g.id CROSS JOIN _rules r ON r.item = i.rowid
+            WHERE NOT r.superseded GROUP BY r.reach, r.meaning
+        ), counted AS MATERIALIZED (
+            SELECT id, prompt_id, (
+                SELECT count(DISTINCT p.at || p.session) FROM _rules o CROSS JOIN prompts p ON p.id = o.prompt_id
+                WHERE o.reach = rules.reach AND o.meaning = rules.meaning AND o.superseded = 0) AS times
+            FROM rules
+        ), found AS (
+            SELECT *, iif(times > 1, 'repeat', 'rule') AS novelty FROM counted
+            UNION ALL SELECT t.id, t.prompt_id, NULL, 'todo' FROM given g CROSS JOIN _todo t ON t.prompt_id = g.id
+            UNION ALL SELECT q.id, q.prompt_id, NULL, 'question' FROM given g CROSS JOIN _questions q ON q.prompt_id = g.id
+        )
+        SELECT f.id, f.novelty, f.times FROM found f
+        CROSS JOIN judgements j ON j.prompt_id = f.prompt_id CROSS JOIN prompts p ON p.id = f.prompt_id
+        ORDER BY j.judged_at DESC, p.at DESC, p.turn DESC, f.id";
+    index.rows(SQL, [prompts])
+}
+
+pub fn breach_ids(index: &Index, window: &Window) -> Result<HashSet<RecordId>> {
+    const SQL: &str = "SELECT id FROM _breaches WHERE at >= :since UNION ALL
+        SELECT b.id FROM json_each(:files) given CROSS JOIN _files f ON f.path = given.value CROSS JOIN _breaches b ON b.file = f.n";
+    Ok(index.rows(SQL, window)?.into_iter().collect())
+}
+
+/// When the first and the latest prompt were said.
+pub fn span(index: &Index) -> Result<Option<(i64, i64)>> {
+    let span =
+        index.row("SELECT (SELECT min(at) FROM _prompts), (SELECT max(at) FROM _prompts)", ())?;
+    Ok(span.and_then(|(first, last): (Option<i64>, Option<i64>)| first.zip(last)))
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Week {
+    /// Its Monday, in UTC.
+    pub start: i64,
+    /// A quiet week has few of the other two whatever the agents did.
+    pub prompts: usize,
+    /// Times that a rule was said again, or a habit asked for in one more conversation.
+    pub repeats: usize,
+    /// Calls that broke a rule with no excuse, and were not stopped.
+    pub breaches: usize,
+}
+
+/// At most `most` weeks, up to that of the latest prompt.
+pub fn weeks(index: &Index, most: i64) -> Result<Vec<Week>> {
+    const SQL: &str = "WITH said AS (
+            SELECT DISTINCT reach AS place, meaning AS what, at FROM _rules
+            UNION ALL SELECT project, topic, min(at) FROM _asked WHERE stands GROUP BY project, topic, session
+        ), events AS (
+            SELECT at, 0 AS prompt, 1 AS repeat, 0 AS breach
+            FROM (SELECT at, row_number() OVER (PARTITION BY place, what ORDER BY at) AS nth FROM said) WHERE nth > 1 AND at >= ?1
+            UNION ALL SELECT at, 0, 0, 1 FROM breaches WHERE at >= ?1 AND NOT excused AND outcome != 'stopped'
+            UNION ALL SELECT r.at, 1, 0, 0 FROM _prompts r WHERE r.at >= ?1 AND EXISTS (SELECT 1 FROM prompts WHERE rowid = r.n)
+        )
+        SELECT min((at - ?1) / ?2, ?3), sum(prompt), sum(repeat), sum(breach) FROM events GROUP BY 1";
+    let Some((first, last)) = span(index)? else { return Ok(Vec::new()) };
+    // Time began on a Thursday.
+    let monday = |at: i64| at - (at + 3 * 86_400).rem_euclid(WEEK);
+    let from = monday(first).max(monday(last) - (most - 1) * WEEK);
+    let starts = (from..=last).step_by(WEEK as usize);
+    let mut weeks = Vec::from_iter(starts.map(|start| Week { start, ..Week::default() }));
+    for (n, prompts, repeats, breaches) in
+        index.rows::<(usize, _, _, _)>(SQL, (from, WEEK, weeks.len() - 1))?
+    {
+        weeks[n] = Week { prompts, repeats, breaches, ..weeks[n] };
+    }
+    Ok(weeks)
+}
