@@ -151,7 +151,7 @@ pub fn summary(report: &Report) -> String {
         |n: usize, what: &str| lines.extend((n > 0).then(|| format!("{:>9}  {what}", number(n))));
     line(imported.saturating_sub(report.joined), "imported");
     line(report.joined, "known from another source, and joined with that record");
-    line(*updated, "already there, and given the rest of their reply");
+    line(*updated, "already there, and given a fuller reply");
     line(*already_there, "already there");
     for (reason, n) in left_out.largest_first() {
         line(n, &format!("left out: {reason}"));

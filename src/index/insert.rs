@@ -12,8 +12,9 @@ use crate::record::{Breach, Change, Class, Decision, Judgement, Link, Prompt};
 #[rustfmt::skip]
 pub fn prompts(db: &Connection, file: i64, prompts: &[(Prompt, i64)], work: &mut Work) -> Result<()> {
     let mut insert_record = db.prepare_cached(
-        "INSERT INTO _prompts (n, file, id, at, rank, steps, words, place, session, turn, source, text_raw, text_clean)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO _prompts (n, file, id, at, rank, steps, words, place, session, turn, source, text_raw, text_clean,
+                               copy_of, edition)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     // Nearly every record is the first of its prompt, and then these two rows are all that is derived.
     let mut insert_row = db.prepare_cached(
@@ -31,7 +32,7 @@ pub fn prompts(db: &Connection, file: i64, prompts: &[(Prompt, i64)], work: &mut
         let place = places.entry(&p.place).or_insert_with(|| serde_json::to_string(&p.place).expect("a place is plain data"));
         insert_record.execute(params![
             n, file, id, at, fold::rank(&p.source), p.steps, words, *place, p.session, p.turn, p.source,
-            p.text_raw, p.text_clean,
+            p.text_raw, p.text_clean, p.copy_of.as_ref().map(|id| id.as_str()), p.edition,
         ])?;
         let names = [&p.place.project, &p.place.remote, &p.place.root, &p.place.cwd];
         let is_spare = 0 == insert_row.execute(params![

@@ -17,7 +17,7 @@ pub struct Prompt {
     pub text_clean: Option<String>,
     /// The end of the agent's previous message.
     pub context: String,
-    /// The end of what the agent said and did next.
+    /// What the agent did and said up to the person's next words, summed up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reply: Option<String>,
     /// How many things the agent had said and done in reply: of two records, the higher read further.
@@ -44,6 +44,12 @@ pub struct Prompt {
     pub source: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub source_file: String,
+    /// The prompt that this one only repeats: in a fork, or as a first sending that was withdrawn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub copy_of: Option<PromptId>,
+    /// Which edition of the readers made it. Of two records that read as far, the later stands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edition: u32,
 }
 
 impl Record for Prompt {

@@ -3,7 +3,7 @@
 //! A transcript is the full record. The prompt history and the earlier SQLite corpus repeat it
 //! under ids of their own. Records from different sources are one prompt when they have the same
 //! words and their times are close. Each is joined at most once, nearest first, since the same
-//! words said twice are two prompts.
+//! words said twice are two prompts. A record that says it is a copy joins its original first.
 
 mod pairs;
 mod words;
@@ -65,10 +65,11 @@ pub fn fill_gaps(db: &Connection) -> Result<()> {
 
 pub fn derive(db: &Connection) -> Result<()> {
     const GROUPS: &str = "SELECT DISTINCT s.words FROM temp.touched s
-        WHERE EXISTS (SELECT 1 FROM _prompts WHERE words = s.words AND rank > 0)";
+        WHERE EXISTS (SELECT 1 FROM _prompts WHERE words = s.words AND rank > 0)
+           OR EXISTS (SELECT 1 FROM _prompts INDEXED BY _prompts_copied WHERE words = s.words AND copy_of IS NOT NULL)";
     // An id whose records disagree belongs to the group of its lowest hash alone.
     const MEMBERS: &str = "SELECT p.id, i.prompt_id, min(p.rank) AS rank, min(p.at) AS at,
-            min(p.session) AS session, max(p.source = ?2) AS is_claude_code
+            min(p.session) AS session, max(p.source = ?2) AS is_claude_code, max(p.copy_of) AS copy_of
         FROM _prompts p CROSS JOIN prompt_ids i ON i.id = p.id
         WHERE p.words = ?1 AND NOT EXISTS (SELECT 1 FROM _prompts INDEXED BY _prompts_of_id WHERE id = p.id AND words < ?1)
         GROUP BY p.id ORDER BY 4, min(p.turn), p.id";

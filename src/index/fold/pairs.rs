@@ -1,6 +1,6 @@
 //! Decides which records with the same words are one prompt.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Deserialize;
 
@@ -23,6 +23,7 @@ pub struct Member {
     at: i64,
     session: String,
     is_claude_code: bool,
+    copy_of: Option<String>,
 }
 
 impl Member {
@@ -45,7 +46,7 @@ impl Member {
 /// For each member, in order of time, the member whose id its prompt goes by. A legacy id wins,
 /// since the person's earlier notes use it.
 pub fn canonical(members: &[Member]) -> Vec<usize> {
-    let mut leader: Vec<usize> = (0..members.len()).collect();
+    let mut leader: Vec<usize> = originals(members);
     for rank in [LEGACY, HISTORY].map(rank) {
         let mut is_taken = vec![false; members.len()];
         loop {
@@ -81,6 +82,32 @@ pub fn canonical(members: &[Member]) -> Vec<usize> {
     leader.iter().map(|first| *legacy.get(first).unwrap_or(first)).collect()
 }
 
+/// For each member, the one that it is a copy of, through any copies between, or else itself.
+fn originals(members: &[Member]) -> Vec<usize> {
+    let mut named: HashMap<&str, usize> =
+        members.iter().enumerate().map(|(n, member)| (&*member.id, n)).collect();
+    let mut leader: Vec<usize> = (0..members.len()).collect();
+    let root = |leader: &[usize], n: usize| {
+        std::iter::successors(Some(n), |&n| (leader[n] != n).then_some(leader[n]))
+            .last()
+            .unwrap_or(n)
+    };
+    for (n, copy) in members.iter().enumerate() {
+        let Some(original) = &copy.copy_of else { continue };
+        // Codex keeps only the time of what it took over, and a fork's parent may be gone.
+        let from = members.partition_point(|it| it.at < copy.at - AT_ONCE.cast_signed());
+        let near =
+            (from..members.len()).take_while(|&m| members[m].at.abs_diff(copy.at) <= AT_ONCE);
+        let near =
+            near.filter(|&m| members[m].is_claude_code && members[m].session != copy.session);
+        let nearest = || near.min_by_key(|&m| members[m].at.abs_diff(copy.at)).unwrap_or(n);
+        let found = *named.entry(original).or_insert_with(nearest);
+        let (own, theirs) = (root(&leader, n), root(&leader, found));
+        leader[own] = theirs;
+    }
+    (0..members.len()).map(|n| root(&leader, n)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::CLAUDE_CODE;
@@ -94,6 +121,7 @@ mod tests {
             at,
             session: session.to_owned(),
             is_claude_code: source == CLAUDE_CODE,
+            copy_of: None,
         };
         canonical(&records.iter().map(member).collect::<Vec<_>>())
     }

@@ -1,10 +1,21 @@
 //! What an import reads.
 
 use jiff::Timestamp;
+use serde::Deserialize;
 
 use crate::error::Result;
 use crate::index::Index;
 use crate::record::{JudgementId, PromptId};
+
+#[derive(Deserialize)]
+pub struct StoredPrompt {
+    pub steps: u32,
+    pub edition: u32,
+    pub is_copy: bool,
+    pub text_raw: String,
+    /// JSON.
+    pub place: String,
+}
 
 impl Index {
     pub fn prompt_count(&self) -> Result<usize> {
@@ -16,9 +27,11 @@ impl Index {
         self.rows("SELECT id, kind FROM _gone ORDER BY kind DESC", ())
     }
 
-    /// How far the ledger has read this prompt's reply. None if it lacks the prompt.
-    pub fn steps_read(&self, id: &PromptId) -> Result<Option<u32>> {
-        Ok(self.row("SELECT max(steps) FROM _prompts WHERE id = ?1", [id])?.flatten())
+    /// The record of this id that read furthest.
+    pub fn stored_prompt(&self, id: &PromptId) -> Result<Option<StoredPrompt>> {
+        const SQL: &str = "SELECT steps, edition, copy_of IS NOT NULL AS is_copy, text_raw, place
+            FROM _prompts WHERE id = ?1 ORDER BY steps DESC, edition DESC, copy_of IS NULL LIMIT 1";
+        self.row(SQL, [id])
     }
 
     /// Whether a prompt of the conversation is a machine's for this reason.

@@ -1,4 +1,5 @@
--- Of a prompt's records, the one from the fullest source that read furthest supplies its row.
+-- Of a prompt's records, the one from the fullest source that read furthest supplies its row, and
+-- an original before its copies.
 -- Context and reply are most of a ledger, so they are stored once: they move between a record and
 -- that row. A new prompt's first record is in `prompts` already, and nearly always stays there.
 
@@ -14,7 +15,8 @@ SELECT id, now, best FROM (
     SELECT s.id, (SELECT rowid FROM prompts WHERE id = s.id) AS now, (
         SELECT r.n FROM prompt_ids i CROSS JOIN _prompts r ON r.id = i.id
         WHERE i.prompt_id = s.id
-        ORDER BY r.rank, r.steps DESC, (SELECT path FROM _files WHERE n = r.file), r.n LIMIT 1) AS best
+        ORDER BY r.rank, EXISTS (SELECT 1 FROM _prompts c WHERE c.id = r.id AND c.copy_of IS NOT NULL),
+                 r.steps DESC, r.edition DESC, r.copy_of IS NULL, (SELECT path FROM _files WHERE n = r.file), r.n LIMIT 1) AS best
     FROM temp.stale s LIMIT -1)
 WHERE now IS NOT best;
 

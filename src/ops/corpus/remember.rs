@@ -153,6 +153,8 @@ fn state(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<Item> {
         context: "(Stated directly, with `heeded remember`.)".to_owned(),
         reply: None,
         steps: 0,
+        copy_of: None,
+        edition: 0,
         replied_at: None,
         ended: true,
         machine: None,

@@ -3,6 +3,7 @@
 mod filter;
 mod legacy;
 mod legacy_views;
+mod mend;
 mod report;
 mod run;
 mod twins;

@@ -18,7 +18,7 @@ pub struct Report {
     pub imported: usize,
     /// Those of them that turned out to be a prompt which another source had given already.
     pub joined: usize,
-    /// Known prompts whose reply has grown since they were imported.
+    /// Known prompts whose reply has grown, or that an earlier release read less well.
     pub updated: usize,
     pub already_there: usize,
     pub left_out: Tally,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::filter::{BY_AN_AGENT, ImportFilter, is_model_call};
 use super::twins::HistoryDuplicates;
-use super::{Report, legacy};
+use super::{Report, legacy, mend};
 use crate::error::Result;
 use crate::format::secret;
 use crate::ledger::{Ledger, Written};
@@ -228,6 +228,7 @@ impl<'a> Run<'a> {
             .collect();
         let twins = self.twins.of(&prompts, self.ledger.index())?;
         let (mut withheld, before) = (HashSet::new(), self.report.imported);
+        let last = prompts.last().map(|prompt| prompt.id.clone());
         for mut prompt in prompts {
             let project = projects[&prompt.place].as_deref();
             let reason = match () {
@@ -242,17 +243,18 @@ impl<'a> Run<'a> {
                 continue;
             }
             account.prompts += 1;
-            let known = self
-                .ledger
-                .index()
-                .steps_read(&prompt.id)?
-                .max(self.taken.get(&prompt.id).copied());
-            match known.or(twins.contains(&prompt.id).then_some(0)) {
-                Some(steps) if steps >= prompt.steps => {
+            let taken = self.taken.get(&prompt.id).copied();
+            let is_over = last.as_ref() != Some(&prompt.id);
+            let stored = self.ledger.index().stored_prompt(&prompt.id)?;
+            let is_news = stored.map(|stored| mend::follows(&mut prompt, stored, is_over));
+            let is_known = taken.is_some_and(|steps| steps >= prompt.steps)
+                || is_news.map_or(twins.contains(&prompt.id), |is_news| !is_news);
+            match is_news {
+                _ if is_known => {
                     self.report.already_there += 1;
                     continue;
                 }
-                Some(_) if self.taken.contains_key(&prompt.id) => self.report.already_there += 1,
+                _ if taken.is_some() => self.report.already_there += 1,
                 Some(_) => self.report.updated += 1,
                 None => {
                     self.twins.add(&prompt);

@@ -105,6 +105,8 @@ impl Rows {
             context: context.unwrap_or_else(|| UNRECORDED.to_owned()),
             reply,
             steps: 0,
+            copy_of: None,
+            edition: 0,
             replied_at: None,
             ended: true,
             machine,

@@ -10,6 +10,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const NO_SEPARATOR: u8 = 0x1f;
 const ROWS_ABOVE_HEADER: usize = 30;
 const OPEN_QUOTE: &str = "a double quote opens a cell and is never closed";
+const SPACED_QUOTE: &str = "a space stands before the double quote that opens a cell; remove it";
 
 pub struct Table<'a> {
     header: Vec<String>,
@@ -24,7 +25,7 @@ impl<'a> Table<'a> {
         let mut best: Option<(usize, Self)> = None;
         for separator in SEPARATORS {
             for record in records((text, 1), separator).take(ROWS_ABOVE_HEADER) {
-                let Ok(Record { cells: header, rest: body, .. }) = record else { break };
+                let Ok(Record { cells: header, rest: body, .. }) = record else { continue };
                 let known: Vec<_> = header.iter().filter_map(|name| Column::named(name)).collect();
                 let better = best.as_ref().is_none_or(|(most, _)| known.len() > *most);
                 if known.contains(&Column::Text) {
@@ -91,9 +92,11 @@ fn records(
         // The crate would take the rows below such a quote for the rest of its cell.
         let is_open = record.as_slice().contains('\n') && raw.matches('"').count() % 2 == 1;
         let cells = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        Some(match is_open {
-            true => Err(Diagnostic::new(first, OPEN_QUOTE)),
-            false => Ok(Record { line: first, cells, rest: (rest, line) }),
+        let is_spaced = |cell: &str| cell.starts_with(' ') && cell.trim_start().starts_with('"');
+        Some(match () {
+            _ if is_open => Err(Diagnostic::new(first, OPEN_QUOTE)),
+            _ if record.iter().any(is_spaced) => Err(Diagnostic::new(first, SPACED_QUOTE)),
+            _ => Ok(Record { line: first, cells, rest: (rest, line) }),
         })
     })
 }

@@ -115,7 +115,7 @@ fn commands(line: &str) -> impl Iterator<Item = &str> {
 
 fn describe(command: &str) -> Option<(&'static str, String)> {
     const GLUE: &str =
-        "[ [[ { } ( ) cd do done echo else export fi for if printf set sleep then true while";
+        "[ [[ { } ( ) cd do done echo else export fi for if mkdir printf set sleep then true while";
     const LOOKS: &str =
         "awk cat diff file find grep head jq ls nl pwd rg sed stat tail test tree wc which";
     const GIT_LOOKS: &str = "add blame diff fetch grep log ls-files rev-parse show status";
@@ -130,6 +130,11 @@ fn describe(command: &str) -> Option<(&'static str, String)> {
         ("git", verb) if is_in(GIT_LOOKS, verb) => ("used", shown),
         _ if writes() => ("ran", shown),
         _ if is_in(GLUE, program) => return None,
+        (assignment, _)
+            if assignment.contains('=') && (second.is_none() || assignment.contains("=$(")) =>
+        {
+            return None;
+        }
         _ if is_in(LOOKS, program) => ("used", shown),
         _ => ("ran", shown),
     })

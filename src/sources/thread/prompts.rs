@@ -7,6 +7,8 @@ use crate::format::secret;
 use crate::record::{Prompt, text, text_hash};
 use crate::sources::Reading;
 
+/// Raise it when readers give better records. The next import then writes each prompt again.
+const EDITION: u32 = 1;
 const PROMPT_LIMIT: usize = 8 << 20;
 /// How far back an answer's question is looked for, in events.
 const REACH: usize = 2000;
@@ -54,6 +56,8 @@ impl Thread<'_> {
             turn: position,
             source: self.source.to_owned(),
             source_file: self.source_file.clone(),
+            copy_of: None,
+            edition: EDITION,
         }
     }
 

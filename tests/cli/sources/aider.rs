@@ -48,12 +48,16 @@ pub fn history() -> String {
 fn the_persons_lines_are_told_from_the_models_and_the_programs() {
     let sandbox = Sandbox::new();
     sandbox.import("shop/.aider.chat.history.md", history());
-    let answer = "#### A heading of the model's\n> and its quotation.\n\nLive or preview?\n[aider Applied edit to a.py]";
+    let answer = "#### A heading of the model's\n> and its quotation.\n\nLive or preview?";
     assert_eq!(
         sandbox.dialogue(),
         [
-            format!("(This opens the conversation.) > Use tabs.\n\nEverywhere. > {answer}"),
-            format!("{answer}\n(The words are the arguments of /ask.) > why? > Because."),
+            format!(
+                "(This opens the conversation.) > Use tabs.\n\nEverywhere. > [edited a.py]\n{answer}"
+            ),
+            format!(
+                "{answer}\n[aider Applied edit to a.py]\n(The words are the arguments of /ask.) > why? > Because."
+            ),
             "(This opens the conversation.) > /etc/hosts is off limits > ".to_owned(),
             "(The agent had not said anything yet.) > /etc/hosts is off limits > ".to_owned(),
         ]

@@ -14,7 +14,7 @@ const TURNS: [&str; 3] = [
     "019cadc6-d280-7000-8000-000000000003",
 ];
 const DIALOGUE: [&str; 2] = [
-    "(This opens the conversation.) > Use tabs. > [shell ls -l]\nLive or preview?",
+    "(This opens the conversation.) > Use tabs. > [used ls -l]\nLive or preview?",
     "Live or preview? > Live. > Done.",
 ];
 

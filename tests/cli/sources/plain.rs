@@ -29,7 +29,6 @@ fn json_and_csv_as_people_save_them_all_give_the_same_prompts() {
         csv.to_owned(),
         format!("sep=;\n{};;;;\n", separated(";")),
         separated("\t").replace('\n', "\r"),
-        separated(", "),
         format!(
             "My notes, March\n\n{}",
             csv.replace("id,at,project,text", "ID, Date ,Project,TEXT")
@@ -63,7 +62,7 @@ fn an_ambiguous_date_is_named_until_its_order_is_given() {
 #[test]
 fn a_file_that_could_be_misread_is_refused_whole() {
     let sandbox = Sandbox::new();
-    let cases: [(&[u8], &str); 10] = [
+    let cases: [(&[u8], &str); 11] = [
         (b"role,text\nuser,a\nClaude,b\n", ":3: the role \"Claude\" is unknown"),
         (b"text,project\nfine,a\nUse tabs, always,shop\n", ":3: 3 cells under 2 columns"),
         (
@@ -76,7 +75,8 @@ fn a_file_that_could_be_misread_is_refused_whole() {
             ":3: the date \"01/13/2026\" is not in the same order",
         ),
         (b"text,Text\na,b\n", ":2: two columns are called \"text\""),
-        (b"text\n\xcf\xf0\xe8\xe2\xe5\xf2\n", ":2: the text is not UTF-8; save it as UTF-8"),
+        (b"id, text\n1, \"Tabs, always\"\n", ":2: a space stands before the double quote"),
+        (b"t\0e\0x\0t\0\n\0a\0", "UTF-16 without a byte order mark"),
         (b"{\"text\": \"a\"}\n{\"text\": [\"b\"]}\n", ":2: \"text\" has to be text or a number"),
         (b"[{\"text\": \"a\"},\n{\"text\": \"b\"", ":2: the file ends in the middle of its JSON"),
         (b"prompt,at\na,2026-01-01\n", "needs a field called \"text\""),
@@ -90,10 +90,10 @@ fn a_file_that_could_be_misread_is_refused_whole() {
 #[test]
 fn rows_keep_their_ids_as_a_file_grows_and_never_share_one() {
     let sandbox = Sandbox::new();
-    sandbox.import("a.csv", "text\nyes\n\"Live\" is fine, really\nyes\n");
-    assert_eq!(sandbox.queue("text_raw"), ["yes", "\"Live\" is fine, really", "yes"]);
+    sandbox.import("a.csv", "text\nyes\nA \"live\" one is fine, really\nyes\n");
+    assert_eq!(sandbox.queue("text_raw"), ["yes", "A \"live\" one is fine, really", "yes"]);
     assert_eq!(
-        sandbox.import("a.csv", "text\nNew.\nyes\n\"Live\" is fine, really\nyes\nyes\n")["imported"],
+        sandbox.import("a.csv", "text\nNew.\nyes\nA \"live\" one is fine, really\nyes\nyes\n")["imported"],
         2
     );
     assert_eq!(

@@ -10,7 +10,7 @@ fn variants(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     let mut variants = vec![
         ("BOM and CRLF", windows.clone().into_bytes()),
         ("UTF-16LE", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("UTF-16BE, no BOM", text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        ("UTF-16BE", windows.encode_utf16().flat_map(u16::to_be_bytes).collect()),
         ("CR", text.replace('\n', "\r").into_bytes()),
         ("blank lines", format!("\n\n{}\n \n", text.replace("}\n", "}\n\n")).into_bytes()),
     ];

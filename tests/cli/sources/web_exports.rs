@@ -77,7 +77,7 @@ fn chatgpts_tree_gives_each_branch_its_own_context() {
     assert_eq!(
         sandbox.dialogue(),
         [
-            "(This opens the conversation.) > Use tabs. > [web tabs]\nLive or preview?",
+            "(This opens the conversation.) > Use tabs. > [used web tabs]\nLive or preview?",
             "Live or preview?\n(The person later edited this message, or left this branch.) > Live. > Live it is.",
             "Live or preview? > Preview. > Preview it is.",
         ]
@@ -105,7 +105,7 @@ fn claude_ai_has_old_and_new_messages_and_edits() {
     assert_eq!(
         sandbox.dialogue(),
         [
-            "(This opens the conversation.) > Use tabs. > [web_search tabs]\nLive or preview?",
+            "(This opens the conversation.) > Use tabs. > [used web_search tabs]\nLive or preview?",
             "Live or preview? > Live. > Live it is.",
             "Live or preview? > Old style. > ",
         ]
