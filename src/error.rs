@@ -13,7 +13,6 @@ pub use items::{ItemError, NotForAgents};
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::judged::EntryFault;
 use crate::record::{FORMAT, ItemId, Relation};
 
 pub use skill::{BadCandidate, BadImport, SkillError};
@@ -34,8 +33,12 @@ pub enum Error {
     PassingProgram(PathBuf),
     #[error("there is no home folder")]
     NoHome,
-    #[error("{0}")]
-    Invalid(String),
+    #[error("the database cannot be read: {0}")]
+    LegacyDatabase(String),
+    #[error("bad arguments: {0}")]
+    ToolArguments(serde_json::Error),
+    #[error("MCP: {0}")]
+    Mcp(String),
 
     #[error("there is no ledger at {}", .0.display())]
     NoLedger(PathBuf),
@@ -108,6 +111,16 @@ pub enum Error {
     Cycle { item: ItemId, relation: Relation, other: ItemId },
     #[error("{other} is global, and only a global item can supersede it")]
     OnlyGlobal { item: ItemId, other: ItemId },
+}
+
+/// Something wrong with one entry of a judged file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("{prompt_id}: {field}: {message}")]
+pub struct EntryFault {
+    /// The id as given, or the entry's position if it has none.
+    pub prompt_id: String,
+    pub field: String,
+    pub message: String,
 }
 
 /// A way of using git that heeded cannot serve.

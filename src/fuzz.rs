@@ -4,12 +4,12 @@
 use serde_json::Value;
 
 use crate::format::frontmatter::Document;
+use crate::format::markers::Markers;
 use crate::format::{judged, records, secret, skill, yaml};
 use crate::guard::{Call, Matcher, Trail};
 use crate::hook::payload::Payload;
 use crate::librarian::action::Claim;
 use crate::model::{Ending, Reply, Usage};
-use crate::ops::corpus::Markers;
 use crate::ops::skills::candidates::blocks::blocks;
 use crate::record::{Action, CallOutcome, Judgement};
 

@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::{Diagnostic, text};
+pub use crate::error::EntryFault;
 use crate::record::{Class, ClosedAs, Kind, Pattern, Scope, Status, Weight};
 
 /// The largest judged file, in bytes.
@@ -54,16 +55,6 @@ pub struct EntryItem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub suggested_global: Option<bool>,
-}
-
-/// Something wrong with one entry.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
-#[error("{prompt_id}: {field}: {message}")]
-pub struct EntryFault {
-    /// The id as given, or the entry's position if it has none.
-    pub prompt_id: String,
-    pub field: String,
-    pub message: String,
 }
 
 impl EntryFault {

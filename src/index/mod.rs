@@ -64,7 +64,7 @@ impl Index {
     ///
     /// `params` is `()`, an array or a tuple for `?1`, or a struct for `:name`. A list among them
     /// is bound as JSON, for `json_each`.
-    pub fn each<T: DeserializeOwned, E: From<crate::error::Error>>(
+    fn each<T: DeserializeOwned, E: From<crate::error::Error>>(
         &self,
         sql: &str,
         params: impl Serialize,
@@ -73,17 +73,17 @@ impl Index {
         row::each(&self.db, sql, params, visit)
     }
 
-    pub fn rows<T: DeserializeOwned>(&self, sql: &str, params: impl Serialize) -> Result<Vec<T>> {
+    fn rows<T: DeserializeOwned>(&self, sql: &str, params: impl Serialize) -> Result<Vec<T>> {
         row::all(&self.db, sql, params)
     }
 
     /// The first row of a query that has few.
-    pub fn row<T: DeserializeOwned>(&self, sql: &str, params: impl Serialize) -> Result<Option<T>> {
+    fn row<T: DeserializeOwned>(&self, sql: &str, params: impl Serialize) -> Result<Option<T>> {
         Ok(self.rows(sql, params)?.into_iter().next())
     }
 
     /// The value of a query that counts.
-    pub fn count(&self, sql: &str, params: impl Serialize) -> Result<usize> {
+    fn count(&self, sql: &str, params: impl Serialize) -> Result<usize> {
         Ok(self.row::<Option<usize>>(sql, params)?.flatten().unwrap_or(0))
     }
 

@@ -52,8 +52,7 @@ fn listed<T: Tool>() -> Listed {
         about: about.annotate(hints),
         // Opened for each call, since the server outlives any number of commits and rebuilds.
         run: |arguments, dir, caller| {
-            let tool: T = serde_json::from_value(arguments)
-                .map_err(|error| Error::Invalid(format!("bad arguments: {error}")))?;
+            let tool: T = serde_json::from_value(arguments).map_err(Error::ToolArguments)?;
             let mut ledger = Ledger::open(dir)?;
             ledger.set_unattended();
             let mut answer = tool.run(&mut ledger, caller)?;
@@ -83,7 +82,7 @@ fn tools() -> Vec<Listed> {
 
 /// Serves until the client closes its end.
 pub fn serve(dir: &Path) -> Result<()> {
-    let failed = |error: &dyn std::error::Error| Error::Invalid(format!("MCP: {error}"));
+    let failed = |error: &dyn std::error::Error| Error::Mcp(error.to_string());
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().at("stdin")?;
     let served = runtime.block_on(async {

@@ -44,7 +44,7 @@ pub use tally::Tally;
 
 use crate::format::Diagnostic;
 use crate::format::config::{Config, Limits};
-use crate::ops::corpus::Markers;
+use crate::format::markers::Markers;
 use crate::record::{Prompt, Step};
 use detect::FileHead;
 

@@ -2,7 +2,7 @@
 
     compare.py EARLIER_PROGRAM
 
-An answer may gain fields. It must be the same before and after the upgrade, and the earlier
+An answer may gain fields, and `status` agents. It must be the same before and after the upgrade, and the earlier
 program must then refuse the ledger.
 """
 
@@ -52,8 +52,8 @@ def losses(old, new, at):
     if isinstance(old, dict) and isinstance(new, dict):
         for key, value in old.items():
             yield from losses(value, new.get(key, "(absent)"), f"{at}.{key}")
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for n, pair in enumerate(zip(old, new, strict=True)):
+    elif isinstance(old, list) and (len(old) == len(new) or at.endswith(".agents")):
+        for n, pair in enumerate(zip(old, new, strict=False)):
             yield from losses(*pair, f"{at}[{n}]")
     elif old != new:
         yield f"{at}: {old!s:.120} became {new!s:.120}"

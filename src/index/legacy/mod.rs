@@ -87,7 +87,7 @@ fn as_text(cell: ValueRef<'_>) -> Option<String> {
 }
 
 fn unreadable(error: rusqlite::Error) -> Error {
-    Error::Invalid(format!("the database cannot be read: {error}"))
+    Error::LegacyDatabase(error.to_string())
 }
 
 /// Even a read-only connection leaves `-wal` and `-shm` files beside a database in WAL mode. With

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Markers, resolve};
+use super::resolve;
 use crate::error::Result;
+use crate::format::markers::Markers;
 use crate::index::query::items::{self, Droppable};
 use crate::ledger::Ledger;
 use crate::record::text::{self, EXCERPT};

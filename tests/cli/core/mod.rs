@@ -9,6 +9,7 @@ mod formats;
 mod git_setups;
 mod import;
 mod index;
+mod layers;
 mod limits;
 mod load;
 mod noise;
