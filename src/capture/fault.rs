@@ -14,6 +14,8 @@ pub enum Stage {
     Recall,
     Capture,
     Judge,
+    Guard,
+    Audit,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -26,7 +28,8 @@ pub struct BackgroundError {
 }
 
 impl Stage {
-    pub const ALL: [Self; 4] = [Self::Capture, Self::Hook, Self::Recall, Self::Judge];
+    pub const ALL: [Self; 6] =
+        [Self::Capture, Self::Hook, Self::Recall, Self::Judge, Self::Guard, Self::Audit];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -34,6 +37,8 @@ impl Stage {
             Self::Recall => "recall",
             Self::Capture => "capture",
             Self::Judge => "judge",
+            Self::Guard => "guard",
+            Self::Audit => "audit",
         }
     }
 

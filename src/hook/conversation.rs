@@ -34,6 +34,14 @@ pub struct Told {
     pub transcript_len: u64,
 }
 
+/// The guards at `remind` that have stopped a call in this turn.
+#[derive(Serialize, Deserialize)]
+pub struct Reminded {
+    /// Where the agent names no turns, the next prompt ends this one.
+    pub turn: Option<String>,
+    pub rules: BTreeSet<ItemId>,
+}
+
 pub struct Conversation<'a> {
     state: &'a State,
     name: String,
@@ -52,6 +60,22 @@ impl<'a> Conversation<'a> {
 
     pub fn remember(&self, told: &Told) -> Result<()> {
         self.state.write(&self.name, told)
+    }
+
+    pub fn reminded(&self) -> Option<Reminded> {
+        self.state.read(&self.turn())
+    }
+
+    pub fn remind(&self, reminded: &Reminded) -> Result<()> {
+        self.state.write(&self.turn(), reminded)
+    }
+
+    pub fn end_turn(&self) -> Result<()> {
+        self.state.remove(&self.turn())
+    }
+
+    fn turn(&self) -> String {
+        format!("{}.turn", self.name)
     }
 
     pub fn forget(&self) -> Result<()> {

@@ -3,6 +3,7 @@
 
 mod answer;
 mod brief;
+mod call;
 mod conversation;
 pub mod payload;
 pub mod worker;
@@ -78,8 +79,11 @@ struct Hook {
 
 impl Hook {
     fn handle(&self) -> Answer {
+        if self.event == Event::Prompt && self.payload.turn().is_none() {
+            _ = self.conversation().end_turn();
+        }
         match self.event {
-            Event::Call => Answer::default(),
+            Event::Call => self.guard(),
             Event::Subagent | Event::Failure => self.brief(None),
             Event::Start | Event::Prompt => self.brief(self.queue().err()),
             Event::Reply | Event::End => {

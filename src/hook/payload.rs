@@ -6,6 +6,10 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde::de::{Deserializer, Visitor};
+use serde_json::value::RawValue;
+
+use crate::record::Action;
+use crate::sources;
 
 const LARGEST: u64 = 128 << 20;
 
@@ -13,7 +17,7 @@ const LARGEST: u64 = 128 << 20;
 /// person's own words at one end or the other.
 const PROMPT_EDGE: usize = 8 << 10;
 
-#[derive(Debug, Default, PartialEq, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Payload {
     pub hook_event_name: String,
@@ -22,7 +26,12 @@ pub struct Payload {
     pub transcript_path: Option<PathBuf>,
     pub cwd: Option<String>,
     prompt: Option<Prompt>,
-    tool_input: ShellInput,
+    prompt_id: Option<String>,
+    turn_id: Option<String>,
+    tool_name: Option<String>,
+    tool_input: Option<Box<RawValue>>,
+    /// From a plugin that has nobody to ask.
+    pub headless: bool,
     error: Option<Prompt>,
 }
 
@@ -65,9 +74,20 @@ impl Payload {
         }
     }
 
+    pub fn action(&self) -> Option<Action> {
+        Some(sources::action(
+            self.tool_name.as_ref()?,
+            self.tool_input.as_ref().map_or("{}", |it| it.get()),
+        ))
+    }
+
     /// The line and the output of a shell call that failed.
     pub fn failed_command(&self) -> Option<(String, &str)> {
-        Some((self.tool_input.command.as_ref()?.0.clone(), &self.error.as_ref()?.0))
+        Some((self.action()?.command?, &self.error.as_ref()?.0))
+    }
+
+    pub fn turn(&self) -> Option<&str> {
+        self.turn_id.as_deref().or(self.prompt_id.as_deref())
     }
 
     /// The person's words, without what hooks added: Gemini CLI puts that in front of them.
@@ -77,12 +97,7 @@ impl Payload {
     }
 }
 
-#[derive(Debug, Default, PartialEq, Deserialize)]
-struct ShellInput {
-    command: Option<Prompt>,
-}
-
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 struct Prompt(String);
 
 /// Read as bytes, because a `String` would refuse the lone surrogates that JavaScript can send.

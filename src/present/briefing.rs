@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::clock;
 use crate::index::query::rules::Differing;
-use crate::ops::recall::{Briefing, Entry, LONGEST_BODY, Part, Recalled, Section};
+use crate::ops::recall::{Briefing, Entry, LATELY_DAYS, LONGEST_BODY, Part, Recalled, Section};
 use crate::record::text::{count, excerpt, number, one_line, printable};
 use crate::record::{ItemId, Scope, Weight};
 
@@ -67,7 +67,7 @@ fn line(entry: &Entry) -> String {
     }
 }
 
-fn rule_line(Recalled { rule, words, later, earlier }: &Recalled) -> String {
+fn rule_line(Recalled { rule, words, broken, later, earlier }: &Recalled) -> String {
     let reach = if rule.scope == Scope::Global { ", every project" } else { "" };
     let is_leaning = Part::of(rule) == Part::Decisions && rule.weight == Weight::Preference;
     let weight = if is_leaning { ", a leaning" } else { "" };
@@ -76,6 +76,9 @@ fn rule_line(Recalled { rule, words, later, earlier }: &Recalled) -> String {
     let words = words.as_ref().map(|words| excerpt(words, LONGEST_WORDS));
     if let Some(words) = words.filter(|words| !one_line(&rule.body).contains(words)) {
         line += &format!(" Their words: “{words}”");
+    }
+    if *broken > 0 {
+        line += &format!(" [Broken {} in the last {LATELY_DAYS} days]", count(*broken, "time"));
     }
     let named = |other: &Differing| format!("{}, {}", other.id, excerpt(&other.resolved_to, 60));
     if let Some(later) = later {

@@ -30,6 +30,11 @@ TASK = "Count the files."
 DELEGATION = {"description": "count", "prompt": TASK}
 SUBAGENTS = {
     "claude": ToolCall("Agent", DELEGATION | {"subagent_type": "general-purpose"}),
+    "codex": ToolCall(
+        "spawn_agent",
+        {"task_name": "count", "message": TASK, "fork_turns": "none"},
+        namespace="collaboration",
+    ),
     "copilot": ToolCall("task", DELEGATION | {"agent_type": "general-purpose", "name": "count"}),
     "opencode": ToolCall("task", DELEGATION | {"subagent_type": "general"}),
 }
@@ -116,11 +121,19 @@ def the_client_calls_the_mcp_server(box, api, client):
 
 
 def a_subagent_is_briefed(box, api, client):
-    replies, before = iter([SUBAGENTS[client]]), len(api.requests)
-    api.reply = lambda request: next(replies, "Done.") if request.body.get("tools") else "A title"
+    waits = [ToolCall("wait_agent", {}, namespace="collaboration")] if client == "codex" else []
+    replies, its_own = iter([SUBAGENTS[client], *waits]), []
+
+    def reply(request):
+        if not request.offers_tools:
+            return "A title"
+        if "Delegate this." in request.text:
+            return next(replies, "Done.")
+        its_own.append(request.text)
+        return "Three."
+
+    api.reply = reply
     box.say(client, "Delegate this.")
-    texts = [request.text for request in api.requests[before:] if request.body.get("tools")]
-    its_own = [text for text in texts if TASK in text and "Delegate this." not in text]
     assert its_own and all(text.count(SPACES) == 1 for text in its_own)
 
 

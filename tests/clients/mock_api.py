@@ -43,6 +43,11 @@ class Request:
     def text(self):
         return "\n".join(self.strings)
 
+    @property
+    def offers_tools(self):
+        """Whether it is a turn of the agent's, and not a side request such as for a title."""
+        return bool(self.body.get("tools")) or "additional_tools" in self.strings
+
 
 def _strings(value):
     if isinstance(value, str):

@@ -111,6 +111,8 @@ class Sandbox:
             "COPILOT_PROVIDER_API_KEY": "dummy",
             "COPILOT_MODEL": MODEL,
             "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            # Before it loads any plugin, OpenCode 1 waits for an install from npm.
+            "npm_config_offline": "true",
         }
 
     def __enter__(self):

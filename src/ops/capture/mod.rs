@@ -12,8 +12,8 @@ use crate::capture::state::State;
 use crate::capture::{LAST, Request, Spool};
 use crate::error::{Error, Result};
 use crate::ledger::{self, Ledger, View, Written};
-use crate::ops::corpus;
 use crate::ops::import::{self, Options, Report};
+use crate::ops::{audit, corpus};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Captured {
@@ -66,6 +66,12 @@ fn import_spool(dir: &Path, state: &State, unattended: bool) -> Result<Captured>
         }
     }
     taken.iter().try_for_each(|(name, _)| spool.finish(name))?;
+    let paths = taken.into_iter().map(|(_, request)| request.transcript);
+    let paths: Vec<_> = paths.filter(|path| path.is_file()).flat_map(with_subagents).collect();
+    if !paths.is_empty() {
+        // The words are safe by now, and the next audit makes up for this one.
+        Stage::Audit.note(state, &audit::audit(&mut ledger, &paths, &|_, _| {}));
+    }
     if let Some(problem) = captured.unreadable {
         return Err(problem);
     }
@@ -73,6 +79,12 @@ fn import_spool(dir: &Path, state: &State, unattended: bool) -> Result<Captured>
         state.touch(LAST)?;
     }
     Ok(captured)
+}
+
+/// Claude Code keeps a conversation's subagents in a folder of the same name.
+fn with_subagents(transcript: PathBuf) -> impl Iterator<Item = PathBuf> {
+    let folder = transcript.with_extension("").join("subagents");
+    [transcript].into_iter().chain(folder.is_dir().then_some(folder))
 }
 
 /// Imports the waiting conversations that an orchestrator wrote. Only a hook saw who wrote them, so

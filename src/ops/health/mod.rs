@@ -174,6 +174,8 @@ fn lesser_fault(stage: Stage, state: &State) -> Option<Finding> {
         let hint = match stage {
             Stage::Capture => return None,
             Stage::Judge => "`heeded judge` shows more.",
+            Stage::Audit => "`heeded audit` shows more.",
+            Stage::Guard => "The call was let through.",
             Stage::Hook | Stage::Recall => "The agent went on without heeded.",
         };
         return Some(Finding::warning(failure(&fault), hint));

@@ -2,11 +2,13 @@
 
 mod matching;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use crate::clock;
 use crate::error::Result;
 use crate::index::Index;
+use crate::index::query::breaches::broken_since;
 use crate::index::query::habits::{Habit, habits};
 use crate::index::query::recall::{self as query, Open, OpenItem};
 use crate::index::query::rules::{self, Differing, LiveRule};
@@ -23,6 +25,7 @@ const REMINDER_BUDGET: usize = 2000;
 const MOST_REMINDERS: usize = 5;
 /// A project gathers hundreds. The others come as reminders.
 const MOST_DECISIONS: usize = 20;
+pub const LATELY_DAYS: i64 = 30;
 const RECENT_SECONDS: i64 = 14 * 86_400;
 /// In characters. One long rule must not crowd out the rest, and its id leads to the whole of it.
 pub const LONGEST_BODY: usize = 600;
@@ -77,6 +80,8 @@ pub struct Recalled {
     pub rule: LiveRule,
     /// The quote, else the prompt.
     pub words: Option<String>,
+    /// How often in the last [`LATELY_DAYS`].
+    pub broken: usize,
     pub later: Option<Differing>,
     pub earlier: Option<Differing>,
 }
@@ -84,7 +89,7 @@ pub struct Recalled {
 pub fn briefing(ledger: &Ledger, project: Option<&str>, budget: usize) -> Result<Briefing> {
     let index = ledger.index();
     index.consistently(|| {
-        let mut draft = Draft::new(index, project, budget);
+        let mut draft = Draft::new(index, project, budget)?;
         let rules = rules_of(index, project)?;
         draft.add_rules(Part::Rules, &rules)?;
         draft.add_rules(Part::Preferences, &rules)?;
@@ -119,7 +124,7 @@ pub fn reminders(
         let found = found.filter(|rule| !rule.sayings.iter().any(|id| told.contains(id)));
         let found: Vec<ItemId> = found.take(MOST_REMINDERS).map(|rule| rule.id.clone()).collect();
         rules.retain(|rule| found.contains(&rule.id));
-        let mut draft = Draft::new(index, project, REMINDER_BUDGET);
+        let mut draft = Draft::new(index, project, REMINDER_BUDGET)?;
         for part in [Part::Rules, Part::Preferences, Part::Decisions] {
             draft.add_rules(part, &rules)?;
         }
@@ -156,13 +161,15 @@ struct Draft<'a> {
     used: usize,
     /// One prompt can hold many rules.
     prompts: HashMap<PromptId, Option<String>>,
+    broken: HashMap<ItemId, usize>,
 }
 
 impl<'a> Draft<'a> {
-    fn new(index: &'a Index, project: Option<&str>, budget: usize) -> Self {
+    fn new(index: &'a Index, project: Option<&str>, budget: usize) -> Result<Self> {
         let project = project.map(String::from);
         let briefing = Briefing { project, budget, warning: None, sections: Vec::new() };
-        Self { index, briefing, used: 0, prompts: HashMap::new() }
+        let broken = broken_since(index, clock::now().as_second() - LATELY_DAYS * 86_400)?;
+        Ok(Self { index, briefing, used: 0, prompts: HashMap::new(), broken })
     }
 
     fn add(&mut self, part: Part, total: usize, entries: impl IntoIterator<Item = Entry>) {
@@ -171,7 +178,8 @@ impl<'a> Draft<'a> {
     }
 
     fn add_rules(&mut self, part: Part, rules: &[LiveRule]) -> Result<()> {
-        let chosen: Vec<_> = rules.iter().filter(|rule| Part::of(rule) == part).collect();
+        let mut chosen: Vec<_> = rules.iter().filter(|rule| Part::of(rule) == part).collect();
+        chosen.sort_by_cached_key(|rule| Reverse(self.broken(rule)));
         let most = if part == Part::Decisions { MOST_DECISIONS } else { usize::MAX };
         let mut entries = Vec::new();
         for rule in chosen.iter().take(most) {
@@ -184,6 +192,10 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    fn broken(&self, rule: &LiveRule) -> usize {
+        rule.sayings.iter().filter_map(|id| self.broken.get(id)).sum()
+    }
+
     fn recalled(&mut self, rule: &LiveRule) -> Result<Recalled> {
         let (index, project) = (self.index, self.briefing.project.as_deref());
         if rule.quote.is_none() && !self.prompts.contains_key(&rule.prompt_id) {
@@ -191,6 +203,7 @@ impl<'a> Draft<'a> {
         }
         Ok(Recalled {
             words: rule.quote.clone().or_else(|| self.prompts[&rule.prompt_id].clone()),
+            broken: self.broken(rule),
             later: rules::later(index, &rule.id, project)?,
             earlier: rules::earlier(index, &rule.id, project)?,
             rule: rule.clone(),

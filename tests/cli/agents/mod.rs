@@ -1,5 +1,6 @@
 //! heeded in an agent's loop, with the agent played by these tests. tests/clients has the real ones.
 
+mod calls;
 mod capture;
 mod export;
 mod hook;
