@@ -9,7 +9,7 @@ use crate::format::{judged, records, secret, skill, yaml};
 use crate::guard::{Call, Matcher, Trail};
 use crate::hook::payload::Payload;
 use crate::librarian::action::Claim;
-use crate::model::{Ending, Reply, Usage};
+use crate::model::{Ending, Reply};
 use crate::ops::skills::candidates::blocks::blocks;
 use crate::record::{Action, CallOutcome, Judgement};
 
@@ -40,7 +40,7 @@ fn frontmatter(bytes: &[u8], text: &str) {
 
 fn model_reply(text: &str) {
     for ending in [Ending::Complete, Ending::Cut] {
-        let reply = Reply { text: text.to_owned(), ending, usage: Usage::default(), model: None };
+        let reply = Reply { text: text.to_owned(), ending, ..Reply::default() };
         for (position, entry) in reply.salvage().0.into_iter().enumerate() {
             _ = Claim(&entry).action();
             judged::entry(entry, position);
