@@ -29,7 +29,7 @@ pub enum Entry<'a> {
 }
 
 /// The sections that have entries. The doubtful come first.
-pub fn sections(Review { meaning, skills, config, .. }: &Review) -> Vec<Section<'_>> {
+pub fn sections(Review { meaning, files, .. }: &Review) -> Vec<Section<'_>> {
     fn section<'a, T>(title: &str, rows: &'a [T], entry: fn(&'a T) -> Entry<'a>) -> Section<'a> {
         Section { title: title.to_owned(), noise: None, entries: rows.iter().map(entry).collect() }
     }
@@ -40,8 +40,9 @@ pub fn sections(Review { meaning, skills, config, .. }: &Review) -> Vec<Section<
         section("Closed by a judge", &meaning.closings, Entry::Decided),
         section("Rules that leave", &meaning.rules_leaving, Entry::Rule),
         section("Rules that enter", &meaning.rules_entering, Entry::Rule),
-        section("Settings", config.as_slice(), Entry::File),
-        section("Skills", skills, Entry::File),
+        section("Settings", files.config.as_slice(), Entry::File),
+        section("Skills", &files.skills, Entry::File),
+        section("Candidates", &files.candidates, Entry::File),
         section("Decisions", &meaning.decisions, Entry::Decided),
         section("Decisions taken back", &meaning.decisions_removed, Entry::Decided),
         section("Closings taken back", &meaning.closings_removed, Entry::Decided),
@@ -58,7 +59,9 @@ pub fn sections(Review { meaning, skills, config, .. }: &Review) -> Vec<Section<
 pub fn summary(review: &Review) -> Vec<String> {
     let meaning = &review.meaning;
     let (drops, noise) = (meaning.judges_drops().len(), meaning.exclusions.len());
-    let tallies: [(&str, &[(usize, &str)]); 6] = [
+    let candidates = &review.files.candidates;
+    let added = candidates.iter().filter(|file| file.change == "added").count();
+    let tallies: [(&str, &[(usize, &str)]); 7] = [
         (
             "Prompts",
             &[
@@ -92,7 +95,8 @@ pub fn summary(review: &Review) -> Vec<String> {
             "Closings",
             &[(meaning.closings.len(), "made"), (meaning.closings_removed.len(), "taken back")],
         ),
-        ("Skills", &[(review.skills.len(), "changed")]),
+        ("Skills", &[(review.files.skills.len(), "changed")]),
+        ("Candidates", &[(added, "added"), (candidates.len() - added, "changed or removed")]),
     ];
     let tallies = tallies.into_iter().filter_map(|(name, parts)| {
         let parts = parts.iter().filter(|(n, _)| *n > 0);

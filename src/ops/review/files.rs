@@ -1,4 +1,4 @@
-//! The diffs of the files that people read whole: skills and the config.
+//! The diffs of the files that people read whole: skills, candidates and the config.
 
 use std::collections::BTreeSet;
 
@@ -6,11 +6,12 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::format::{layout, text};
+use crate::ops::skills::candidates::{DROPPED, PROCESSED};
 use crate::record::SkillFolder;
 
 #[derive(Debug, Serialize)]
 pub struct FileDiff {
-    /// A skill's name, or `heeded.toml`.
+    /// A skill's name, a candidate's file, or `heeded.toml`.
     pub name: String,
     /// `added`, `changed`, `quarantined`, `restored` or `removed`.
     pub change: &'static str,
@@ -18,13 +19,22 @@ pub struct FileDiff {
     pub diff: String,
 }
 
+#[derive(Debug, Default, Serialize)]
+pub struct FileDiffs {
+    pub skills: Vec<FileDiff>,
+    /// Those that were added, edited or deleted. A decided one has only moved, and is in the log.
+    pub candidates: Vec<FileDiff>,
+    /// The edit of `heeded.toml`, whose markers and exclusions decide what is dropped later.
+    pub config: Option<FileDiff>,
+}
+
 type Sides = [Option<Vec<u8>>; 2];
 
-/// The skills and the config among the changed `paths`. `read` gives a file before and after.
+/// Such files among the changed `paths`. `read` gives a file before and after.
 pub(super) fn diffs(
     paths: impl Iterator<Item = String>,
     read: impl Fn(&str) -> Result<Sides>,
-) -> Result<(Vec<FileDiff>, Option<FileDiff>)> {
+) -> Result<FileDiffs> {
     let paths: Vec<String> = paths.collect();
     let names: BTreeSet<&str> = paths.iter().filter_map(|path| skill_name(path)).collect();
     let mut skills = Vec::new();
@@ -41,12 +51,28 @@ pub(super) fn diffs(
         let diff = unified([was_live.or(was_out), is_live.or(is_out)]);
         skills.push(FileDiff { name: name.to_owned(), change, diff });
     }
+    let mut candidates = Vec::new();
+    let filed =
+        paths.iter().filter(|path| path.starts_with(PROCESSED) || path.starts_with(DROPPED));
+    let filed: BTreeSet<_> = filed.map(|path| path.rsplit('/').next()).collect();
+    for path in paths.iter().filter(|path| !filed.contains(&path.rsplit('/').next())) {
+        let name = path.strip_prefix("candidates/").filter(|name| !name.starts_with('.'));
+        let Some(name) = name else { continue };
+        let sides = read(path)?;
+        let change = match sides {
+            [None, _] => "added",
+            [_, None] => "removed",
+            _ => "changed",
+        };
+        candidates.push(FileDiff { name: name.to_owned(), change, diff: unified(sides) });
+    }
     let config = match paths.iter().any(|path| path == layout::CONFIG) {
         true => Some(read(layout::CONFIG)?).filter(|[before, _]| before.is_some()),
         false => None,
     };
     let name = layout::CONFIG.to_owned();
-    Ok((skills, config.map(|sides| FileDiff { name, change: "changed", diff: unified(sides) })))
+    let config = config.map(|sides| FileDiff { name, change: "changed", diff: unified(sides) });
+    Ok(FileDiffs { skills, candidates, config })
 }
 
 /// The name of the skill at `path`, live or quarantined.

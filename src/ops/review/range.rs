@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::branches::last_arrived;
 use super::error::{Error, Result};
-use super::files::{FileDiff, diffs};
+use super::files::{FileDiffs, diffs};
 use super::log::{self, Entry};
 use super::meaning::LedgerDiff;
 use crate::index::Index;
@@ -22,9 +22,8 @@ pub struct Review {
     pub commits: Vec<Entry>,
     #[serde(flatten)]
     pub meaning: LedgerDiff,
-    pub skills: Vec<FileDiff>,
-    /// The edit of `heeded.toml`, whose markers and exclusions decide what is dropped later.
-    pub config: Option<FileDiff>,
+    #[serde(flatten)]
+    pub files: FileDiffs,
 }
 
 /// Reviews `range`: `BASE..HEAD`, a branch that is not merged, or one commit. With none, that is the
@@ -91,15 +90,14 @@ fn compare(ledger: &Ledger, history: &History, base: &Snapshot, head: &Snapshot)
     let paths = log::changed_files(store, base, head)?.into_iter().map(|file| file.path);
     let read =
         |snapshot, path: &str| store.id_at(snapshot, path)?.map(|id| store.blob(id)).transpose();
-    let (skills, config) = diffs(paths, |path| Ok([read(base, path)?, read(head, path)?]))?;
+    let files = diffs(paths, |path| Ok([read(base, path)?, read(head, path)?]))?;
     let commits = log::entries(store, head, history.range(base.commit, head.commit));
     Ok(Review {
         base: base.commit.map(|id| id.to_string()),
         head: head.commit.map(|id| id.to_string()),
         commits: commits.collect::<Result<_, _>>()?,
         meaning,
-        skills,
-        config,
+        files,
     })
 }
 

@@ -9,6 +9,7 @@ use crate::format::{layout, records, versions};
 use crate::index::fold;
 use crate::index::query::history::{not_gone, prompt_records};
 use crate::ledger::Ledger;
+use crate::ops::skills::candidates;
 use crate::record::{Prompt, Record, RecordId};
 use crate::store::{Commit, Difference, History, ObjectId, Snapshot, Transaction, abbreviated};
 
@@ -62,6 +63,10 @@ impl<'a> Reversal<'a> {
             rewrite.and_then(|(_, rewrite)| rewrite(bytes.as_deref()?)).or(bytes)
         };
         let [made, wanted, now] = [made, wanted, now].map(upgraded);
+        // A candidate that came back from an undone run was not proposed by that undo.
+        let is_proposal =
+            wanted.is_none() && super::log::operation(commit).starts_with("candidate");
+        self.gone.extend(candidates::id_of(path).filter(|_| is_proposal));
         let folder = layout::record_folder(path);
         let next = match (&made, &wanted, &now) {
             (Some(made), None, _) if folder.is_some() => {

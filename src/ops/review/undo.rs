@@ -44,7 +44,7 @@ pub fn preview_undo(ledger: &mut Ledger, target: &Target) -> Result<Review> {
         let commits = stage(ledger, tx, target)?;
         let meaning = LedgerDiff::since(State::of(ledger.index())?, &ledger.preview(tx)?)?;
         let edits = tx.edits();
-        let (skills, config) = diffs(edits.iter().map(|(path, _)| path.clone()), |path| {
+        let files = diffs(edits.iter().map(|(path, _)| path.clone()), |path| {
             let now = ledger.read(path)?;
             let next = match edits.iter().find(|(edited, _)| edited == path) {
                 Some((_, staged)) => staged.as_ref().map(|f| std::fs::read(f).at(f)).transpose()?,
@@ -53,7 +53,7 @@ pub fn preview_undo(ledger: &mut Ledger, target: &Target) -> Result<Review> {
             Ok([now, next])
         })?;
         let base = ledger.snapshot().commit.map(|id| id.to_string());
-        Ok(Review { base, head: None, commits, meaning, skills, config })
+        Ok(Review { base, head: None, commits, meaning, files })
     });
     ledger.set_dry_run(was_dry_run);
     previewed.map(|previewed| previewed.report)

@@ -35,6 +35,8 @@ struct Library<'a> {
     narrowing: &'a ListFilter,
     entries: Vec<Entry>,
     pending: Vec<Pending>,
+    /// New skills that are held, each with its file. They have no page yet.
+    unmade: Vec<(Pending, String)>,
     pager: Pager,
 }
 
@@ -71,8 +73,14 @@ pub fn list(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Pag
     all.sort_by_key(|entry| entry.quarantined);
     let pager = narrowing.pager("skills", all.len());
     let entries = all.into_iter().skip(pager.offset()).take(PAGE).collect();
-    let pending = proposals::pending(ledger)?;
-    Page::new("skills", "Skills", &Library { narrowing, entries, pending, pager })
+    let (mut pending, mut unmade) = (Vec::new(), Vec::new());
+    for held in proposals::pending(ledger)? {
+        match held.proposal.edit.clone() {
+            Edit::Create { text } => unmade.push((held, text)),
+            _ => pending.push(held),
+        }
+    }
+    Page::new("skills", "Skills", &Library { narrowing, entries, pending, unmade, pager })
 }
 
 pub fn show(site: &Site, ledger: &mut Ledger, Named { name, .. }: &Named) -> Result<Page> {

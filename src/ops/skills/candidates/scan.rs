@@ -111,7 +111,9 @@ fn failure(
     later: &[(&ToolCall, &str)],
 ) -> Option<Failure> {
     let stumble = errors::stumble(command, output)?;
-    let shown = |command: &str| excerpt(&secret::redact(command), LONGEST_COMMAND);
+    let shown = |command: &str| {
+        excerpt(&secret::redact(command).trim().replace('\n', " ↵ "), LONGEST_COMMAND)
+    };
     let next = later.iter().filter(|(next, _)| next.subagent == call.subagent).take(LOOK_AHEAD);
     let next = next.filter(|(next, _)| next.outcome == CallOutcome::Ran).map(|(_, command)| {
         let ran = stumble.suspects.iter().filter(|program| errors::runs(command, program));
