@@ -11,7 +11,9 @@ use crate::clock;
 use crate::error::{At, Error, Result};
 use crate::format::config::{self, Config};
 use crate::format::layout;
+use crate::format::user_config::UserConfig;
 use crate::index::{Index, Inert, Step};
+use crate::record::text;
 use crate::store::{Lock, Message, ObjectId, Snapshot, Store, Transaction, disk};
 
 pub struct Ledger {
@@ -80,7 +82,9 @@ impl Ledger {
         let snapshot = store.head()?;
         let index = Index::peek(&store.dir().join(layout::CACHE));
         let index = index.filter(|index| index.tree().is_ok_and(|tree| tree == snapshot.tree));
-        Ok(index.map(|index| Self::new(store, index, View::Head, snapshot)))
+        let mut ledger = index.map(|index| Self::new(store, index, View::Head, snapshot));
+        ledger.as_mut().map(Self::name_the_reader).transpose()?;
+        Ok(ledger)
     }
 
     /// The store alone, for a caller that must not wait for the index.
@@ -214,7 +218,26 @@ impl Ledger {
             View::Branch(name) => store.branch(name),
             View::At(snapshot) => Ok(*snapshot),
         })?;
-        Ok(())
+        self.name_the_reader()
+    }
+
+    /// Who is speaking on this machine, if anything says.
+    pub fn speaker(&self) -> Result<Option<String>> {
+        let given = |name: Option<String>| name.filter(|name| !name.trim().is_empty());
+        let speaker = match given(std::env::var("HEEDED_SPEAKER").ok()) {
+            None => match UserConfig::load() {
+                Err(Error::NoHome) => None,
+                config => given(config?.section("speaker")?),
+            },
+            named => named,
+        };
+        Ok(speaker.or_else(|| self.store.email()).map(|name| text::one_line(&name)))
+    }
+
+    /// A config that does not parse stops a write, which would record the wrong name, but no read.
+    fn name_the_reader(&mut self) -> Result<()> {
+        let speaker = self.speaker().unwrap_or_else(|_| self.store.email());
+        self.index.read_as(speaker.as_deref())
     }
 
     /// Opens the ledger with its index thrown away and built again.

@@ -57,6 +57,10 @@ pub struct FilterArgs {
     #[arg(long, value_name = "DATE")]
     pub until: Option<Period>,
 
+    /// Also what is another speaker's alone, such as their global rules
+    #[arg(long)]
+    pub everyone: bool,
+
     /// At most this many [default: 40 at a terminal, else all]
     #[arg(long, short = 'n', value_name = "N")]
     pub limit: Option<usize>,
@@ -72,6 +76,7 @@ impl FilterArgs {
                 .map(|given| projects::resolve(index, given))
                 .transpose()?,
             weight: self.weight,
+            everyone: self.everyone,
             since: self.since.map(|period| period.start),
             until: self.until.map(|period| period.end),
             limit: self.limit.or(a_screenful),

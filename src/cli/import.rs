@@ -153,6 +153,7 @@ pub fn summary(report: &Report) -> String {
     line(report.joined, "known from another source, and joined with that record");
     line(*updated, "already there, and given a fuller reply");
     line(*already_there, "already there");
+    line(report.claimed, "of those had no speaker, and are now yours");
     for (reason, n) in left_out.largest_first() {
         line(n, &format!("left out: {reason}"));
     }

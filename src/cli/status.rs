@@ -101,6 +101,15 @@ fn print(status: &Status) -> Result {
         );
         line("", format!("{rules} {verb} from a later one; `heeded triage` settles that"));
     }
+    if counts.others_rules > 0 {
+        let rules = count(counts.others_rules, "global rule");
+        line(
+            "",
+            format!(
+                "and {rules} of another speaker; if that is you, join your addresses in .mailmap"
+            ),
+        );
+    }
     if counts.habits > 0 {
         line("habits", format!("{}, which `heeded habits` lists", number(counts.habits)));
     }

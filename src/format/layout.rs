@@ -1,13 +1,23 @@
 //! The names of a ledger's files and folders.
 
 pub const CONFIG: &str = "heeded.toml";
+pub const MAILMAP: &str = ".mailmap";
 pub const CACHE: &str = ".heeded";
 pub const LIBRARIAN_LOG: &str = "LIBRARIAN.md";
 pub const WORKFLOW: &str = ".github/workflows/heeded.yml";
 
 /// What belongs to a ledger at its top level. A folder may hold other things beside these.
-pub const TOP_LEVEL: [&str; 8] =
-    [LIBRARIAN_LOG, "candidates", "canon", "dropped", CONFIG, "ledger", "processed", "quarantine"];
+pub const TOP_LEVEL: [&str; 9] = [
+    MAILMAP,
+    LIBRARIAN_LOG,
+    "candidates",
+    "canon",
+    "dropped",
+    CONFIG,
+    "ledger",
+    "processed",
+    "quarantine",
+];
 
 /// Each of these keeps a `.gitkeep`: git takes a folder that a revert empties for a renamed one.
 pub const FOLDERS: [&str; 12] = [

@@ -6,6 +6,7 @@ pub mod echo;
 pub mod frontmatter;
 pub mod judged;
 pub mod layout;
+pub mod mailmap;
 pub mod markers;
 pub mod records;
 pub mod secret;

@@ -11,6 +11,7 @@ use crate::record::{Judgement, Prompt, Record};
 #[derive(Default)]
 pub struct Work {
     places: bool,
+    mailmap: bool,
     corpus: bool,
     skills: bool,
     pub forgets_seen: bool,
@@ -47,6 +48,7 @@ impl Work {
         }
         let folder = layout::record_folder(path);
         self.corpus = true;
+        self.mailmap |= path == layout::MAILMAP;
         self.places |= matches!(folder, Some(Prompt::FOLDER) | None);
         let notes: &[&str] = match folder {
             Some(Prompt::FOLDER) => &[],
@@ -98,8 +100,15 @@ fn corpus(db: &Connection, work: &Work) -> Result<()> {
     if work.places {
         projects::derive(db)?;
     }
+    if work.mailmap {
+        db.execute(
+            "INSERT OR IGNORE INTO temp.stale SELECT id FROM prompts WHERE speaker IS NOT NULL",
+            [],
+        )?;
+    }
     if has_prompts || has_rows("stale")? {
         db.execute_batch(include_str!("sql/derive_prompts.sql"))?;
+        run_for("stale", include_str!("sql/derive_speakers.sql"))?;
         search::add_prompts(db, work.old)?;
     }
     db.execute_batch(include_str!("sql/derive_rejudged.sql"))?;

@@ -3,14 +3,15 @@
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::derive::Work;
-use super::{fold, insert, skills};
+use super::{fold, insert, skills, speakers};
 use crate::error::{Error, Result};
 use crate::format::config::Config;
-use crate::format::{Diagnostic, layout, records};
+use crate::format::{Diagnostic, layout, records, text};
 use crate::record::{Breach, Change, FORMAT, Judgement, Link, Prompt, Record, SkillEvent};
 
 pub enum Content {
     Config(Vec<u8>),
+    Mailmap(String),
     /// Each with the hash of its words.
     Prompts(Vec<(Prompt, i64)>),
     Judgements(Vec<Judgement>),
@@ -24,6 +25,7 @@ pub fn is_indexed(path: &str) -> bool {
     const FOLDERS: [&str; 5] =
         [Prompt::FOLDER, Judgement::FOLDER, Link::FOLDER, Change::FOLDER, Breach::FOLDER];
     path == layout::CONFIG
+        || path == layout::MAILMAP
         || layout::record_folder(path).is_some_and(|folder| FOLDERS.contains(&folder))
         || skills::is_indexed(path)
 }
@@ -39,6 +41,10 @@ pub fn parse(path: &str, bytes: &[u8]) -> Result<Result<Content, Diagnostic>> {
         Some(Link::FOLDER) => records::decode(bytes).map(Content::Links),
         Some(Change::FOLDER) => records::decode(bytes).map(Content::Changes),
         Some(Breach::FOLDER) => records::decode(bytes).map(Content::Breaches),
+        // As in git, a line that makes no sense is passed over.
+        _ if path == layout::MAILMAP => {
+            Ok(Content::Mailmap(text::decode_saved(bytes).map(Into::into).unwrap_or_default()))
+        }
         _ if path == layout::CONFIG => match Config::format(bytes) {
             Some(format) if format > FORMAT => return Err(Error::NewerFormat(format)),
             _ => Config::parse(bytes).map(|_| Content::Config(bytes.to_vec())),
@@ -64,6 +70,7 @@ pub fn insert(
         Ok(Content::Config(bytes)) => {
             db.execute("INSERT OR REPLACE INTO _meta VALUES ('config', ?1)", [bytes])?;
         }
+        Ok(Content::Mailmap(text)) => speakers::set_mailmap(db, &text)?,
         Ok(Content::Prompts(prompts)) => insert::prompts(db, file, &prompts, work)?,
         Ok(Content::Judgements(judgements)) => insert::judgements(db, file, &judgements, work)?,
         Ok(Content::Links(links)) => {
@@ -111,6 +118,9 @@ pub fn remove(db: &Connection, path: &str, work: &mut Work) -> Result<()> {
     db.prepare_cached("DELETE FROM broken_files WHERE path = ?1")?.execute([path])?;
     if path == layout::CONFIG {
         db.execute("DELETE FROM _meta WHERE key = 'config'", [])?;
+    }
+    if path == layout::MAILMAP {
+        speakers::set_mailmap(db, "")?;
     }
     if skills::is_indexed(path) {
         skills::remove(db, file, path)?;

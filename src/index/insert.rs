@@ -6,6 +6,7 @@ use rusqlite::{Connection, params};
 
 use super::derive::Work;
 use super::fold;
+use super::speakers::spelling;
 use crate::error::Result;
 use crate::record::{Breach, Change, Class, Decision, Judgement, Link, Prompt};
 
@@ -13,14 +14,14 @@ use crate::record::{Breach, Change, Class, Decision, Judgement, Link, Prompt};
 pub fn prompts(db: &Connection, file: i64, prompts: &[(Prompt, i64)], work: &mut Work) -> Result<()> {
     let mut insert_record = db.prepare_cached(
         "INSERT INTO _prompts (n, file, id, at, rank, steps, words, place, session, turn, source, text_raw, text_clean,
-                               copy_of, edition)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                               copy_of, edition, speaker)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     // Nearly every record is the first of its prompt, and then these two rows are all that is derived.
     let mut insert_row = db.prepare_cached(
         "INSERT OR IGNORE INTO prompts (rowid, id, at, text_raw, text_clean, context, reply, project, session,
-                                        source, source_file, cwd, remote, channel, machine, turn, replied_at, ended)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                        source, source_file, cwd, remote, channel, machine, turn, replied_at, ended, speaker)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     let mut insert_id = db.prepare_cached(
         "INSERT OR IGNORE INTO prompt_ids SELECT ?1, ?1 WHERE NOT EXISTS (SELECT 1 FROM _gone WHERE id = ?1)",
@@ -29,16 +30,17 @@ pub fn prompts(db: &Connection, file: i64, prompts: &[(Prompt, i64)], work: &mut
     for (p, words) in prompts {
         let (n, id, at) = (work.next_number(), p.id.as_str(), p.at.as_second());
         let replied_at = p.replied_at.map(|at| at.as_second());
+        let speaker = p.speaker.as_deref().map(spelling);
         let place = places.entry(&p.place).or_insert_with(|| serde_json::to_string(&p.place).expect("a place is plain data"));
         insert_record.execute(params![
             n, file, id, at, fold::rank(&p.source), p.steps, words, *place, p.session, p.turn, p.source,
-            p.text_raw, p.text_clean, p.copy_of.as_ref().map(|id| id.as_str()), p.edition,
+            p.text_raw, p.text_clean, p.copy_of.as_ref().map(|id| id.as_str()), p.edition, speaker,
         ])?;
         let names = [&p.place.project, &p.place.remote, &p.place.root, &p.place.cwd];
         let is_spare = 0 == insert_row.execute(params![
             n, id, at, p.text_raw, p.text_clean.as_ref().unwrap_or(&p.text_raw), p.context, p.reply,
             names.into_iter().flatten().next(), p.session, p.source, p.source_file, p.place.cwd,
-            p.place.remote, p.channel, p.machine, p.turn, replied_at, p.ended,
+            p.place.remote, p.channel, p.machine, p.turn, replied_at, p.ended, speaker,
         ])?;
         if is_spare {
             db.prepare_cached(
@@ -163,6 +165,9 @@ pub fn change(db: &Connection, file: i64, c: &Change) -> Result<()> {
         Decision::Exempt { prompt, vetoes } => add("exempt", prompt.as_str(), None, None)
             .and_then(|()| vetoes.iter().try_for_each(|id| add("veto", id.as_str(), None, None))),
         Decision::SetAside { prompt } => add("set_aside", prompt.as_str(), None, None),
+        Decision::Speaker { speaker, prompts } => prompts
+            .iter()
+            .try_for_each(|id| add("speaker", id.as_str(), Some(&spelling(speaker)), None)),
         Decision::Undone { records } => {
             records.iter().try_for_each(|id| add("undone", id.as_str(), None, None))
         }

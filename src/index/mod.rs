@@ -21,6 +21,7 @@ mod rules;
 pub mod search;
 mod seen;
 mod skills;
+mod speakers;
 mod user_sql;
 
 use std::path::PathBuf;
@@ -45,6 +46,8 @@ pub struct Index {
     db: Connection,
     /// None for a scratch index, which is gone when it is dropped.
     path: Option<PathBuf>,
+    /// The speaker on this machine, as `prompts` spells them.
+    reader: Option<String>,
 }
 
 /// A decision or a link that is recorded and has no effect.
@@ -63,18 +66,26 @@ impl Index {
     /// Hands each row of `sql` to `visit`, as a struct by column name, a tuple, or its one value.
     ///
     /// `params` is `()`, an array or a tuple for `?1`, or a struct for `:name`. A list among them
-    /// is bound as JSON, for `json_each`.
+    /// is bound as JSON, for `json_each`. Beside a struct, `:me` is the reader.
     fn each<T: DeserializeOwned, E: From<crate::error::Error>>(
         &self,
         sql: &str,
         params: impl Serialize,
         visit: impl FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
-        row::each(&self.db, sql, params, visit)
+        row::each(&self.db, sql, self.with_reader(params), visit)
     }
 
     fn rows<T: DeserializeOwned>(&self, sql: &str, params: impl Serialize) -> Result<Vec<T>> {
-        row::all(&self.db, sql, params)
+        row::all(&self.db, sql, self.with_reader(params))
+    }
+
+    fn with_reader(&self, params: impl Serialize) -> serde_json::Value {
+        let mut params = serde_json::json!(params);
+        if let Some(named) = params.as_object_mut() {
+            named.insert("me".to_owned(), self.reader.clone().into());
+        }
+        params
     }
 
     /// The first row of a query that has few.

@@ -41,7 +41,7 @@ impl Index {
             }
         }
         match current(&path).map_or_else(|| create(cache), Ok) {
-            Ok(db) => Ok(Self { db, path: Some(path) }),
+            Ok(db) => Ok(Self { db, path: Some(path), reader: None }),
             Err(_) => Self::scratch(),
         }
     }
@@ -51,14 +51,14 @@ impl Index {
         let path = cache.join(FILE);
         let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).ok()?;
         db.busy_timeout(Duration::from_millis(20)).ok()?;
-        is_current(&db).then(|| Self { db, path: Some(path) })
+        is_current(&db).then(|| Self { db, path: Some(path), reader: None })
     }
 
     /// An empty index in a temporary file, which SQLite deletes.
     pub fn scratch() -> Result<Self> {
         let db = configured(Connection::open("")?)?;
         install(&db)?;
-        Ok(Self { db, path: None })
+        Ok(Self { db, path: None, reader: None })
     }
 
     pub fn scratch_copy(&self) -> Result<Self> {
@@ -69,7 +69,7 @@ impl Index {
             None,
         )?;
         self.db.release_memory()?;
-        Ok(Self { db, path: None })
+        Ok(Self { db, path: None, reader: self.reader.clone() })
     }
 
     /// Moves the log into the file now, so that no later command has to. It waits for nobody.

@@ -40,7 +40,9 @@ impl Listing {
     }
 
     fn of(&self, view: View, filter: Filter, index: &Index) -> Result<Value> {
-        let mut page = self.page.of(view.rows(index, &filter)?.into_iter().map(row));
+        let is_shared = index.is_shared()?;
+        let mut page =
+            self.page.of(view.rows(index, &filter)?.into_iter().map(|item| row(item, is_shared)));
         page["total"] = view.count(index, &filter)?.into();
         let known = projects::names(index)?;
         if filter.project.as_ref().is_some_and(|project| !known.contains(project)) {
@@ -51,13 +53,14 @@ impl Listing {
     }
 }
 
-fn row(item: ItemRow) -> Value {
+fn row(item: ItemRow, is_shared: bool) -> Value {
     json!({
         "id": item.id, "kind": item.kind, "body": item.body, "weight": item.weight,
         "status": item.status, "scope": item.scope, "resolved_to": item.resolved_to,
         "words": excerpt(&item.quote.unwrap_or(item.text_raw), WORDS_IN_A_ROW),
         "date": clock::date(item.at), "project": item.project, "times": item.times,
         "class": item.class, "topic": item.topic, "later_differs": item.later_differs,
+        "speaker": item.speaker.filter(|_| is_shared),
     })
 }
 

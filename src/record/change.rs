@@ -114,6 +114,11 @@ pub enum Decision {
     SetAside {
         prompt: PromptId,
     },
+    /// Prompts that had no speaker were found in this person's own transcripts.
+    Speaker {
+        speaker: String,
+        prompts: Vec<PromptId>,
+    },
     /// These records count as absent wherever they turn up, and are not made again.
     Undone {
         records: Vec<RecordId>,

@@ -37,6 +37,9 @@ pub struct Prompt {
     pub channel: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub place: Place,
+    /// Who said it. With none, it is everyone's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub speaker: Option<String>,
     pub session: String,
     /// The position in its conversation, which orders prompts that share a time.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -14,6 +14,15 @@ impl Store {
         name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "user".to_owned())
     }
 
+    /// The person's address in git.
+    pub fn email(&self) -> Option<String> {
+        self.configured("user", "email").filter(|email| !email.trim().is_empty())
+    }
+
+    fn configured(&self, section: &str, field: &str) -> Option<String> {
+        Some(self.repo.config_snapshot().string(format!("{section}.{field}").as_str())?.to_string())
+    }
+
     /// The author and the committer.
     pub(super) fn signatures(&self, now: Timestamp) -> (Signature, Signature) {
         let offset = clock::zone().to_offset(now).seconds();
@@ -27,10 +36,9 @@ impl Store {
 
     /// In git's order of precedence. gix would also list every time zone to date the answer.
     fn identity(&self, role: &str, field: &str) -> Option<String> {
-        let config = self.repo.config_snapshot();
-        let set = |section| config.string(format!("{section}.{field}").as_str());
+        let set = |section| self.configured(section, field);
         let value = std::env::var(format!("GIT_{role}_{field}").to_uppercase()).ok();
-        let value = value.or_else(|| Some(set(role).or_else(|| set("user"))?.to_string()))?;
+        let value = value.or_else(|| set(role).or_else(|| set("user")))?;
         Some(value.replace(['<', '>', '\n'], "").trim().to_owned())
             .filter(|value| !value.is_empty())
     }

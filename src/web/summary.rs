@@ -162,7 +162,11 @@ fn line<'a>(entry: Entry<'a>, projects: &Projects) -> Line<'a> {
                 if it.scope == Scope::Global { it.reach() } else { projects.label(&it.project) };
             Line {
                 tag: Some(it.weight.as_str()),
-                ..line(it.id.as_str(), &it.body, vec![reach.to_owned()])
+                ..line(
+                    it.id.as_str(),
+                    &it.body,
+                    [reach.to_owned()].into_iter().chain(it.speaker.clone()).collect(),
+                )
             }
         }
         Entry::Decided(it) => {

@@ -19,6 +19,10 @@ pub struct Args {
     #[arg(long, value_name = "DATE")]
     since: Option<Period>,
 
+    /// Also those of other speakers
+    #[arg(long)]
+    everyone: bool,
+
     /// At most this many [default: 40 at a terminal, else all]
     #[arg(long, short = 'n', value_name = "N")]
     limit: Option<usize>,
@@ -33,6 +37,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
         project: args.project.clone(),
         since: args.since,
         limit: args.limit,
+        everyone: args.everyone,
         ..FilterArgs::default()
     };
     let habits = corpus::habits(ledger.index(), &narrowed.filter(ledger.index(), context.json)?)?;
@@ -60,6 +65,7 @@ pub fn print(index: &Index, habits: &[Habit]) -> Result {
             Some(format!("asked for in {} conversations", habit.conversations)),
             Some(dates.join(" to ")),
             labels.of(habit.project.as_deref()).map(String::from),
+            labels.by(habit.speaker.as_deref()),
         ];
         table.row([
             dim(short(habit.item_id.as_str())),

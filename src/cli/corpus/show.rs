@@ -2,6 +2,7 @@ use crate::cli::args::ReadArgs;
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock;
+use crate::index::Index;
 use crate::ops::corpus::resolve::{self, short};
 use crate::ops::corpus::{self, ItemDetail, PromptDetail, PromptRow, Shown, Step};
 use crate::ops::guard::{self, Standing};
@@ -33,20 +34,28 @@ pub fn run(context: &Context, args: &Args) -> Result {
         guard.iter().for_each(|guard| shown["guard"] = serde_json::json!(guard));
         return ui::json(&shown);
     }
-    let mut page = Page(Table::new(&[]));
+    let mut page = Page {
+        table: Table::new(&[]),
+        index: ledger.index(),
+        is_shared: ledger.index().is_shared()?,
+    };
     match &shown {
         Shown::Item(detail) => page.item(detail, guard.as_ref()),
         Shown::Prompt(detail) => page.prompt(detail),
     }
-    page.0.print(1)
+    page.table.print(1)
 }
 
-struct Page(Table);
+struct Page<'a> {
+    table: Table,
+    index: &'a Index,
+    is_shared: bool,
+}
 
-impl Page {
+impl Page<'_> {
     fn field(&mut self, name: &str, value: Option<impl AsRef<str>>) {
         if let Some(value) = value {
-            self.0.row([dim(name), cell(value)]);
+            self.table.row([dim(name), cell(value)]);
         }
     }
 
@@ -64,14 +73,14 @@ impl Page {
             (Kind::Parameter, false) => ", no longer binding",
             _ => "",
         };
-        self.0.row([dim(item.kind.as_str()), bold(&item.body)]);
+        self.table.row([dim(item.kind.as_str()), bold(&item.body)]);
         self.field("id", Some(item.id.as_str()));
         self.field(
             "state",
             Some(format!("{}, {}, {} scope{binds}", item.weight, item.status, item.scope)),
         );
         if let Some(later) = &item.later_differs {
-            self.0.row([cell(""), bold(super::views::differs(later))]);
+            self.table.row([cell(""), bold(super::views::differs(later))]);
         }
         self.field("class", item.class.map(Class::as_str));
         let sayings: Vec<_> = sayings.iter().map(|id| short(id.as_str())).collect();
@@ -132,11 +141,14 @@ impl Page {
             "prompt",
             Some(format!("{} · {} · {}", prompt.id, clock::minute(prompt.at), prompt.source)),
         );
+        self.field("speaker", prompt.speaker.as_ref().filter(|_| self.is_shared));
         self.field("project", prompt.project.as_ref());
         self.field("conversation", Some(&prompt.session));
         self.gap();
         self.field("context", Some(&prompt.context));
-        self.0.row([dim("you said"), bold(&prompt.text_raw)]);
+        let said =
+            if self.index.is_mine(prompt.speaker.as_deref()) { "you said" } else { "they said" };
+        self.table.row([dim(said), bold(&prompt.text_raw)]);
         self.field("reply", prompt.reply.as_ref());
     }
 

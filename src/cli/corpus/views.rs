@@ -216,6 +216,7 @@ fn evidence(item: &ItemRow, labels: &Labels) -> String {
     let parts = [
         Some(clock::date(item.at)),
         place.map(String::from),
+        labels.by(item.speaker.as_deref()),
         (item.class == Some(Class::Decision) && item.weight == Weight::Preference)
             .then(|| "a preference".to_owned()),
         item.times.filter(|&times| times > 1).map(|times| format!("said {times} times")),
@@ -224,18 +225,25 @@ fn evidence(item: &ItemRow, labels: &Labels) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
-/// Each project by the shortest end of its name that no other shares.
-pub struct Labels(Vec<String>);
+/// Each project by the shortest end of its name that no other shares, and each speaker if there are several.
+pub struct Labels {
+    projects: Vec<String>,
+    is_shared: bool,
+}
 
 impl Labels {
     pub fn new(index: &Index) -> Result<Self> {
-        Ok(Self(projects::names(index)?))
+        Ok(Self { projects: projects::names(index)?, is_shared: index.is_shared()? })
+    }
+
+    pub fn by(&self, speaker: Option<&str>) -> Option<String> {
+        speaker.filter(|_| self.is_shared).map(|speaker| format!("by {speaker}"))
     }
 
     pub fn of<'a>(&self, project: Option<&'a str>) -> Option<&'a str> {
         let project = project?;
         let is_shared =
-            |end: &str| self.0.iter().any(|other| other != project && other.ends_with(end));
+            |end: &str| self.projects.iter().any(|other| other != project && other.ends_with(end));
         let ends = project.rmatch_indices('/').map(|(at, _)| &project[at..]);
         ends.into_iter()
             .find(|end| end.len() > 1 && !is_shared(end))

@@ -102,7 +102,13 @@ impl Page {
                 ),
                 Entry::Rule(it) => (
                     it.id.as_str(),
-                    format!("{} ({}, {})", one_line(&it.body), it.weight, it.reach()),
+                    format!(
+                        "{} ({}, {}{})",
+                        one_line(&it.body),
+                        it.weight,
+                        it.reach(),
+                        it.speaker.as_ref().map_or(String::new(), |name| format!(", by {name}"))
+                    ),
                 ),
                 Entry::Decided(it) => {
                     let why = it

@@ -38,6 +38,10 @@ pub struct Judging {
     #[command(flatten)]
     selection: SelectionArgs,
 
+    /// Also judge, at your own cost, what others said
+    #[arg(long)]
+    everyone: bool,
+
     /// How many calls to make at once
     #[arg(long, short, value_name = "N", default_value_t = Options::JOBS, value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: u16,
@@ -83,6 +87,7 @@ pub fn judge(ledger: &mut Ledger, args: &Judging, pool: Pool) -> Result<Written<
     let options = Options {
         pool,
         selection: args.selection.selection(ledger.index())?,
+        everyone: args.everyone,
         quiet_for: args.quiet_for,
         limits: Limits { prompts: args.batch_size.get(), tokens: args.batch_tokens },
         jobs: args.jobs.into(),

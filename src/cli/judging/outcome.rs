@@ -96,6 +96,7 @@ fn summary(judged: &Judged, dry_run: bool) -> String {
         format!("Left {n} that the agent may still be answering; --quiet-for 0 takes those too.")
     });
     line(held.by_another_run, &|n| format!("Left {n} to a run that is under way."));
+    line(held.of_others, &|n| format!("Left {n} that others said; --everyone takes those too."));
     line(held.excluded, &|n| format!("Left {n} from projects that heeded.toml excludes."));
     for (branch, &waiting) in &held.on_branches {
         line(waiting, &|n| format!("Left {n} that {branch} has judged: merge or delete it."));

@@ -20,6 +20,8 @@ pub struct Counts {
     pub decisions: usize,
     /// Rules that a later one differs from.
     pub later_differs: usize,
+    /// Global rules that bind only someone else, and are not among `rules`.
+    pub others_rules: usize,
     pub habits: usize,
     pub todo: usize,
     pub open_questions: usize,
@@ -36,15 +38,19 @@ pub fn counts(index: &Index) -> Result<Counts> {
         (SELECT count(*) FROM items) AS items,
         (SELECT count(*) FROM _rules WHERE superseded = 0) AS live_parameters,
         (SELECT count FROM possibility_count) AS possibility_count,
-        r.*, (SELECT count(*) FROM habits) AS habits, (SELECT count(*) FROM _todo) AS todo,
+        r.*, (SELECT count(*) FROM habits WHERE coalesce(speaker, :me) IS :me) AS habits,
+        (SELECT count(*) FROM (SELECT DISTINCT owner, meaning FROM _rules
+                               WHERE reach = '*' AND superseded = 0 AND coalesce(owner, :me) IS NOT :me)) AS others_rules,
+        (SELECT count(*) FROM _todo) AS todo,
         (SELECT count(*) FROM _questions) AS open_questions,
         (SELECT count(*) FROM conflicts WHERE NOT settled) AS open_conflicts,
         (SELECT max(at) FROM prompts) AS newest_at
         FROM (SELECT count(*) AS rules, count(*) FILTER (WHERE hard) AS hard_rules,
                      count(*) FILTER (WHERE (SELECT class FROM items WHERE rowid = one.item) = 'decision') AS decisions,
                      count(*) FILTER (WHERE EXISTS (SELECT 1 FROM _differing WHERE item = one.item AND later_reach = reach)) AS later_differs
-              FROM (SELECT item, max(said), sum(weight = 'hard') AS hard FROM _rules WHERE superseded = 0 GROUP BY reach, meaning) one) r";
-    Ok(index.row(SQL, ())?.unwrap_or_default())
+              FROM (SELECT item, max(said), sum(weight = 'hard') AS hard FROM _rules 
+                    WHERE superseded = 0 AND coalesce(owner, :me) IS :me GROUP BY reach, meaning) one) r";
+    Ok(index.row(SQL, serde_json::json!({}))?.unwrap_or_default())
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -84,8 +84,11 @@ pub fn stated(
 ) -> Result<Option<ItemId>> {
     const SQL: &str = "SELECT i.id FROM prompts p CROSS JOIN items i ON i.prompt_id = p.id CROSS JOIN _rules r ON r.item = i.rowid
         WHERE p.session = ?1 AND NOT r.superseded AND i.body = ?2 AND i.weight = ?3 AND i.scope = ?4
-          AND (i.scope = 'global' OR p.project IS ?5) AND i.resolved_to IS ?6";
-    index.row(SQL, (session, &item.body, item.weight, item.scope, project, &item.resolved_to))
+          AND iif(i.scope = 'global', coalesce(p.speaker, ?7) IS ?7, p.project IS ?5) AND i.resolved_to IS ?6";
+    index.row(
+        SQL,
+        (session, &item.body, item.weight, item.scope, project, &item.resolved_to, &index.reader),
+    )
 }
 
 pub fn turns_in(index: &Index, session: &str) -> Result<u32> {

@@ -27,6 +27,7 @@ pub struct PromptRow {
     pub machine: Option<String>,
     pub turn: u32,
     pub replied_at: Option<i64>,
+    pub speaker: Option<String>,
 }
 
 impl PromptRow {

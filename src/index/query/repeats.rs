@@ -25,13 +25,13 @@ pub struct Saying {
     pub at: i64,
 }
 
-/// What still stands and asked for something, oldest first.
+/// What the reader said that still stands and asked for something, oldest first.
 pub fn sayings(index: &Index, filter: &Filter) -> Result<Vec<Saying>> {
     const SQL: &str = "SELECT i.id, i.kind, i.class, i.status, i.body, i.resolved_to, i.topic, p.turn, p.session, p.project, p.at,
                EXISTS (SELECT 1 FROM _rules WHERE item = i.rowid) AS is_live, iif(octet_length(p.text_raw) < 100, p.text_raw, NULL) AS words
         FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
         WHERE i.kind != 'thought' AND i.class IS NOT 'exception' AND i.status != 'dropped' AND i.weight != 'retracted'
-          AND i.id NOT IN (SELECT item_id FROM superseded)
+          AND coalesce(p.speaker, :me) IS :me AND i.id NOT IN (SELECT item_id FROM superseded)
           AND (:project IS NULL OR p.project = :project) AND (:since IS NULL OR p.at >= :since)
         ORDER BY p.at, p.session, p.turn, p.id, i.position";
     index.rows(SQL, filter)

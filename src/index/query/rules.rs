@@ -26,6 +26,7 @@ pub struct LiveRule {
     pub resolved_to: Option<String>,
     pub topic: Option<String>,
     pub at: i64,
+    pub speaker: Option<String>,
     /// Every live saying, newest first. `id` is among them.
     #[serde(skip)]
     pub sayings: Vec<ItemId>,
@@ -46,7 +47,7 @@ pub fn live_rules(index: &Index, filter: &Filter) -> Result<Vec<LiveRule>> {
     let reach = if filter.project.is_some() { "r.reach IN (:project, '*')" } else { "true" };
     let sql = format!(
         "SELECT i.id, i.prompt_id, i.position, i.body, i.quote, i.class, i.weight, i.scope, r.project, i.resolved_to,
-                i.topic, p.session, r.reach, r.meaning, r.said AS last_said, p.at
+                i.topic, p.speaker, p.session, r.reach, r.meaning, r.said AS last_said, p.at
          FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
          WHERE NOT r.superseded AND {reach} AND {FILTER} AND (:class IS NULL OR i.class = :class)
            AND (:subject IS NULL OR lower(trim(:subject)) IN (lower(trim(i.topic)), r.key)) ORDER BY {NEWEST_FIRST}"
@@ -54,8 +55,11 @@ pub fn live_rules(index: &Index, filter: &Filter) -> Result<Vec<LiveRule>> {
     let mut rules: Vec<(usize, LiveRule)> = Vec::new();
     let (mut places, mut occasions, mut nth) = (HashMap::new(), HashSet::new(), 0);
     index.each(&sql, filter, |saying: LiveRule| {
-        let place =
-            *places.entry((saying.reach.clone(), saying.meaning.clone())).or_insert(rules.len());
+        let is_foreign = saying.scope == Scope::Global && !index.is_mine(saying.speaker.as_deref());
+        let owner = saying.speaker.as_ref().filter(|_| is_foreign);
+        let place = *places
+            .entry((saying.reach.clone(), owner.cloned(), saying.meaning.clone()))
+            .or_insert(rules.len());
         let is_new_occasion = occasions.insert((place, saying.at, saying.session.clone()));
         let id = saying.id.clone();
         match rules.get_mut(place) {
@@ -102,7 +106,7 @@ pub fn subject(topic: Option<&str>, resolved_to: Option<&str>) -> Option<String>
 /// decision with it. One that ended on its own stays ended.
 pub fn other_sayings(index: &Index, item: &ItemRow) -> Result<Vec<ItemRow>> {
     const CANDIDATES: &str = "SELECT * FROM items_said WHERE id != :id AND kind = 'parameter' AND scope = :scope
-          AND (scope = 'global' OR project IS :project) AND id IN (
+          AND iif(scope = 'global', speaker IS NULL OR speaker = coalesce(:speaker, :me), project IS :project) AND id IN (
             SELECT item_id FROM _rules WHERE reach IN ('*', coalesce(:project, '')) AND meaning = :meaning
             UNION SELECT other FROM _ended_together WHERE id = :id)
         ORDER BY at, prompt_id, position";
@@ -112,6 +116,7 @@ pub fn other_sayings(index: &Index, item: &ItemRow) -> Result<Vec<ItemRow>> {
     let Some(key) = item.rule_key() else { return Ok(Vec::new()) };
     let params = serde_json::json!({
         "id": item.id, "scope": item.scope, "project": item.project, "meaning": key.to_string(),
+        "speaker": item.speaker,
     });
     let mut others: Vec<ItemRow> = index.rows(CANDIDATES, params)?;
     others.retain(|other| other.rule_key().as_ref() == Some(&key));
@@ -125,23 +130,26 @@ pub struct Differing {
     pub body: String,
     pub resolved_to: String,
     pub at: i64,
+    pub speaker: Option<String>,
 }
 
 /// The last word on the key of the rule `item`, if that differs from it. Seen from a `project`, that
 /// project's own rules count against a global one.
 pub fn later(index: &Index, item: &ItemId, project: Option<&str>) -> Result<Option<Differing>> {
-    const SQL: &str = "SELECT id, body, resolved_to, at FROM items_said WHERE id = (
-        SELECT later_item_id FROM _differing WHERE item = (SELECT rowid FROM items WHERE id = ?1)
-          AND later_reach IN (reach, '*', ?2) ORDER BY later_said DESC LIMIT 1)";
-    index.row(SQL, (item, project))
+    const SQL: &str = "SELECT id, body, resolved_to, at, speaker FROM items_said WHERE id = (
+        SELECT later_item_id FROM _differing WHERE item = (SELECT rowid FROM items WHERE id = :item)
+          AND later_reach IN (reach, '*', :project) AND (later_owner IS NULL OR later_owner = coalesce(owner, :me))
+        ORDER BY later_said DESC LIMIT 1)";
+    index.row(SQL, serde_json::json!({"item": item, "project": project}))
 }
 
 /// The newest rule that `item` came after and differs from.
 pub fn earlier(index: &Index, item: &ItemId, project: Option<&str>) -> Result<Option<Differing>> {
-    const SQL: &str = "SELECT id, body, resolved_to, at FROM items_said WHERE id = (
-        SELECT item_id FROM _differing WHERE later_item = (SELECT rowid FROM items WHERE id = ?1)
-          AND reach IN (later_reach, '*', ?2) ORDER BY said DESC LIMIT 1)";
-    index.row(SQL, (item, project))
+    const SQL: &str = "SELECT id, body, resolved_to, at, speaker FROM items_said WHERE id = (
+        SELECT item_id FROM _differing WHERE later_item = (SELECT rowid FROM items WHERE id = :item)
+          AND reach IN (later_reach, '*', :project) AND (owner IS NULL OR owner = coalesce(later_owner, :me))
+        ORDER BY said DESC LIMIT 1)";
+    index.row(SQL, serde_json::json!({"item": item, "project": project}))
 }
 
 impl ItemRow {

@@ -55,6 +55,7 @@ pub struct Hit {
     pub project: Option<String>,
     pub at: i64,
     pub text_raw: String,
+    pub speaker: Option<String>,
 }
 
 /// Which matches a search gives. Each has all that the one before it has.

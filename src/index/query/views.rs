@@ -34,6 +34,7 @@ pub struct ItemRow {
     pub at: i64,
     pub text_raw: String,
     pub context: String,
+    pub speaker: Option<String>,
     /// For a rule, on how many occasions the same was said. A transcript can hold one twice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub times: Option<usize>,
@@ -69,6 +70,8 @@ pub struct Filter {
     pub class: Option<Class>,
     /// A topic, or a key.
     pub subject: Option<String>,
+    /// Also what is another speaker's alone: their global items and their habits.
+    pub everyone: bool,
     /// When it was said, in Unix seconds.
     pub since: Option<i64>,
     pub until: Option<i64>,
@@ -82,6 +85,7 @@ pub struct Filter {
 const RECENT: i64 = 30 * 86_400;
 
 pub(super) const FILTER: &str = "(:project IS NULL OR p.project = :project OR i.scope = 'global')
+    AND (i.scope != 'global' OR :everyone OR coalesce(p.speaker, :me) IS :me)
     AND (:weight IS NULL OR i.weight = :weight)
     AND (:since IS NULL OR p.at >= :since) AND (:until IS NULL OR p.at <= :until)
     AND (:words IS NULL OR i.rowid IN (SELECT rowid FROM _item_words(coalesce(:words, 'x')))
@@ -184,7 +188,7 @@ impl View {
         // Sorting rowids, and not whole rows, is what keeps a page quick.
         let sql = format!(
             "WITH page AS MATERIALIZED (SELECT i.rowid AS item {} ORDER BY {NEWEST_FIRST} LIMIT coalesce(:limit, -1) OFFSET :offset)
-             SELECT i.*, p.project, p.at, p.text_raw, p.context
+             SELECT i.*, p.project, p.at, p.text_raw, p.context, p.speaker
              FROM page CROSS JOIN items i ON i.rowid = page.item CROSS JOIN prompts p ON p.id = i.prompt_id",
             self.source()
         );

@@ -5,7 +5,8 @@
 
 INSERT OR IGNORE INTO temp.stale
 SELECT r.id FROM temp.added r CROSS JOIN prompts p ON p.rowid = r.n CROSS JOIN _projects k ON k.place = r.place
-WHERE p.project IS NOT k.project;
+WHERE p.project IS NOT k.project OR EXISTS (SELECT 1 FROM _mailmap WHERE person != r.speaker AND address = lower(r.speaker))
+   OR EXISTS (SELECT 1 FROM _changes WHERE target = r.id AND kind = 'speaker');
 
 INSERT OR IGNORE INTO temp.stale
 SELECT i.prompt_id FROM temp.stale s CROSS JOIN prompt_ids i ON i.id = s.id WHERE i.prompt_id != i.id;

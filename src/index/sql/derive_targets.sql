@@ -4,7 +4,7 @@ INSERT OR IGNORE INTO temp.targets
 SELECT c.target, c.kind FROM temp.targets t CROSS JOIN _changes c ON c.id = t.id WHERE t.kind = 'undone';
 
 INSERT OR IGNORE INTO temp.said
-SELECT p.id, p.words FROM temp.targets t CROSS JOIN _prompts p ON p.id = t.id WHERE t.kind IN ('undone', 'purged');
+SELECT p.id, p.words FROM temp.targets t CROSS JOIN _prompts p ON p.id = t.id WHERE t.kind IN ('undone', 'purged', 'speaker');
 
 INSERT OR IGNORE INTO temp.rejudged
 SELECT i.prompt_id FROM temp.targets t CROSS JOIN items i ON i.id = t.id

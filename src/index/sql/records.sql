@@ -9,7 +9,7 @@ CREATE TABLE _files (n INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNI
 CREATE TABLE _prompts (
     n INTEGER PRIMARY KEY, file INTEGER NOT NULL, id TEXT NOT NULL, at INTEGER NOT NULL,
     rank INTEGER NOT NULL, steps INTEGER NOT NULL, words INTEGER NOT NULL, place TEXT NOT NULL,
-    session TEXT, turn, source TEXT, text_raw TEXT, text_clean TEXT, copy_of TEXT, edition INTEGER,
+    session TEXT, turn, source TEXT, text_raw TEXT, text_clean TEXT, copy_of TEXT, edition INTEGER, speaker TEXT,
     context TEXT, reply TEXT, source_file TEXT, cwd TEXT, remote TEXT, channel TEXT, machine TEXT, replied_at, ended
 );
 CREATE INDEX _prompts_of_file ON _prompts (file);
@@ -18,6 +18,8 @@ CREATE INDEX _prompts_of_words ON _prompts (words, rank);
 CREATE INDEX _prompts_copied ON _prompts (words) WHERE copy_of IS NOT NULL;
 CREATE INDEX _prompts_of_time ON _prompts (at);
 CREATE INDEX _prompts_with_gaps ON _prompts (at, words) WHERE rank > 0 AND instr(text_raw, '[Pasted text #');
+
+CREATE TABLE _mailmap (address TEXT PRIMARY KEY, person TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE _places (file INTEGER, place TEXT, PRIMARY KEY (file, place)) WITHOUT ROWID;
 

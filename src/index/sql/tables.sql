@@ -19,8 +19,10 @@ CREATE TABLE prompts (
     machine     TEXT,             -- why the source says that a machine wrote it
     turn        INTEGER NOT NULL, -- its position in the conversation
     replied_at  INTEGER,          -- when the agent last added to the reply
-    ended       INTEGER NOT NULL  -- 1 if the source says that the agent finished its reply
+    ended       INTEGER NOT NULL, -- 1 if the source says that the agent finished its reply
+    speaker     TEXT              -- who said it, by way of .mailmap; null is everyone
 );
+CREATE INDEX _prompts_by_speaker ON prompts (speaker) WHERE speaker IS NOT NULL;
 CREATE INDEX _prompts_by_session ON prompts (session, at, turn);
 CREATE INDEX _prompts_by_project ON prompts (project, at);
 CREATE INDEX _prompts_brief ON prompts (id, at, turn, project);
@@ -122,6 +124,8 @@ CREATE TABLE _rules (
     said       TEXT NOT NULL,       -- sorts in the order of saying, also where times are equal
     reach      TEXT NOT NULL,       -- where it binds: its project, or * for all
     meaning    TEXT NOT NULL,       -- its RuleKey. Rows of one reach and meaning are one rule
+    speaker    TEXT,
+    owner      TEXT,                -- the speaker of a global rule, whom alone it binds
     key        TEXT,                -- what it settles
     superseded INTEGER NOT NULL DEFAULT 0
 );

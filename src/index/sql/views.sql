@@ -1,6 +1,6 @@
 -- Every item, with the words that it came from.
 CREATE VIEW items_said AS
-SELECT i.*, p.project, p.at, p.text_raw, p.context
+SELECT i.*, p.project, p.at, p.text_raw, p.context, p.speaker
 FROM items i JOIN prompts p ON p.id = i.prompt_id;
 
 -- Items with status open.
@@ -13,7 +13,7 @@ SELECT * FROM items_said WHERE kind = 'question' AND status = 'open';
 
 -- Parameters that stand (not retracted, dropped or needs_review) and that no standing item supersedes.
 CREATE VIEW live_parameters AS
-SELECT i.*, r.project, r.at, p.text_raw, p.context
+SELECT i.*, r.project, r.at, p.text_raw, p.context, p.speaker
 FROM _rules r JOIN items i ON i.rowid = r.item JOIN prompts p ON p.id = r.prompt_id
 WHERE r.superseded = 0;
 
@@ -51,10 +51,11 @@ CROSS JOIN items j ON j.id = d.other CROSS JOIN _rules b ON b.item = j.rowid;
 
 -- Each live rule with the sayings, since its own last one, that give its key another value anywhere.
 CREATE VIEW _differing AS
-SELECT a.item, a.item_id, a.reach, a.said,
+SELECT a.item, a.item_id, a.reach, a.said, a.speaker, a.owner, b.owner AS later_owner,
        b.item AS later_item, b.item_id AS later_item_id, b.reach AS later_reach, b.said AS later_said
-FROM _rules a JOIN _rules b ON b.key = a.key AND b.meaning != a.meaning
- AND b.said > (SELECT max(said) FROM _rules WHERE reach = a.reach AND meaning = a.meaning AND superseded = 0)
+FROM _rules a JOIN _rules b ON b.key = a.key AND b.meaning != a.meaning AND coalesce(a.owner = b.owner, 1)
+ AND b.said > (SELECT max(said) FROM _rules WHERE reach = a.reach AND meaning = a.meaning AND superseded = 0
+                                               AND coalesce(owner = a.owner, 1))
 WHERE a.superseded = 0 AND b.superseded = 0
   AND (a.reach, a.meaning, b.reach, b.meaning) NOT IN _both_stand;
 
@@ -73,25 +74,31 @@ WHERE own.value IN ('retracted', 'dropped', 'needs_review');
 
 -- Each time that a way of working was asked for.
 CREATE VIEW _asked AS
-SELECT i.id, i.body, lower(trim(i.topic)) AS topic, p.project, p.session, p.at, p.turn,
+SELECT i.id, i.body, lower(trim(i.topic)) AS topic, p.speaker, p.project, p.session, p.at, p.turn,
        i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review')
            AND i.id NOT IN (SELECT item_id FROM superseded) AS stands,
        EXISTS (SELECT 1 FROM _decisions WHERE target = i.id AND value IN ('retracted', 'dropped')
                AND value IN (i.weight, i.status)) AS was_ended
 FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id WHERE i.class = 'habit' AND i.topic IS NOT NULL;
 
--- Topics whose habit items come from three or more conversations of one project, until a live rule
--- has the topic or the person drops the habit. `item_id` and `body` are the latest item's.
+-- Topics whose habit items come from three or more conversations of one project and speaker, until a
+-- live rule has the topic or the person drops the habit. `item_id` and `body` are the latest item's.
 CREATE VIEW habits AS
-SELECT item_id, h.project, i.topic, i.body, conversations, first_at, last_at
-FROM (SELECT project, topic, count(DISTINCT session) FILTER (WHERE stands) AS conversations,
+WITH asked AS MATERIALIZED (SELECT * FROM _asked),
+-- What has no speaker counts for each who asked the same.
+askers AS (SELECT project, topic, speaker FROM (
+    SELECT DISTINCT project, topic, speaker, count(speaker) OVER (PARTITION BY project, topic) AS named FROM asked)
+    WHERE speaker IS NOT NULL OR named = 0)
+SELECT item_id, h.project, i.topic, i.body, conversations, first_at, last_at, h.speaker
+FROM (SELECT k.project, k.topic, k.speaker, count(DISTINCT session) FILTER (WHERE stands) AS conversations,
              min(at) FILTER (WHERE stands) AS first_at, max(at) FILTER (WHERE stands) AS last_at,
              substr(max(printf('%012d%06d%s', at, turn, id)) FILTER (WHERE stands), 19) AS item_id
-      FROM _asked GROUP BY project, topic
+      FROM askers k JOIN asked a ON a.topic = k.topic AND a.project IS k.project AND coalesce(a.speaker = k.speaker, 1)
+      GROUP BY k.project, k.topic, k.speaker
       HAVING conversations >= 3 AND count(DISTINCT session) FILTER (WHERE was_ended) < 3) h
 CROSS JOIN items i ON i.id = h.item_id
 WHERE NOT EXISTS (SELECT 1 FROM _rules r CROSS JOIN items rule ON rule.rowid = r.item
-                  WHERE r.reach IN (coalesce(h.project, ''), '*') AND r.superseded = 0
+                  WHERE r.reach IN (coalesce(h.project, ''), '*') AND r.superseded = 0 AND coalesce(r.owner = h.speaker, 1)
                     AND rule.class = 'rule' AND lower(trim(rule.topic)) = h.topic);
 
 -- What became of each item, in a word.
@@ -102,7 +109,8 @@ SELECT rowid AS item, prompt_id, position, CASE
     WHEN id IN (SELECT item_id FROM superseded) THEN 'superseded'
     WHEN status = 'needs_review' THEN status
     WHEN kind = 'parameter' THEN iif(resolved_to IS NOT NULL AND EXISTS (
-        SELECT 1 FROM _differing d WHERE d.item = i.rowid AND later_reach IN (reach, '*')), 'later_differs', 'live')
+        SELECT 1 FROM _differing d WHERE d.item = i.rowid AND later_reach IN (reach, '*')
+          AND coalesce(later_owner = speaker, 1)), 'later_differs', 'live')
     WHEN class IS NOT NULL THEN class
     WHEN kind = 'thought' THEN 'noted'
     ELSE status END AS fate

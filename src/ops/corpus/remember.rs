@@ -160,6 +160,7 @@ fn state(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<Item> {
         machine: None,
         channel: None,
         place: rule.place,
+        speaker: ledger.speaker()?,
         session: SOURCE.to_owned(),
         turn: items::turns_in(index, SOURCE)?,
         source: SOURCE.to_owned(),

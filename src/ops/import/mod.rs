@@ -6,6 +6,7 @@ mod legacy_views;
 mod mend;
 mod report;
 mod run;
+mod speaker;
 mod twins;
 
 pub use crate::sources::{DateOrder, usual_folders};

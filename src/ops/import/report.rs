@@ -20,6 +20,8 @@ pub struct Report {
     pub joined: usize,
     /// Known prompts whose reply has grown, or that an earlier release read less well.
     pub updated: usize,
+    /// Prompts that had no speaker, and were found in this machine's transcripts.
+    pub claimed: usize,
     pub already_there: usize,
     pub left_out: Tally,
     pub secrets_replaced: usize,

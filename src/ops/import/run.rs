@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::filter::{BY_AN_AGENT, ImportFilter, is_model_call};
+use super::speaker::Stamp;
 use super::twins::HistoryDuplicates;
 use super::{Report, legacy, mend};
 use crate::error::Result;
@@ -42,6 +43,8 @@ struct Account {
     maybe_plain: bool,
     prompts: usize,
     left_out: Tally,
+    /// Under another name, the file may have prompts to claim.
+    speaker: Option<String>,
 }
 
 pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Report>> {
@@ -60,8 +63,10 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
         run.report.skill_events =
             loads::record(ledger, tx, &run.skill_loads)? + uses::gather(ledger, tx)?;
         seen = run.seen;
-        let Report { imported, updated, skill_events, .. } = run.report;
+        run.report.claimed = run.stamp.finish(ledger, tx)?;
+        let Report { claimed, imported, updated, skill_events, .. } = run.report;
         let subject = match imported {
+            0 if claimed > 0 => format!("Name the speaker of {}", text::count(claimed, "prompt")),
             0 if skill_events == tx.written() => {
                 format!("Record {}", text::count(skill_events, "skill event"))
             }
@@ -102,6 +107,7 @@ struct Run<'a> {
     options: &'a Options<'a>,
     settings: Settings,
     filter: ImportFilter,
+    stamp: Stamp,
     /// Each file that has new prompts, with how many.
     unread: Vec<(PathBuf, usize)>,
     /// How far the prompts of this run were read.
@@ -128,6 +134,7 @@ impl<'a> Run<'a> {
             options,
             settings,
             filter: ImportFilter::new(ledger, config)?,
+            stamp: Stamp::new(ledger)?,
             unread: Vec::new(),
             taken: HashMap::new(),
             twins: HistoryDuplicates::default(),
@@ -145,6 +152,9 @@ impl<'a> Run<'a> {
             let known =
                 seen.get(&*file.path.to_string_lossy()).filter(|(stamp, _)| *stamp == file.stamp);
             match known.and_then(|(_, account)| serde_json::from_str::<Account>(account).ok()) {
+                Some(account) if account.is_recognised && account.speaker != self.stamp.speaker => {
+                    changed.push(file)
+                }
                 Some(account) if account.is_recognised || !file.is_named => {
                     self.report.already_there += account.prompts;
                     self.count(&account);
@@ -220,7 +230,9 @@ impl<'a> Run<'a> {
             reading;
         self.filter.tombstones.silence_echoes(&mut prompts);
         crate::ops::review::purge::keep_purged(self.ledger.index(), &mut prompts)?;
-        let mut account = Account { is_recognised: true, left_out, ..Account::default() };
+        self.stamp.claim(self.ledger, &file.path, &prompts)?;
+        let speaker = self.stamp.speaker.clone();
+        let mut account = Account { is_recognised: true, left_out, speaker, ..Account::default() };
         let model_calls: HashSet<String> = prompts
             .iter()
             .filter(|prompt| is_model_call(prompt))
@@ -257,6 +269,7 @@ impl<'a> Run<'a> {
                 _ if taken.is_some() => self.report.already_there += 1,
                 Some(_) => self.report.updated += 1,
                 None => {
+                    self.stamp.apply(&mut prompt);
                     self.twins.add(&prompt);
                     self.report.imported += 1;
                     self.report.projects.add(project.unwrap_or("(no project)"), 1);

@@ -23,6 +23,8 @@ use queue::Queue;
 pub struct Options {
     pub pool: Pool,
     pub selection: Selection,
+    /// Also the prompts of other speakers.
+    pub everyone: bool,
     /// Seconds of silence after which a turn that has not ended is judged anyway.
     pub quiet_for: u32,
     pub limits: Limits,
@@ -39,6 +41,7 @@ impl Default for Options {
         Self {
             pool: Pool::Unjudged,
             selection: Selection::default(),
+            everyone: false,
             quiet_for: Self::QUIET_FOR,
             limits: Limits::DEFAULT,
             jobs: Self::JOBS.into(),

@@ -37,6 +37,8 @@ pub struct Held {
     pub on_branches: BTreeMap<String, usize>,
     /// Imported before their project was excluded.
     pub excluded: usize,
+    /// Said by someone else, who would pay for them.
+    pub of_others: usize,
 }
 
 impl Queue {
@@ -71,6 +73,8 @@ impl Queue {
             }
             if is_excluded(&filter, &prompt.project, &prompt.cwd, &prompt.remote) {
                 held.excluded += 1;
+            } else if !options.everyone && !index.is_mine(prompt.speaker.as_deref()) {
+                held.of_others += 1;
             } else if lock.taken.contains(prompt.id.as_str()) {
                 held.by_another_run += 1;
             } else if let Some(branch) = on_branches.get(&prompt.id) {

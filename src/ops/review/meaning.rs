@@ -65,8 +65,8 @@ impl LedgerDiff {
             requeued: requeued.filter(|id| before.prompts.contains(*id)).count(),
             exclusions,
             restored: state::said(index, &restored)?,
-            rules_entering: only_in(&after.rules, &before.rules),
-            rules_leaving: only_in(&before.rules, &after.rules),
+            rules_entering: rules_only_in(&after, &before),
+            rules_leaving: rules_only_in(&before, &after),
             possibility_count: Shift { before: hard(&before), after: hard(&after) },
             unacknowledged: Shift { before: before.open.0, after: after.open.0 },
             open_questions: Shift { before: before.open.1, after: after.open.1 },
@@ -98,6 +98,11 @@ impl LedgerDiff {
         groups.sort_by_key(|(_, group)| group.len());
         groups
     }
+}
+
+fn rules_only_in(one: &State, other: &State) -> Vec<Rule> {
+    let named = |rule: Rule| Rule { speaker: one.speakers.get(&rule.id).cloned(), ..rule };
+    only_in(&one.rules, &other.rules).into_iter().map(named).collect()
 }
 
 fn only_in<T: Clone + Eq + Hash>(these: &[T], those: &[T]) -> Vec<T> {

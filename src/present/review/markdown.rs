@@ -104,7 +104,11 @@ fn entry(entry: &Entry) -> String {
         Entry::Inert(it) => format!("- {} on {}: {}\n", it.change, code(&it.about, 120), it.reason),
         Entry::Rule(it) => {
             let (body, reach) = (code(&it.body, 300), code(it.reach(), 80));
-            format!("- {} **{}** {body} in {reach}\n", id(it.id.as_str()), it.weight)
+            let by = it
+                .speaker
+                .as_ref()
+                .map_or(String::new(), |name| format!(", by {}", code(name, 80)));
+            format!("- {} **{}** {body} in {reach}{by}\n", id(it.id.as_str()), it.weight)
         }
         Entry::Decided(it) => decision(it),
         Entry::Restored(it) => {

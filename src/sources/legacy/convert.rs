@@ -97,6 +97,7 @@ impl Rows {
         let source_file = source_file.unwrap_or_else(|| self.file.clone());
         self.positions.insert(id.clone(), self.prompts.len());
         self.prompts.push(Prompt {
+            speaker: None,
             id,
             at,
             text_hash: text_hash(&text_raw),

@@ -39,6 +39,7 @@ impl Thread<'_> {
         let deeds = turn.events.iter().filter(|event| !is_end(event));
         let text_raw = secret::redact(&draft.text).into_owned();
         Prompt {
+            speaker: None,
             id: draft.id.clone(),
             at: self.events[n].at,
             text_hash: text_hash(&text_raw),

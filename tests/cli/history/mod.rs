@@ -7,6 +7,7 @@ mod guides;
 mod purge;
 mod review;
 mod simulation;
+mod speakers;
 mod states;
 mod sync;
 mod undo;

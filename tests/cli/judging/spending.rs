@@ -64,3 +64,17 @@ fn noise_needs_no_model_and_no_consent() {
     let output = sandbox.output(sandbox.command(&["judge", "--yes"]).env("PATH", ""), b"");
     output.expect(1).says("no model found").says("--model-command");
 }
+
+#[test]
+fn nobody_pays_for_what_another_person_said_unless_they_ask_to() {
+    let (sandbox, server) = (Sandbox::new(), Server::obliging());
+    sandbox.say("unnamed", &["Everyone's."]);
+    for speaker in ["ann", "bob"] {
+        sandbox.write("home/.config/heeded/config.toml", format!("speaker = '{speaker}'"));
+        sandbox.say(speaker, &["Use tabs."]);
+    }
+    sandbox.judged(&server, &[]);
+    assert_eq!(sandbox.column("SELECT speaker FROM unjudged"), ["ann"]);
+    sandbox.judged(&server, &["--everyone"]);
+    assert_eq!(sandbox.rows_in("unjudged"), 0);
+}

@@ -1,6 +1,6 @@
 //! What a comparison of two states of the ledger reads of each.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,9 @@ pub struct Rule {
     pub weight: Weight,
     pub scope: Scope,
     pub project: Option<String>,
+    /// Named only where the ledger has several.
+    #[serde(default)]
+    pub speaker: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -73,6 +76,8 @@ pub struct State {
     /// How many items are open, and how many of those are questions.
     pub open: (usize, usize),
     pub skill_events: usize,
+    /// Of the rules, where there is more than one person. Naming one changes no rule.
+    pub speakers: HashMap<ItemId, String>,
 }
 
 impl State {
@@ -83,11 +88,13 @@ impl State {
         const VETOED: &str = "SELECT k.prompt_id FROM _decisions d CROSS JOIN prompt_ids k ON k.id = d.target WHERE d.kind = 'exempt'";
         const RULES: &str = "SELECT i.id, i.body, i.weight, i.scope, r.project FROM _rules r CROSS JOIN items i ON i.rowid = r.item
             WHERE r.superseded = 0 ORDER BY r.weight, r.at DESC, i.id";
-        const DECISIONS: &str = "SELECT * FROM changes WHERE change NOT IN ('undone', 'veto', 'exempt') AND target NOT GLOB 'at-*' ORDER BY seq, made_at, id";
+        const DECISIONS: &str = "SELECT * FROM changes WHERE change NOT IN ('undone', 'veto', 'exempt', 'speaker') AND target NOT GLOB 'at-*' ORDER BY seq, made_at, id";
         const CLOSINGS: &str = "SELECT 'status' AS change, i.id AS target, i.status AS value, NULL AS other, i.body AS about,
                 i.status_reason AS why, j.judged_by AS made_by, j.judged_at AS made_at
             FROM items i CROSS JOIN judgements j ON j.prompt_id = i.closed_by
             WHERE i.id IN (SELECT item FROM _closings) ORDER BY made_at, target";
+        const SPEAKERS: &str =
+            "SELECT item_id, speaker FROM _rules WHERE ?1 AND speaker IS NOT NULL";
         const OPEN: &str = "SELECT count(*), count(*) FILTER (WHERE kind = 'question') FROM items WHERE status = 'open'";
         let ids = |sql| index.rows(sql, ()).map(HashSet::from_iter);
         let hashes = |sql| {
@@ -109,6 +116,7 @@ impl State {
                 decisions: index.rows(DECISIONS, ())?,
                 closings: index.rows(CLOSINGS, ())?,
                 inert: index.inert()?,
+                speakers: HashMap::from_iter(index.rows(SPEAKERS, [index.is_shared()?])?),
                 skill_events: index.count("SELECT count(*) FROM skill_events", ())?,
                 open: index.row(OPEN, ())?.unwrap_or_default(),
             })
