@@ -91,8 +91,8 @@ fn print(status: &Status) -> Result {
         [counts.prompts, counts.unjudged, counts.excluded].map(number);
     line("prompts", format!("{prompts}: {unjudged} unjudged, {excluded} excluded"));
     let [live, hard] = [counts.rules, counts.hard_rules].map(number);
-    let decisions =
-        (counts.decisions > 0).then(|| format!(" and {}", count(counts.decisions, "decision")));
+    let decisions = (counts.decisions > 0)
+        .then(|| format!("; {} among them", count(counts.decisions, "decision")));
     line("rules", format!("{live} live, {hard} of them hard{}", decisions.unwrap_or_default()));
     if counts.later_differs > 0 {
         let (rules, verb) = (

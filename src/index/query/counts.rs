@@ -38,6 +38,9 @@ pub fn counts(index: &Index) -> Result<Counts> {
         (SELECT count(*) FROM items) AS items,
         (SELECT count(*) FROM _rules WHERE superseded = 0) AS live_parameters,
         (SELECT count FROM possibility_count) AS possibility_count,
+        (SELECT count(*) FROM (SELECT DISTINCT reach, meaning FROM _rules one INDEXED BY _rules_by_key
+            WHERE key IS NOT NULL AND coalesce(owner, :me) IS :me
+              AND EXISTS (SELECT 1 FROM _differing WHERE item = one.item AND later_reach = reach))) AS later_differs,
         r.*, (SELECT count(*) FROM habits WHERE coalesce(speaker, :me) IS :me) AS habits,
         (SELECT count(*) FROM (SELECT DISTINCT owner, meaning FROM _rules
                                WHERE reach = '*' AND superseded = 0 AND coalesce(owner, :me) IS NOT :me)) AS others_rules,
@@ -45,11 +48,9 @@ pub fn counts(index: &Index) -> Result<Counts> {
         (SELECT count(*) FROM _questions) AS open_questions,
         (SELECT count(*) FROM conflicts WHERE NOT settled) AS open_conflicts,
         (SELECT max(at) FROM prompts) AS newest_at
-        FROM (SELECT count(*) AS rules, count(*) FILTER (WHERE hard) AS hard_rules,
-                     count(*) FILTER (WHERE (SELECT class FROM items WHERE rowid = one.item) = 'decision') AS decisions,
-                     count(*) FILTER (WHERE EXISTS (SELECT 1 FROM _differing WHERE item = one.item AND later_reach = reach)) AS later_differs
-              FROM (SELECT item, max(said), sum(weight = 'hard') AS hard FROM _rules 
-                    WHERE superseded = 0 AND coalesce(owner, :me) IS :me GROUP BY reach, meaning) one) r";
+        FROM (SELECT count(*) AS rules, coalesce(sum(hard), 0) AS hard_rules, coalesce(sum(decided), 0) AS decisions
+              FROM (SELECT max(weight = 'hard') AS hard, min(class = 'decision') AS decided FROM _rules INDEXED BY _rules_same
+                    WHERE superseded = 0 AND coalesce(owner, :me) IS :me GROUP BY reach, meaning)) r";
     Ok(index.row(SQL, serde_json::json!({}))?.unwrap_or_default())
 }
 

@@ -30,7 +30,8 @@ pub fn sayings(index: &Index, filter: &Filter) -> Result<Vec<Saying>> {
     const SQL: &str = "SELECT i.id, i.kind, i.class, i.status, i.body, i.resolved_to, i.topic, p.turn, p.session, p.project, p.at,
                EXISTS (SELECT 1 FROM _rules WHERE item = i.rowid) AS is_live, iif(octet_length(p.text_raw) < 100, p.text_raw, NULL) AS words
         FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id
-        WHERE i.kind != 'thought' AND i.class IS NOT 'exception' AND i.status != 'dropped' AND i.weight != 'retracted'
+        WHERE i.kind != 'thought' AND i.class IS NOT 'exception' AND i.status != 'dropped'
+          AND (i.kind != 'question' OR i.status = 'open') AND i.weight != 'retracted'
           AND coalesce(p.speaker, :me) IS :me AND i.id NOT IN (SELECT item_id FROM superseded)
           AND (:project IS NULL OR p.project = :project) AND (:since IS NULL OR p.at >= :since)
         ORDER BY p.at, p.session, p.turn, p.id, i.position";

@@ -1,12 +1,10 @@
 //! The live rules, each once however often it was said, and the rules that differ from one.
 
-use std::collections::{HashMap, HashSet};
-use std::mem::take;
-
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::views::{FILTER, Filter, ItemRow, NEWEST_FIRST};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::index::Index;
 use crate::record::{Class, ItemId, PromptId, RuleKey, Scope, Weight};
 
@@ -16,7 +14,6 @@ use crate::record::{Class, ItemId, PromptId, RuleKey, Scope, Weight};
 pub struct LiveRule {
     pub id: ItemId,
     pub prompt_id: PromptId,
-    pub position: u32,
     pub body: String,
     pub quote: Option<String>,
     pub class: Class,
@@ -28,72 +25,46 @@ pub struct LiveRule {
     pub at: i64,
     pub speaker: Option<String>,
     /// Every live saying, newest first. `id` is among them.
-    #[serde(skip)]
+    #[serde(deserialize_with = "one_on_a_line")]
     pub sayings: Vec<ItemId>,
     /// On how many occasions it was said. A transcript can hold one twice.
-    #[serde(skip)]
     pub times: usize,
     /// Where it binds. Only rules of one reach can be at odds.
     pub reach: String,
     /// Sorts rules by when each was last said.
     pub last_said: String,
-    session: String,
-    meaning: String,
+}
+
+fn one_on_a_line<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<ItemId>, D::Error> {
+    let id = |id: &str| ItemId::try_from(id.to_owned()).map_err(D::Error::custom);
+    String::deserialize(from)?.lines().map(id).collect()
+}
+
+/// A row for each rule that has a saying which passes `filter`. `item` is the one that stands for it.
+pub(super) fn grouped(filter: &Filter) -> String {
+    // With a project, the work depends on how many rules it has, not on the size of the ledger.
+    let reach = if filter.project.is_some() { "r.reach IN (:project, '*')" } else { "true" };
+    format!(
+        "SELECT substr(max((r.weight = 'hard') || r.said || printf('%12d', r.item)), -12) + 0 AS item,
+                r.reach, max(r.said) AS last_said, count(DISTINCT p.session || p.at) AS times,
+                group_concat(r.item_id, char(10) ORDER BY r.said DESC) AS sayings, json_group_array(r.item) AS items
+         FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
+         WHERE NOT r.superseded AND {reach} AND {FILTER} AND (:class IS NULL OR i.class = :class)
+           AND (:subject IS NULL OR lower(trim(:subject)) IN (lower(trim(i.topic)), r.key))
+         GROUP BY r.reach, r.meaning, nullif(r.owner, :me)"
+    )
 }
 
 /// Each rule that has a saying which passes `filter`, newest first, whatever the limit.
 pub fn live_rules(index: &Index, filter: &Filter) -> Result<Vec<LiveRule>> {
-    // With a project, the work depends on how many rules it has, not on the size of the ledger.
-    let reach = if filter.project.is_some() { "r.reach IN (:project, '*')" } else { "true" };
     let sql = format!(
-        "SELECT i.id, i.prompt_id, i.position, i.body, i.quote, i.class, i.weight, i.scope, r.project, i.resolved_to,
-                i.topic, p.speaker, p.session, r.reach, r.meaning, r.said AS last_said, p.at
-         FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
-         WHERE NOT r.superseded AND {reach} AND {FILTER} AND (:class IS NULL OR i.class = :class)
-           AND (:subject IS NULL OR lower(trim(:subject)) IN (lower(trim(i.topic)), r.key)) ORDER BY {NEWEST_FIRST}"
+        "SELECT i.id, i.prompt_id, i.body, i.quote, i.class, i.weight, i.scope, i.resolved_to, i.topic,
+                p.project, p.at, p.speaker, one.reach, one.last_said, one.times, one.sayings
+         FROM ({}) one CROSS JOIN items i ON i.rowid = one.item CROSS JOIN prompts p ON p.id = i.prompt_id
+         ORDER BY {NEWEST_FIRST}",
+        grouped(filter)
     );
-    let mut rules: Vec<(usize, LiveRule)> = Vec::new();
-    let (mut places, mut occasions, mut nth) = (HashMap::new(), HashSet::new(), 0);
-    index.each(&sql, filter, |saying: LiveRule| {
-        let is_foreign = saying.scope == Scope::Global && !index.is_mine(saying.speaker.as_deref());
-        let owner = saying.speaker.as_ref().filter(|_| is_foreign);
-        let place = *places
-            .entry((saying.reach.clone(), owner.cloned(), saying.meaning.clone()))
-            .or_insert(rules.len());
-        let is_new_occasion = occasions.insert((place, saying.at, saying.session.clone()));
-        let id = saying.id.clone();
-        match rules.get_mut(place) {
-            None => rules.push((nth, saying)),
-            Some((n, rule)) if saying.weight == Weight::Hard && rule.weight != Weight::Hard => {
-                let (sayings, last_said) = (take(&mut rule.sayings), take(&mut rule.last_said));
-                (*n, *rule) = (nth, LiveRule { sayings, last_said, times: rule.times, ..saying });
-            }
-            Some(_) => {}
-        }
-        let rule = &mut rules[place].1;
-        rule.sayings.push(id);
-        rule.times += usize::from(is_new_occasion);
-        nth += 1;
-        Ok::<_, Error>(())
-    })?;
-    rules.sort_by_key(|(nth, _)| *nth);
-    Ok(rules.into_iter().map(|(_, rule)| rule).collect())
-}
-
-/// Puts rules first, and then decisions by subject. The order among each is kept, and a subject
-/// stands where its first decision did.
-pub fn by_class(rules: Vec<LiveRule>) -> Vec<LiveRule> {
-    let (mut places, mut placed) = (HashMap::new(), Vec::new());
-    for (n, rule) in (1..).zip(rules) {
-        let place = match subject(rule.topic.as_deref(), rule.resolved_to.as_deref()) {
-            _ if rule.class != Class::Decision => 0,
-            Some(subject) => *places.entry((rule.reach.clone(), subject)).or_insert(n),
-            None => n,
-        };
-        placed.push((place, rule));
-    }
-    placed.sort_by_key(|(place, _)| *place);
-    placed.into_iter().map(|(_, rule)| rule).collect()
+    index.rows(&sql, filter)
 }
 
 /// What a decision is about: its topic, else the key that it settles.

@@ -26,7 +26,8 @@ WITH meant AS MATERIALIZED (
             AND newer.said > own.said AND newer.weight <= own.weight
             AND newer.weight = coalesce(:weight, newer.weight) AND newer.at <= coalesce(:until, newer.at)
             AND +newer.item IN (SELECT item FROM meant)))
-    ORDER BY k.rank, h.item IS NULL, h.score, p.at DESC, p.id, (SELECT position FROM items WHERE rowid = h.item)
+    -- In a long prompt, the words may have nothing to do with what it led to.
+    ORDER BY iif(h.item IS NULL AND k.rank < 3 AND octet_length(p.text_raw) > 200, 3, k.rank), h.item IS NULL, h.score, p.at DESC, p.id, (SELECT position FROM items WHERE rowid = h.item)
     LIMIT coalesce(:limit, -1) OFFSET :offset
 )
 SELECT coalesce(i.id, p.id) AS id, p.id AS prompt_id, i.kind, i.class, i.body, i.weight, i.status, page.fate,

@@ -1,10 +1,8 @@
 //! The views, filtered and newest first, for people and for programs.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::rules::{self, Differing, LiveRule, live_rules};
+use super::rules::{self, Differing};
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::record::{Class, ItemId, Kind, PromptId, Scope, Status, Weight};
@@ -93,83 +91,81 @@ pub(super) const FILTER: &str = "(:project IS NULL OR p.project = :project OR i.
 pub(super) const NEWEST_FIRST: &str = "p.at DESC, p.turn DESC, i.prompt_id, i.position";
 
 /// Names one row of a view. Unlike a rowid, it means the same after the index is rebuilt.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Key {
-    id: ItemId,
     prompt_id: PromptId,
     position: u32,
-    /// Of a rule: how often it was said, and the saying that stands for it.
-    #[serde(skip)]
-    rule: Option<(usize, ItemId)>,
+    times: Option<usize>,
+    rule_id: Option<ItemId>,
     /// The project that the list is of.
-    #[serde(skip)]
     project: Option<String>,
 }
 
 impl Key {
     /// None if another process has just taken the item away.
     pub fn row(&self, index: &Index) -> Result<Option<ItemRow>> {
-        const SQL: &str = "SELECT * FROM items_said WHERE prompt_id = ?1 AND position = ?2";
-        let Some(mut row) = index.row::<ItemRow>(SQL, (&self.prompt_id, self.position))? else {
-            return Ok(None);
-        };
-        (row.times, row.rule_id) = self.rule.clone().unzip();
-        if self.rule.is_some() && row.resolved_to.is_some() {
-            row.later_differs = rules::later(index, &row.id, self.project.as_deref())?;
+        const SQL: &str = "SELECT *, :times AS times, :rule_id AS rule_id FROM items_said
+            WHERE prompt_id = :prompt_id AND position = :position";
+        index
+            .row(SQL, self)?
+            .map(|row: ItemRow| row.with_later(index, self.project.as_deref()))
+            .transpose()
+    }
+}
+
+impl ItemRow {
+    fn with_later(mut self, index: &Index, project: Option<&str>) -> Result<Self> {
+        if self.rule_id.is_some() && self.resolved_to.is_some() {
+            self.later_differs = rules::later(index, &self.id, project)?;
         }
-        Ok(Some(row))
+        Ok(self)
     }
 }
 
 impl View {
-    /// The view's items as `i`, with their prompts as `p`, that pass the filter.
-    fn source(self) -> String {
-        let (items, condition) = match self {
-            Self::Rules | Self::AllRules => {
-                ("_rules r CROSS JOIN items i ON i.rowid = r.item", "NOT r.superseded")
-            }
-            Self::Todo => ("(SELECT item AS rowid, * FROM _todo) i", "true"),
-            Self::Unacknowledged => {
-                ("items i", "i.status = 'open' AND (i.kind = 'parameter' OR i.class IS NULL)")
-            }
-            Self::Questions => ("(SELECT item AS rowid, * FROM _questions) i", "true"),
-            Self::AllQuestions => ("items i", "i.status = 'open' AND i.kind = 'question'"),
+    /// Selects `columns` of the items `i` that pass the filter and of their prompts `p`, with `times`
+    /// and `rule_id`.
+    fn select(self, columns: &str, filter: &Filter) -> String {
+        const PROMPT: &str = "CROSS JOIN prompts p ON p.id = i.prompt_id";
+        let open = |items: &str, condition: &str| {
+            format!(
+                "SELECT {columns}, NULL AS times, NULL AS rule_id FROM {items} i {PROMPT} WHERE {condition} AND {FILTER}"
+            )
         };
-        format!(
-            "FROM {items} CROSS JOIN prompts p ON p.id = i.prompt_id WHERE {condition} AND {FILTER}"
-        )
+        let rules = |sayings: &str| {
+            format!(
+                "SELECT {columns}, one.times, (SELECT id FROM items WHERE rowid = one.item) AS rule_id
+                 FROM ({}) one {sayings} {PROMPT}",
+                rules::grouped(filter)
+            )
+        };
+        match self {
+            Self::Rules => rules(
+                "CROSS JOIN items i ON i.rowid = one.item CROSS JOIN _rules r ON r.item = one.item",
+            ),
+            Self::AllRules => rules(
+                "CROSS JOIN json_each(one.items) each CROSS JOIN items i ON i.rowid = each.value",
+            ),
+            Self::Todo => open("(SELECT item AS rowid, * FROM _todo)", "true"),
+            Self::Unacknowledged => {
+                open("items", "i.status = 'open' AND (i.kind = 'parameter' OR i.class IS NULL)")
+            }
+            Self::Questions => open("(SELECT item AS rowid, * FROM _questions)", "true"),
+            Self::AllQuestions => open("items", "i.status = 'open' AND i.kind = 'question'"),
+        }
+    }
+
+    fn sorted(self, columns: &str, filter: &Filter) -> String {
+        // A subject stands where its newest decision does.
+        const BY_CLASS: &str = "iif(i.class = 'decision', max(r.said) OVER (
+            PARTITION BY i.class, r.reach, iif(i.class = 'decision', coalesce(lower(trim(i.topic)), r.key, i.id), '')), 'rule') DESC,";
+        let first = if self == Self::Rules { BY_CLASS } else { "" };
+        format!("{} ORDER BY {first} {NEWEST_FIRST}", self.select(columns, filter))
     }
 
     /// The key of every row in order, whatever the limit. A reader who pages sorts only once.
     pub fn order(self, index: &Index, filter: &Filter) -> Result<Vec<Key>> {
-        if self == Self::Rules {
-            let key = |rule: LiveRule| Key {
-                id: rule.id.clone(),
-                prompt_id: rule.prompt_id,
-                position: rule.position,
-                rule: Some((rule.times, rule.id)),
-                project: filter.project.clone(),
-            };
-            return Ok(rules::by_class(live_rules(index, filter)?).into_iter().map(key).collect());
-        }
-        let sql = format!(
-            "SELECT i.id, i.prompt_id, i.position {} ORDER BY {NEWEST_FIRST}",
-            self.source()
-        );
-        let mut keys: Vec<Key> = index.rows(&sql, filter)?;
-        if self == Self::AllRules {
-            let rules = live_rules(index, filter)?;
-            let rules: HashMap<_, _> = rules
-                .iter()
-                .flat_map(|rule| rule.sayings.iter().map(move |id| (id, rule)))
-                .collect();
-            keys.retain_mut(|key| {
-                key.rule = rules.get(&key.id).map(|rule| (rule.times, rule.id.clone()));
-                key.project = filter.project.clone();
-                key.rule.is_some()
-            });
-        }
-        Ok(keys)
+        index.rows(&self.sorted("i.prompt_id, i.position, :project AS project", filter), filter)
     }
 
     pub fn each<E: From<Error>>(
@@ -178,21 +174,16 @@ impl View {
         filter: &Filter,
         mut visit: impl FnMut(ItemRow) -> Result<(), E>,
     ) -> Result<(), E> {
-        if matches!(self, Self::Rules | Self::AllRules) {
-            return index.consistently(|| {
-                let keys = self.order(index, filter)?.into_iter().skip(filter.offset);
-                let mut page = keys.take(filter.limit.unwrap_or(usize::MAX));
-                page.try_for_each(|key| key.row(index)?.map_or(Ok(()), &mut visit))
-            });
-        }
         // Sorting rowids, and not whole rows, is what keeps a page quick.
         let sql = format!(
-            "WITH page AS MATERIALIZED (SELECT i.rowid AS item {} ORDER BY {NEWEST_FIRST} LIMIT coalesce(:limit, -1) OFFSET :offset)
-             SELECT i.*, p.project, p.at, p.text_raw, p.context, p.speaker
-             FROM page CROSS JOIN items i ON i.rowid = page.item CROSS JOIN prompts p ON p.id = i.prompt_id",
-            self.source()
+            "WITH page AS MATERIALIZED ({} LIMIT coalesce(:limit, -1) OFFSET :offset)
+             SELECT i.*, p.project, p.at, p.text_raw, p.context, p.speaker, page.times, page.rule_id
+             FROM page CROSS JOIN items i ON i.rowid = page.n CROSS JOIN prompts p ON p.id = i.prompt_id",
+            self.sorted("i.rowid AS n", filter)
         );
-        index.each(&sql, filter, visit)
+        index.each(&sql, filter, |row: ItemRow| {
+            visit(row.with_later(index, filter.project.as_deref())?)
+        })
     }
 
     pub fn rows(self, index: &Index, filter: &Filter) -> Result<Vec<ItemRow>> {
@@ -207,17 +198,16 @@ impl View {
     /// When the recent part of a list of open items starts. If nothing in it is recent, it is the part
     /// that was when it last grew, so that a project which was put down does not look finished.
     pub fn recent_since(self, index: &Index, filter: &Filter, now: i64) -> Result<i64> {
-        let newest =
-            index.row::<Option<i64>>(&format!("SELECT max(p.at) {}", self.source()), filter)?;
+        let newest = index.row::<Option<i64>>(
+            &format!("SELECT max(at) FROM ({})", self.select("p.at", filter)),
+            filter,
+        )?;
         Ok(newest.flatten().filter(|&at| at < now - RECENT).unwrap_or(now) - RECENT)
     }
 
     /// How many rows there are, whatever the limit.
     pub fn count(self, index: &Index, filter: &Filter) -> Result<usize> {
-        match self {
-            Self::Rules | Self::AllRules => Ok(self.order(index, filter)?.len()),
-            _ => index.count(&format!("SELECT count(*) {}", self.source()), filter),
-        }
+        index.count(&format!("SELECT count(*) FROM ({})", self.select("1", filter)), filter)
     }
 }
 

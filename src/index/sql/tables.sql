@@ -124,12 +124,13 @@ CREATE TABLE _rules (
     said       TEXT NOT NULL,       -- sorts in the order of saying, also where times are equal
     reach      TEXT NOT NULL,       -- where it binds: its project, or * for all
     meaning    TEXT NOT NULL,       -- its RuleKey. Rows of one reach and meaning are one rule
+    class      TEXT NOT NULL,
     speaker    TEXT,
     owner      TEXT,                -- the speaker of a global rule, whom alone it binds
     key        TEXT,                -- what it settles
     superseded INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX _rules_same ON _rules (reach, meaning, superseded, said);
+CREATE INDEX _rules_same ON _rules (reach, meaning, superseded, said, weight, class, owner);
 CREATE INDEX _rules_by_key ON _rules (key, said) WHERE key IS NOT NULL;
 CREATE INDEX _rules_live ON _rules (superseded, weight, scope, project, at);
 

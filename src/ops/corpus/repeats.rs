@@ -12,11 +12,11 @@ use crate::index::query::repeats::{Saying, sayings};
 use crate::record::{Class, ItemId, Kind, RuleKey, Status, words};
 
 /// A request made of these words alone tells the agent to take its next step, and nothing of how.
-const GO_AHEAD: &str = "a again ahead all also and apply approve approved as branch carry change changes changed \
+const GO_AHEAD: &str = "a again ahead all also and apply approve approved as branch bump carry change changes changed \
     code commit continue create current deploy do done everything fine finish fix for from go going good great \
-    implement it its just keep let lets looks lgtm make merge next now ok okay on open plan planned please pr prs \
-    proceed proposed pull push recommended request resume retry run s ship sounds start step sure task thanks that \
-    the them then these this those to try up with work y yeah yep yes you your";
+    implement it its just keep let lets looks lgtm major make merge minor next now ok okay on open patch plan planned please pr prs \
+    proceed proposed publish pull push recommended release request resume retry run s ship sounds start step sure task thanks that \
+    the them then these this those to try up version with work y yeah yep yes you your";
 
 words!(Common { Key = "key", Body = "body", Topic = "topic" });
 
@@ -53,7 +53,7 @@ pub fn list(index: &Index, filter: &Filter, least: usize) -> Result<Vec<Repeat>>
         let mut groups =
             Vec::from_iter(groups.into_iter().filter(|(_, group)| conversations(group) >= least));
         groups.sort_by_cached_key(|(_, group)| Reverse((conversations(group), group.len())));
-        let (mut covered, mut repeats) = (HashSet::new(), Vec::new());
+        let (mut covered, mut shown, mut repeats) = (HashSet::new(), HashSet::new(), Vec::new());
         for ((by, subject), group) in groups {
             if group.iter().all(|saying| covered.contains(&saying.id)) {
                 continue;
@@ -64,7 +64,9 @@ pub fn list(index: &Index, filter: &Filter, least: usize) -> Result<Vec<Repeat>>
             {
                 covered.extend(group.iter().map(|saying| &saying.id));
             }
-            repeats.push(repeat);
+            if shown.insert(repeat.item.id.clone()) {
+                repeats.push(repeat);
+            }
         }
         repeats.sort_by_key(|it| {
             Reverse((it.is_insistent, it.conversations, it.count, it.dates.last().copied()))
