@@ -45,11 +45,12 @@ impl Index {
         Ok(self.count(SQL, [&self.reader])? > 1)
     }
 
-    /// Those of `prompts` that the ledger has with no speaker. A claim that was undone is not made again.
+    /// Those of `prompts` that the ledger has with no speaker.
     pub fn unclaimed(&self, prompts: &[&PromptId]) -> Result<Vec<PromptId>> {
-        const SQL: &str = "SELECT k.id FROM json_each(?1) given CROSS JOIN prompt_ids k ON k.id = given.value
+        const SQL: &str =
+            "SELECT k.id FROM json_each(?1) given CROSS JOIN prompt_ids k ON k.id = given.value
             CROSS JOIN prompts p ON p.id = k.prompt_id
-            WHERE p.speaker IS NULL AND NOT EXISTS (SELECT 1 FROM _changes WHERE target = k.id AND kind = 'speaker')";
+            WHERE p.speaker IS NULL";
         self.rows(SQL, [prompts])
     }
 }

@@ -66,8 +66,8 @@ pub fn counted_judgements(index: &Index, prompt: &PromptId) -> Result<Vec<(Judge
     )
 }
 
-pub fn was_undone(index: &Index, judgement: &JudgementId) -> Result<bool> {
-    Ok(index.count("SELECT count(*) FROM _gone WHERE id = ?1", [judgement])? > 0)
+pub fn was_undone(index: &Index, record: &str) -> Result<bool> {
+    Ok(index.count("SELECT count(*) FROM _gone WHERE id = ?1", [record])? > 0)
 }
 
 /// The ids of purged prompts, each with its trace.

@@ -40,7 +40,7 @@ pub fn drop_noise(ledger: &Ledger, tx: &Transaction, session: Option<&str>) -> R
             vec![prompt.id.as_str(), "noise", session.as_deref().unwrap_or_default()];
         identity.extend(replaces.iter().map(JudgementId::as_str));
         let id = JudgementId::new(&identity);
-        if !items::was_undone(index, &id)? {
+        if !items::was_undone(index, id.as_str())? {
             *report.reasons.entry(reason.clone()).or_default() += 1;
             drops.push(Judgement { replaces, ..exclusion(id, prompt, reason, tx) });
         }

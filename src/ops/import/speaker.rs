@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
+use crate::index::query::items;
 use crate::ledger::Ledger;
-use crate::ops::corpus::Decisions;
-use crate::record::{Decision, Prompt, PromptId};
+use crate::record::{Change, Decision, Prompt, PromptId, RecordId};
 use crate::sources;
 use crate::store::{Transaction, disk};
 
@@ -54,15 +54,26 @@ impl Stamp {
     /// Adds the claims to `tx`, and returns how many prompts they hold.
     pub fn finish(self, ledger: &Ledger, tx: &Transaction) -> Result<usize> {
         let Some(speaker) = self.speaker.filter(|_| !self.claims.is_empty()) else { return Ok(0) };
-        let mut decisions = Decisions::new(ledger, tx)?;
+        let (index, by) = (ledger.index(), ledger.store().user());
+        let (seq, mut changes, mut claimed) =
+            (items::highest_seq(index)?.saturating_add(1), Vec::new(), 0);
         for (prompts, about) in self.claims {
-            decisions.record(
-                Decision::Speaker { speaker: speaker.clone(), prompts },
-                &about,
-                None,
-                String::new(),
-            );
+            // The same on every run, so that a claim which was undone stays undone.
+            let id = RecordId::new("ch", &[&speaker, prompts[0].as_str()]);
+            if !items::was_undone(index, id.as_str())? {
+                claimed += prompts.len();
+                let decision = Decision::Speaker { speaker: speaker.clone(), prompts };
+                changes.push(Change {
+                    id,
+                    decision,
+                    about,
+                    why: None,
+                    by: by.clone(),
+                    at: tx.now(),
+                    seq,
+                });
+            }
         }
-        decisions.finish("speaker").map(|()| self.claimed.len())
+        tx.add("speaker", &changes).map(|()| claimed)
     }
 }

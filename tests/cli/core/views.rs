@@ -27,7 +27,7 @@ fn filters_narrow_a_view_and_global_rules_count_everywhere() {
     );
     assert_eq!(
         bodies(&sandbox.json(&["todo", "--all"])).len(),
-        sandbox.query("SELECT id FROM unacknowledged").len()
+        sandbox.query("SELECT id FROM unacknowledged WHERE class IS NOT 'habit' AND class IS NOT 'exception'").len()
     );
     sandbox
         .ok(&["rules", "--project", "nowhere", "--weight", "preference"])

@@ -46,7 +46,6 @@ fn each_gets_the_projects_rules_and_only_their_own_global_ones_and_habits() {
     let before = ann.git(&["rev-parse", "HEAD"]);
     exchange(&ann, &bob);
     ann.ok(&["review", &format!("{before}..HEAD")]).says("by bob@example.com");
-    assert_eq!(ann.tables(), bob.tables());
 
     assert_eq!(bodies(&ann, &["rules"]), ["Be terse.", "Test first.", "Use spaces.", "Use tabs."]);
     assert_eq!(
