@@ -16,6 +16,7 @@ use crate::ops::corpus::{resolve, views};
 use crate::ops::review;
 use crate::record::text::excerpt;
 
+pub const FIELD: &str = "ticket";
 /// The fields that name what an action is about. A choice in triage holds its ids as JSON.
 const SUBJECTS: [&str; 4] = ["id", "other", "name", "about"];
 
@@ -30,7 +31,7 @@ pub fn issue(html: &str, ledger: &Ledger) -> Result<String> {
     let with_ticket = |form: &Captures| {
         let number = ISSUED.fetch_add(1, Ordering::Relaxed);
         format!(
-            r#"{}<input type="hidden" name="ticket" value="{number}.{commit}.{branch}">"#,
+            r#"{}<input type="hidden" name="{FIELD}" value="{number}.{commit}.{branch}">"#,
             &form[0]
         )
     };
@@ -54,7 +55,7 @@ impl Spent {
         act: impl FnOnce(&mut Ledger) -> Result<T>,
     ) -> Result<T> {
         let fields = Vec::from_iter(form_urlencoded::parse(form.as_bytes()));
-        let ticket = fields.iter().find(|(name, _)| name == "ticket").map(|(_, it)| it.to_string());
+        let ticket = fields.iter().find(|(name, _)| name == FIELD).map(|(_, it)| it.to_string());
         if let Some(ticket) = &ticket {
             let subjects =
                 fields.iter().filter(|(_, value)| !value.is_empty()).flat_map(|(name, value)| {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::index::Index;
-use crate::record::{ItemId, RecordId};
+use crate::record::{ItemId, RecordId, words};
 
 /// News is looked for in at most this many prompts, so a first import costs no more than a busy week.
 pub const MOST_PROMPTS: usize = 5000;
@@ -21,14 +21,7 @@ pub struct Window {
     pub since: Option<i64>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Novelty {
-    Rule,
-    Repeat,
-    Todo,
-    Question,
-}
+words!(Novelty { Rule = "rule", Repeat = "repeat", Todo = "todo", Question = "question" });
 
 #[derive(Deserialize)]
 pub struct Fresh {

@@ -13,6 +13,7 @@ use crate::web::layout::Page;
 use crate::web::paging::{ListFilter, PAGE, Pager, given};
 use crate::web::show::{self, Projects};
 use crate::web::site::{Notice, Site};
+use crate::web::ticket;
 use crate::web::words::Words;
 
 /// Starts the name of a field that holds new wording. The item's id follows.
@@ -78,7 +79,8 @@ pub fn settle(ledger: &mut Ledger, Fields(fields): &Fields) -> Result<Notice> {
         }
         None => serde_json::from_str(value).map_err(HttpError::refused),
     };
-    let filled = fields.iter().filter(|(_, value)| given(value).is_some());
+    let filled =
+        fields.iter().filter(|(name, value)| name != ticket::FIELD && given(value).is_some());
     let choices: Vec<Choice> = filled.map(choice).collect::<Result<_>>()?;
     if choices.is_empty() {
         return Err(HttpError::refused("nothing is chosen yet"));
