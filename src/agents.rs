@@ -71,6 +71,8 @@ pub struct Facts {
     pub can_ask: bool,
     /// It takes a hook that is missing or has crashed for a refusal.
     pub fails_closed: bool,
+    /// Its transcript can be a few calls behind its hooks.
+    pub writes_late: bool,
     /// What it writes in its transcript when it compacts, if it fires no hook afterwards.
     pub compaction_marker: Option<&'static str>,
     /// What the person must do before it runs new hooks.

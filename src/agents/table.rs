@@ -29,6 +29,7 @@ pub const CLAUDE: Facts = Facts {
     servers: Some(".claude.json"),
     listens_at_start: true,
     can_ask: true,
+    writes_late: true,
     activation: "Restart Claude Code.",
     ..PLAIN
 };
@@ -195,6 +196,7 @@ const PLAIN: Facts = Facts {
     listens_at_start: false,
     can_ask: false,
     fails_closed: false,
+    writes_late: false,
     compaction_marker: None,
     activation: "",
 };

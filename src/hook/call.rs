@@ -1,14 +1,20 @@
 //! Stops a tool call that runs into a guard. It never allows one: that is the agent's own question.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::Hook;
 use super::answer::{Answer, Verdict};
-use super::conversation::Reminded;
+use super::conversation::{self, Reminded};
 use crate::capture::fault::Stage;
 use crate::error::Result;
 use crate::ops::guard::{self, Level, Pending, Stop};
 use crate::present;
+
+/// For a call to appear in its transcript.
+const LONGEST_WAIT: Duration = Duration::from_millis(800);
 
 impl Hook {
     pub(super) fn guard(&self) -> Answer {
@@ -31,11 +37,23 @@ impl Hook {
         let (Some(action), Some(cwd)) = (self.payload.action(), self.cwd()) else {
             return Ok(Vec::new());
         };
-        // Only a file that has all of one conversation's calls can show that a check was not run.
-        let is_whole = self.payload.agent_id.is_none() && !self.agent.shares_transcript();
-        let transcript = self.transcript().filter(|_| is_whole);
-        let pending = Pending { action: &action, cwd: &cwd, transcript: transcript.as_deref() };
+        let pending = Pending { action: &action, cwd: &cwd, transcript: &|| self.earlier_calls() };
         guard::decide(&pending, || self.ledger())
+    }
+
+    /// Only a file that has all of this conversation's calls so far can show that a check was not run.
+    fn earlier_calls(&self) -> Option<PathBuf> {
+        let is_its_own = self.payload.agent_id.is_none() && !self.agent.shares_transcript();
+        let transcript = self.transcript().filter(|_| is_its_own)?;
+        let Some(id) = self.payload.tool_use_id.as_ref().filter(|_| self.agent.facts().writes_late)
+        else {
+            return Some(transcript);
+        };
+        let began = Instant::now();
+        while !conversation::gained(&transcript, 0, id).unwrap_or(false) {
+            (began.elapsed() < LONGEST_WAIT).then(|| thread::sleep(LONGEST_WAIT / 40))?;
+        }
+        Some(transcript)
     }
 
     fn cwd(&self) -> Option<String> {

@@ -28,6 +28,7 @@ pub struct Payload {
     prompt: Option<Prompt>,
     prompt_id: Option<String>,
     turn_id: Option<String>,
+    pub tool_use_id: Option<String>,
     tool_name: Option<String>,
     tool_input: Option<Box<RawValue>>,
     /// From a plugin that has nobody to ask.

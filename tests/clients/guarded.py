@@ -39,8 +39,9 @@ class Session:
         box.run(self.program, "install", client.rstrip("2"))
         if client == "codex":
             trust_codex_hooks(box)
-        box.heeded("remember", WORDS, "--broken-by", json.dumps([PATTERN]))
+        box.heeded("remember", WORDS)
         self.rule = query(box, "SELECT id FROM live_parameters")[0]["id"]
+        self.guard("--broken-by", json.dumps([PATTERN]))
         self.ledger = box.home / ".local/share/heeded"
 
     def made(self, *lines):

@@ -15,7 +15,7 @@ use crate::index::Projects;
 use crate::index::query::patterns::{CheckedRule, Saying};
 use crate::ledger::Ledger;
 use crate::record::text::{EXCERPT, excerpt, one_line};
-use crate::record::{Pattern, Place, Step, ToolCall};
+use crate::record::{Action, CallOutcome, Pattern, Place, Step, ToolCall};
 use crate::sources::{self, FileDiagnostic, Found, Settings};
 
 /// A rule with its patterns compiled, each beside the saying that has it.
@@ -140,10 +140,12 @@ fn follow<'a>(
     trails.remove(last?)
 }
 
-/// What is so at the end of a transcript. None if it cannot be read.
-pub fn trail(transcript: &Path) -> Option<Trail> {
+/// What is so just before `pending`, which the transcript may show already. None if it cannot be read.
+pub fn trail(transcript: &Path, pending: &Action) -> Option<Trail> {
     let file = sources::find(&[transcript.to_owned()], &mut Vec::new()).ok()?.pop()?;
-    let activity = sources::activity(&file, &Settings::new(&Config::default())).ok()??;
+    let mut activity = sources::activity(&file, &Settings::new(&Config::default())).ok()??;
+    let is_pending = |step: &Step| matches!(step, Step::Call(call) if call.outcome == CallOutcome::Unknown && call.action.detail() == pending.detail());
+    activity.steps.truncate(activity.steps.iter().rposition(is_pending).unwrap_or(usize::MAX));
     Some(follow(&activity.steps, |_, _, _| {}).unwrap_or_else(|| Trail::new(true)))
 }
 

@@ -1,6 +1,6 @@
 //! Whether a call that is about to run must be stopped.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::levels::{Accepted, Level, Levels};
 use super::machine::Machine;
@@ -17,8 +17,8 @@ pub struct Pending<'a> {
     pub action: &'a Action,
     /// The conversation's folder.
     pub cwd: &'a str,
-    /// Read only for a pattern with `unless_after`, which without it never holds.
-    pub transcript: Option<&'a Path>,
+    /// Asked for only by a pattern with `unless_after`, which without it never holds.
+    pub transcript: &'a dyn Fn() -> Option<PathBuf>,
 }
 
 /// A guard that a call runs into.
@@ -42,7 +42,7 @@ pub struct Stop {
 pub fn decide(pending: &Pending, open: impl FnOnce() -> Result<Ledger>) -> Result<Vec<Stop>> {
     let levels = Levels::load()?;
     let call = Call::new(pending.action, pending.cwd);
-    let machine = Machine::new(pending.cwd, pending.transcript);
+    let machine = Machine::new(pending);
     let find = |pattern: &Pattern| {
         let matcher = Matcher::may_match(pattern, pending.action).then(|| Matcher::new(pattern));
         matcher?.ok()?.find(&call, &machine)

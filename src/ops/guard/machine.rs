@@ -3,19 +3,20 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
+use super::Pending;
 use crate::guard::{Checkout, Surroundings, Trail};
 use crate::ops::audit;
 use crate::store::locate;
 
 pub(super) struct Machine<'a> {
     cwd: &'a str,
-    transcript: Option<&'a Path>,
+    pending: &'a Pending<'a>,
     trail: OnceCell<Option<Trail>>,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(cwd: &'a str, transcript: Option<&'a Path>) -> Self {
-        Self { cwd, transcript, trail: OnceCell::new() }
+    pub fn new(pending: &'a Pending) -> Self {
+        Self { cwd: pending.cwd, pending, trail: OnceCell::new() }
     }
 }
 
@@ -34,7 +35,9 @@ impl Surroundings for Machine<'_> {
     }
 
     fn lines_since_edit(&self) -> Option<&[String]> {
-        let trail = self.trail.get_or_init(|| audit::trail(self.transcript?));
+        let trail = self
+            .trail
+            .get_or_init(|| audit::trail(&(self.pending.transcript)()?, self.pending.action));
         trail.as_ref()?.lines_since_edit()
     }
 }

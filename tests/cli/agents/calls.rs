@@ -39,6 +39,19 @@ fn call(sandbox: &Sandbox, agent: &str, line: &str, more: Value) -> Option<Value
     (!output.stdout.is_empty()).then(|| output.json())
 }
 
+/// Adds a shell call to the transcript, with no result yet.
+fn record(conversation: &Conversation, id: &str, line: &str) {
+    let call = json!({
+        "type": "assistant", "uuid": id, "sessionId": conversation.id, "cwd": SHOP,
+        "timestamp": "2026-03-02T10:00:00Z",
+        "message": {"role": "assistant", "content": [
+            {"type": "tool_use", "id": id, "name": "Bash", "input": {"command": line}},
+        ]},
+    });
+    let so_far = read(&conversation.path);
+    std::fs::write(&conversation.path, format!("{}\n{call}\n", so_far.trim_end())).unwrap();
+}
+
 fn is_stopped(sandbox: &Sandbox, more: Value) -> bool {
     call(sandbox, "claude", AMEND, more).is_some()
 }
@@ -155,20 +168,28 @@ fn capture_audits_and_the_rule_that_was_broken_leads_the_briefing() {
     let first_rule = || conversation.start().lines().nth(2).unwrap().to_owned();
     assert!(first_rule().contains("Use tabs."));
 
-    let amended = json!({
-        "type": "assistant", "uuid": "call", "sessionId": "new", "cwd": SHOP,
-        "timestamp": "2026-03-02T10:00:00Z",
-        "message": {"role": "assistant", "content": [
-            {"type": "tool_use", "id": "toolu_1", "name": "Bash", "input": {"command": AMEND}},
-        ]},
-    });
-    std::fs::write(
-        &conversation.path,
-        format!("{}\n{amended}\n", read(&conversation.path).trim_end()),
-    )
-    .unwrap();
+    record(&conversation, "toolu_1", AMEND);
     conversation.fire("SessionEnd");
     eventually(|| sandbox.column("SELECT tool FROM breaches") == ["Bash"]);
     let first = first_rule();
     assert!(first.contains("Don't amend") && first.contains("Broken 1 time"), "{first}");
+}
+
+#[test]
+fn a_check_counts_only_once_it_has_run_and_a_transcript_that_is_behind_proves_nothing() {
+    let (sandbox, id) = guarded("watch");
+    let patterns =
+        json!([{"command": "git push", "unless_after": ["cargo test"], "example": "git push"}]);
+    sandbox.ok(&["guard", &id, "deny", "--broken-by", &patterns.to_string()]);
+    let conversation = Conversation::new(&sandbox, "new", &["Ship it."]);
+    let stops = |id: &str, line: &str| {
+        let more = json!({"tool_use_id": id, "transcript_path": conversation.path});
+        call(&sandbox, "claude", line, more).is_some()
+    };
+    assert!(!stops("toolu_1", "git push"));
+    record(&conversation, "toolu_1", "git push; cargo test");
+    assert!(stops("toolu_1", "git push; cargo test"));
+    record(&conversation, "toolu_2", "cargo test");
+    record(&conversation, "toolu_3", "git push");
+    assert!(!stops("toolu_3", "git push"));
 }
