@@ -10,6 +10,8 @@ use crate::record::{ItemId, Scope, Weight};
 
 const OPEN: &str = "<heeded-context>\n";
 const CLOSE: &str = "</heeded-context>\n";
+const HOW_TO_PROPOSE: &str = "\nWhen you learn something the hard way that a different task would need, \
+    propose it: `echo LESSON | heeded candidate add --trigger WHEN`.\n";
 const LONGEST_WORDS: usize = 200;
 
 #[derive(Debug, Serialize)]
@@ -30,7 +32,16 @@ pub fn written(briefing: &Briefing) -> Recall {
     };
     let sections: Vec<_> = briefing.sections.iter().map(lines).collect();
     let warning = briefing.warning.as_ref().map_or(String::new(), |text| inert(text) + "\n\n");
-    let Fitted { text, shown } = fit(&warning, &sections, briefing.budget);
+    let mut fitted = fit(&warning, &sections, briefing.budget);
+    if sections.iter().any(|section| section.part == Part::Skills) {
+        // It gives way to a hard rule, and is never all that a conversation is told.
+        let Fitted { text, shown } =
+            fit(&warning, &sections, briefing.budget.saturating_sub(cost(HOW_TO_PROPOSE)));
+        if let Some(text) = text.strip_suffix(CLOSE).filter(|_| shown[0] == fitted.shown[0]) {
+            fitted = Fitted { text: format!("{text}{HOW_TO_PROPOSE}{CLOSE}"), shown };
+        }
+    }
+    let Fitted { text, shown } = fitted;
     let shown = shown.iter().sum();
     let entries = briefing.sections.iter().flat_map(|section| &section.entries).take(shown);
     let items = entries.filter_map(|entry| match entry {

@@ -76,6 +76,8 @@ fn rules_come_first_then_preferences_then_what_is_open_then_skills() {
 
     Skills. Read one with `heeded skill show NAME`:
     - pin-toolchain: Pin the compiler.
+
+    When you learn something the hard way that a different task would need, propose it: `echo LESSON | heeded candidate add --trigger WHEN`.
     </heeded-context>
     ");
 
