@@ -78,12 +78,14 @@ fn line(entry: &Entry) -> String {
     }
 }
 
-fn rule_line(Recalled { rule, words, broken, later, earlier }: &Recalled) -> String {
+fn rule_line(Recalled { rule, words, speaker, broken, later, earlier }: &Recalled) -> String {
     let reach = if rule.scope == Scope::Global { ", every project" } else { "" };
     let is_leaning = Part::of(rule) == Part::Decisions && rule.weight == Weight::Preference;
     let weight = if is_leaning { ", a leaning" } else { "" };
+    let by =
+        speaker.as_ref().map_or(String::new(), |name| format!(", said by {}", excerpt(name, 60)));
     let body = excerpt(&rule.body, LONGEST_BODY);
-    let mut line = format!("{} ({}{reach}{weight}): {body}", rule.id, clock::date(rule.at));
+    let mut line = format!("{} ({}{reach}{weight}{by}): {body}", rule.id, clock::date(rule.at));
     let words = words.as_ref().map(|words| excerpt(words, LONGEST_WORDS));
     if let Some(words) = words.filter(|words| !one_line(&rule.body).contains(words)) {
         line += &format!(" Their words: “{words}”");

@@ -82,6 +82,8 @@ pub struct Recalled {
     pub words: Option<String>,
     /// How often in the last [`LATELY_DAYS`].
     pub broken: usize,
+    /// Where the ledger has several.
+    pub speaker: Option<String>,
     pub later: Option<Differing>,
     pub earlier: Option<Differing>,
 }
@@ -204,6 +206,11 @@ impl<'a> Draft<'a> {
         Ok(Recalled {
             words: rule.quote.clone().or_else(|| self.prompts[&rule.prompt_id].clone()),
             broken: self.broken(rule),
+            speaker: if rule.speaker.is_some() && index.is_shared()? {
+                rule.speaker.clone()
+            } else {
+                None
+            },
             later: rules::later(index, &rule.id, project)?,
             earlier: rules::earlier(index, &rule.id, project)?,
             rule: rule.clone(),

@@ -137,3 +137,40 @@ fn a_prompt_with_no_speaker_is_claimed_once_it_is_found_in_this_machines_transcr
     sandbox.ok(&import);
     assert_eq!(sandbox.column(SPEAKERS), ["null"; 2]);
 }
+
+#[test]
+fn a_guard_is_its_owners_and_no_pulled_commit_raises_or_widens_it() {
+    let (ann, bob) = ann_and_bob();
+    let pattern = |command: &str| json!({"command": command, "example": command}).to_string();
+    let remember = |flag: &str, command: &str| {
+        let rule = ann.json(&[
+            "remember",
+            flag,
+            &format!("No {command}."),
+            "--broken-by",
+            &pattern(command),
+        ]);
+        rule["id"].as_str().unwrap().to_owned()
+    };
+    let shared = remember("--project=/code/shop", "git stash");
+    for rule in [&shared, &remember("--global", "git rebase")] {
+        ann.ok(&["guard", rule, "deny"]);
+    }
+    exchange(&ann, &bob);
+    bob.ok(&["guard", &shared, "--broken-by", &pattern("git")]);
+    exchange(&ann, &bob);
+    assert_eq!(bodies(&bob, &["guard"]), ["No git stash."]);
+
+    let is_stopped = |clone: &Sandbox, command: &str| {
+        let call = json!({
+            "hook_event_name": "PreToolUse", "session_id": "s", "cwd": "/code/shop",
+            "tool_name": "Bash", "tool_input": {"command": command},
+        });
+        let answer =
+            clone.output(&mut clone.command(&["hook", "claude"]), call.to_string().as_bytes());
+        answer.stdout.contains(r#""deny""#)
+    };
+    let commands = ["git stash", "git rebase", "git status"];
+    assert_eq!(commands.map(|command| is_stopped(&ann, command)), [true, true, false]);
+    assert_eq!(commands.map(|command| is_stopped(&bob, command)), [false; 3]);
+}
