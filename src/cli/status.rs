@@ -9,6 +9,7 @@ use crate::format::layout;
 use crate::ledger::Ledger;
 use crate::ops::corpus::{self, Counts, SetAside};
 use crate::ops::health::{self, AgentHealth, Health};
+use crate::ops::import::{self, Tally};
 use crate::ops::review::{self, sync, sync::LastSync};
 use crate::record::text::{count, excerpt, number};
 
@@ -42,6 +43,8 @@ struct Status {
     has_remote: bool,
     /// The branches that wait for a review.
     review_branches: Vec<String>,
+    /// Records in the user's role that imports could not read, by client and version.
+    unknown_shapes: Tally,
     capture: Health,
 }
 
@@ -77,6 +80,7 @@ fn status(ledger: &Ledger, capture: Health) -> Result<Status> {
         last_sync: sync::last_sync(store),
         has_remote: !store.remotes().is_empty(),
         review_branches: review::branches(ledger)?.into_iter().map(|branch| branch.name).collect(),
+        unknown_shapes: import::unknown_shapes(ledger)?,
         capture,
     })
 }
@@ -125,6 +129,13 @@ fn print(status: &Status) -> Result {
         line(
             "set aside",
             format!("{prompts}; `heeded judge --retry` asks about them again{reasons}"),
+        );
+    }
+    for (client, records) in status.unknown_shapes.largest_first() {
+        let records = count(records, "record");
+        line(
+            "not read",
+            format!("{records} in your role from {client}, of a shape that heeded doesn't know"),
         );
     }
     match &status.last_sync {

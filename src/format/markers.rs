@@ -34,6 +34,10 @@ impl Markers {
         Self(defaults.chain(own).map(with_finder).collect())
     }
 
+    pub fn has(&self, marker: &str) -> bool {
+        self.0.iter().any(|(known, _)| known == marker)
+    }
+
     /// The first marker that `text` uses. People quote one when they discuss it, and paste output
     /// under words of their own, and neither is a use.
     pub fn find(&self, text: &str) -> Option<&str> {
@@ -51,7 +55,10 @@ fn is_used(text: &str, marker: &str, finder: &Finder<'_>) -> bool {
     // Older versions of Claude Code put a caveat of their own above a command's output.
     let has_own_words =
         opening.starts_with(char::is_alphanumeric) && !opening.starts_with("Caveat:");
-    let all_below_is_pasted = OUTPUT.contains(&marker) || opening.trim_end().ends_with('?');
+    let all_below_is_pasted = OUTPUT.contains(&marker)
+        || opening.trim_end().ends_with('?')
+        // A brief can follow a colon too, but these two only ever begin a machine's message.
+        || (opening.trim_end().ends_with(':') && [DEFAULTS[3], DEFAULTS[5]].contains(&marker));
     let mut found = finder.find_iter(text.as_bytes()).peekable();
     let (mut start, mut is_below, mut is_fenced) = (0, false, false);
     for line in text.split_inclusive('\n') {

@@ -44,6 +44,7 @@ impl Importer for ChatGpt {
 
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Diagnostic> {
         let (path, settings) = (input.path, input.settings);
+        reading.written_by("chatgpt", None);
         records::each(input, reading, |json, line, reading| {
             let outer: Conversation = serde_json::from_str(json)?;
             for conversation in outer.conversations.iter().chain([&outer]) {
@@ -71,6 +72,7 @@ impl Conversation {
                 time(&node.message["create_time"]),
             )
         });
+        thread.current = Some(self.current_node.clone().unwrap_or_default());
         thread.begin(None, Parent::None, time(&self.create_time));
         for (key, Node { parent, message }) in nodes {
             let parent = parent.as_deref().filter(|parent| mapping.contains_key(*parent));

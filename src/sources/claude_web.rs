@@ -20,6 +20,7 @@ pub struct ClaudeWeb;
 struct Conversation {
     uuid: String,
     created_at: Value,
+    current_leaf_message_uuid: Option<String>,
     chat_messages: Option<Vec<Message>>,
 }
 
@@ -43,15 +44,23 @@ impl Importer for ClaudeWeb {
 
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Diagnostic> {
         let (path, settings) = (input.path, input.settings);
+        reading.written_by("claude-web", None);
         records::each(input, reading, |json, line, reading| {
-            let Conversation { uuid: session, created_at, chat_messages } =
-                serde_json::from_str(json)?;
+            let Conversation {
+                uuid: session,
+                created_at,
+                current_leaf_message_uuid,
+                chat_messages,
+            } = serde_json::from_str(json)?;
             let messages = chat_messages.unwrap_or_default();
             let known: HashSet<&str> =
                 messages.iter().map(|message| message.uuid.as_str()).collect();
             let mut thread = Thread::new("claude-web", path, settings);
             thread.begin(None, Parent::None, time(&created_at));
-            for (n, message) in messages.iter().enumerate() {
+            let messages = in_order(&messages);
+            let last = || Some(messages.last()?.1.uuid.clone());
+            thread.current = current_leaf_message_uuid.or_else(last);
+            for (n, message) in messages {
                 let parent = match message.parent_message_uuid.as_deref() {
                     Some(parent) if known.contains(parent) => Parent::Key(parent),
                     Some(_) => Parent::None,
@@ -76,6 +85,23 @@ impl Importer for ClaudeWeb {
             Ok(())
         })
     }
+}
+
+/// Each with its place in the list. An older export can list a message out of order, and gives a
+/// prompt the time of its answer.
+fn in_order(messages: &[Message]) -> Vec<(usize, &Message)> {
+    let mut listed: Vec<_> = messages.iter().enumerate().collect();
+    let times: Option<Vec<_>> = messages.iter().map(|message| time(&message.created_at)).collect();
+    let is_person = |message: &Message| Role::named(&message.sender) == Ok(Role::Person);
+    if let Some(times) = times {
+        listed.sort_by_key(|&(n, _)| times[n]);
+        // More than two that share a time say nothing about their order.
+        let at_once = listed.chunk_by_mut(|one, next| times[one.0] == times[next.0]);
+        for pair in at_once.filter(|messages| messages.len() == 2) {
+            pair.sort_by_key(|(_, message)| !is_person(message));
+        }
+    }
+    listed
 }
 
 impl Message {

@@ -12,6 +12,7 @@ use crate::index::legacy::MAGIC as SQLITE;
 
 const UNKNOWN: &str = "this is not a format that heeded knows; a plain JSON or CSV file needs a field called \"text\"";
 const NO_TEXT: &str = "this is no text, or UTF-16 without a byte order mark";
+const MANIFEST: &str = "this is claude.ai's list of downloads; download each conversations-NNN.zip from its export_url there, and import those";
 pub const LOOKS_PLAIN: &str =
     "it has a \"text\" among other fields, so it is imported only if you name the file itself";
 
@@ -95,6 +96,9 @@ fn hand_over(
         } else {
             Err("the file is empty")
         });
+    }
+    if glance.has_keys(&["data_files", "export_url"]) && !glance.has_key("message") {
+        return Ok(Err(MANIFEST));
     }
     // The first record is asked first, since a later one may hold another agent's records as data.
     let first =

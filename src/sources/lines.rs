@@ -88,6 +88,11 @@ fn retry(
     }
     let cause = error.to_string();
     let cause = cause.split(" at line ").next().unwrap_or(&cause);
+    if error.is_data() && line.contains("\"user") {
+        let record: serde_json::Value = serde_json::from_str(&repaired).unwrap_or_default();
+        reading.written_by(reading.client.0, record["version"].as_str());
+        reading.count_unknown_shape();
+    }
     reading.leave_out("unreadable");
     reading.problem(
         number,

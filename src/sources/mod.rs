@@ -4,6 +4,7 @@ mod action;
 mod activity;
 mod aider;
 mod archive;
+mod authorship;
 mod chatgpt;
 mod claude_code;
 mod claude_history;
@@ -27,12 +28,14 @@ mod values;
 mod wire;
 mod words;
 
+use std::collections::HashMap;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use action::action;
 pub use activity::{Activity, activity};
+pub use authorship::OWN_CALL;
 pub use date::DateOrder;
 #[cfg(any(fuzzing, test))]
 pub use detect::fuzz;
@@ -45,7 +48,7 @@ pub use tally::Tally;
 use crate::format::Diagnostic;
 use crate::format::config::{Config, Limits};
 use crate::format::markers::Markers;
-use crate::record::{Prompt, Step};
+use crate::record::{Prompt, PromptId, Step};
 use detect::FileHead;
 
 /// Tried in order. The first that recognises a file reads it, and the plain format is last.
@@ -102,7 +105,13 @@ impl Settings {
 #[derive(Default)]
 pub struct Reading {
     pub prompts: Vec<Prompt>,
+    /// The id that an earlier release gave to a prompt, with a program's text in its words.
+    pub former_ids: HashMap<PromptId, PromptId>,
     pub steps: Vec<Step>,
+    /// The user-role records of a shape that the reader does not know, by client and version.
+    pub unknown_shapes: Tally,
+    /// The source that is being read, and the version of its client as the file last gave it.
+    client: (&'static str, String),
     /// The user-role records that are not prompts, by reason.
     pub left_out: Tally,
     pub problems: Vec<Diagnostic>,
@@ -117,10 +126,35 @@ impl Reading {
         self.left_out.add(reason, 1);
     }
 
+    /// Notes the version of the client that wrote the records which follow.
+    fn written_by(&mut self, source: &'static str, version: Option<&str>) {
+        self.client.0 = source;
+        if let Some(version) = version.filter(|version| *version != self.client.1) {
+            self.client.1 = crate::record::text::excerpt(version, 40);
+        }
+    }
+
+    /// Leaves out a record in the user's role that may hold words in a way that is not known yet.
+    fn unknown_shape(&mut self, line: usize) {
+        if self.unknown_shapes.total() == 0 {
+            self.problem(line, "records in the user's role of an unknown shape were skipped");
+        }
+        self.leave_out("unknown shape");
+        self.count_unknown_shape();
+    }
+
+    fn count_unknown_shape(&mut self) {
+        let (source, version) = &self.client;
+        self.unknown_shapes.add(format!("{source} {version}").trim(), 1);
+    }
+
     /// The role of that name. An unknown one is reported once, and its messages are skipped.
     fn role(&mut self, line: usize, word: &str) -> Option<wire::Role> {
         let skipped = |unknown| format!("{unknown}, so its messages were skipped");
         let role = wire::Role::named(word).map_err(skipped);
+        if role.is_err() {
+            self.count_unknown_shape();
+        }
         match &role {
             Err(message) if self.problems.iter().all(|known| known.message != *message) => {
                 self.problem(line, message)

@@ -32,7 +32,7 @@ impl Places {
     pub fn current(&mut self) -> Place {
         let (Some(cwd), Some(first)) = (&self.cwd, &self.first) else { return Place::default() };
         let mut place = self.located.get_or_insert_with(|| locate(cwd)).clone();
-        let is_below = Path::new(&cwd.replace('\\', "/")).starts_with(first.replace('\\', "/"));
+        let is_below = Path::new(&comparable(cwd)).starts_with(comparable(first));
         // An agent that steps into a subfolder is still working on the same thing.
         if place.root.is_none() && is_below && (self.in_repository || cwd != first) {
             let folder = if self.in_repository { &mut place.root } else { &mut place.project };
@@ -40,6 +40,14 @@ impl Places {
         }
         place.remote = self.recorded_remote.clone().filter(|_| is_below).or(place.remote);
         place
+    }
+}
+
+/// Clients differ in how they spell a Windows folder.
+fn comparable(folder: &str) -> String {
+    match folder.contains('\\') || folder.get(1..2) == Some(":") {
+        true => folder.trim_start_matches(r"\\?\").replace('\\', "/").to_lowercase(),
+        false => folder.to_owned(),
     }
 }
 

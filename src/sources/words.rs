@@ -73,6 +73,7 @@ impl Words {
 
     pub fn draft(self, id: PromptId, line: usize, session: &str, place: Place) -> Draft {
         let Self { text, channel, machine, answers, .. } = self;
-        Draft { id, text, line, session: session.to_owned(), place, channel, machine, answers }
+        let (session, former, copy_of) = (session.to_owned(), None, None);
+        Draft { id, former, copy_of, text, line, session, place, channel, machine, answers }
     }
 }

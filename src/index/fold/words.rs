@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::format::wrappers::{inside, slash_command, unwrapped};
+use crate::format::wrappers::{inside, own_words, slash_command};
 use crate::record::digest;
 
 /// What Claude Code shows, and keeps in its history, in place of a paste.
@@ -20,7 +20,8 @@ fn bare(text: &str) -> String {
         Regex::new(r"</?pasted_content[^>\n]*>|\[Image #[0-9]+\]|</?bash-input>|^!")
             .expect("the pattern is fixed")
     });
-    let text = unwrapped(text).trim();
+    let text = own_words(text);
+    let text = text.trim();
     let tagged =
         || Some((inside(text, "command-name")?, inside(text, "command-args").unwrap_or_default()));
     let text = match slash_command(text).or_else(|| text.starts_with("<command-").then(tagged)?) {

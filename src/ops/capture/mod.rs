@@ -105,8 +105,8 @@ fn import_some<'a>(
 ) -> Result<Option<Written<Report>>> {
     // A conversation that ends before its first prompt, or is not saved, has no transcript.
     let paths: Vec<PathBuf> = requests
-        .filter(|request| request.by_machine == by_machine && request.transcript.is_file())
-        .map(|request| request.transcript.clone())
+        .filter(|request| request.by_machine == by_machine)
+        .filter_map(|request| saved(&request.transcript))
         .collect();
     if paths.is_empty() {
         return Ok(None);
@@ -117,4 +117,15 @@ fn import_some<'a>(
         ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?;
     }
     Ok(Some(written))
+}
+
+/// Once it has entered a work tree, Claude Code can name a folder beside the one that it writes to.
+fn saved(named: &Path) -> Option<PathBuf> {
+    let beside = || {
+        // Only a name that is a conversation's id tells whose file it is.
+        let name = named.file_name().filter(|name| name.len() >= 36)?;
+        let folders = named.parent()?.parent()?.read_dir().ok()?.flatten();
+        folders.map(|folder| folder.path().join(name)).find(|path| path.is_file())
+    };
+    named.is_file().then(|| named.to_owned()).or_else(beside)
 }

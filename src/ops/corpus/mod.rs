@@ -22,7 +22,7 @@ pub use load::{Author, Loaded, Loader, is_quoted_from};
 pub use load_files::{Load, load};
 pub use noise::drop_noise;
 pub use remember::{Remembered, Rule, remember, replace};
-pub use restore::{Restored, restore};
+pub use restore::{Restored, requeue_pastes, restore};
 
 // A read is one query, so there is nothing to put around it.
 pub use crate::index::query::counts::{Counts, SetAside, counts, set_aside};

@@ -6,9 +6,11 @@ use super::resolve::{self, Id, short};
 use super::views::{self, ItemRow};
 use super::{Decisions, Request};
 use crate::error::Result;
+use crate::format::markers::Markers;
 use crate::index::query::{items, show};
 use crate::ledger::{Ledger, Written};
 use crate::record::{Decision, ItemId, PromptId, Status};
+use crate::store::Transaction;
 
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
@@ -42,6 +44,31 @@ pub fn restore(ledger: &mut Ledger, request: &Request) -> Result<Written<Restora
         }
         decisions.finish("restore").map(|()| Restorations { restored })
     })
+}
+
+/// Returns to the queue those of `prompts` that an earlier release dropped for a marker which only
+/// stands in output that the person pasted.
+pub fn requeue_pastes(ledger: &Ledger, tx: &Transaction, prompts: &[PromptId]) -> Result<()> {
+    let (index, markers) = (ledger.index(), Markers::new(&ledger.config()?.noise));
+    let mut decisions = None;
+    for prompt in prompts {
+        let is_for_a_marker = |item: &ItemRow| {
+            let reason = item.status_reason.as_deref().unwrap_or_default();
+            let marker = reason.strip_prefix("noise: the marker ");
+            marker.is_some_and(|marker| markers.has(marker))
+                && markers.find(&item.text_raw).is_none()
+        };
+        if items::is_excluded(index, prompt)?
+            && views::items_of(index, prompt)?.iter().any(is_for_a_marker)
+        {
+            let decisions = match &mut decisions {
+                Some(decisions) => decisions,
+                none => none.insert(Decisions::new(ledger, tx)?),
+            };
+            decisions.requeue(prompt, Some("the marker is in pasted output"))?;
+        }
+    }
+    decisions.map_or(Ok(()), |decisions| decisions.finish("restore"))
 }
 
 impl Decisions<'_> {

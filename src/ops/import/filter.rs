@@ -47,13 +47,20 @@ impl ImportFilter {
     }
 
     /// Why the prompt must stay out of the ledger, if it must.
-    pub fn bars(&self, prompt: &Prompt, project: Option<&str>) -> Option<&'static str> {
+    pub fn bars(
+        &self,
+        prompt: &Prompt,
+        former: Option<&PromptId>,
+        project: Option<&str>,
+    ) -> Option<&'static str> {
         if let Some(reason) = self.keeps_out(&prompt.place, project) {
             Some(reason)
         } else if self.tombstones.cover(prompt) {
             Some("purged")
         } else {
-            let kind = self.gone.get(&prompt.id).or_else(|| self.fate_of_its_twin(prompt))?;
+            let mut ids = [Some(&prompt.id), former, prompt.copy_of.as_ref()].into_iter().flatten();
+            let kind =
+                ids.find_map(|id| self.gone.get(id)).or_else(|| self.fate_of_its_twin(prompt))?;
             Some(if kind == "purged" { "purged" } else { "undone" })
         }
     }
@@ -79,11 +86,4 @@ impl ImportFilter {
         let mut names = names.into_iter().chain([project]).flatten();
         names.any(|name| self.exclusions.iter().any(|globs| globs.matches(name)))
     }
-}
-
-/// An agent that is run by `--model-command` keeps a transcript of the request.
-pub(super) fn is_model_call(prompt: &Prompt) -> bool {
-    ["{\"task\":\"judge\",\"system\":", "{\"task\":\"librarian\",\"system\":"]
-        .iter()
-        .any(|start| prompt.text_raw.starts_with(start))
 }

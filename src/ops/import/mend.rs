@@ -3,7 +3,7 @@
 //! The prompt keeps its id, so what was judged stays judged.
 
 use crate::index::query::import::StoredPrompt;
-use crate::record::{Place, Prompt, text, text_hash};
+use crate::record::{Place, Prompt, PromptId, text, text_hash};
 
 /// Makes `prompt` the record that follows `stored`. False if it would add nothing. `is_over` says
 /// that the transcript goes on past its turn.
@@ -27,4 +27,18 @@ pub(super) fn follows(prompt: &mut Prompt, stored: StoredPrompt, is_over: bool) 
         prompt.place = place;
     }
     true
+}
+
+/// The record that joins `former`, whose words held a program's too, to `prompt`.
+pub(super) fn as_copy(
+    prompt: &mut Prompt,
+    former: &PromptId,
+    stored: StoredPrompt,
+) -> Option<Prompt> {
+    let is_joined = stored.is_copy;
+    let mut copy =
+        Prompt { id: former.clone(), copy_of: Some(prompt.id.clone()), ..prompt.clone() };
+    follows(&mut copy, stored, true);
+    prompt.place.clone_from(&copy.place);
+    (!is_joined).then_some(copy)
 }

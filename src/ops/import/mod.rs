@@ -9,8 +9,8 @@ mod run;
 mod speaker;
 mod twins;
 
-pub use crate::sources::{DateOrder, usual_folders};
+pub use crate::sources::{DateOrder, Tally, usual_folders};
 pub use filter::{ImportFilter, is_excluded};
 pub use legacy::Carried;
 pub use report::Report;
-pub use run::{Options, import, unread};
+pub use run::{Options, import, unknown_shapes, unread};

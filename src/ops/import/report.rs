@@ -24,6 +24,8 @@ pub struct Report {
     pub claimed: usize,
     pub already_there: usize,
     pub left_out: Tally,
+    /// The user-role records of a shape that is not known, by client and version.
+    pub unknown_shapes: Tally,
     pub secrets_replaced: usize,
     /// The prompts that were imported, by project.
     pub projects: Tally,

@@ -6,18 +6,20 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::filter::{BY_AN_AGENT, ImportFilter, is_model_call};
+use super::filter::{BY_AN_AGENT, ImportFilter};
 use super::speaker::Stamp;
 use super::twins::HistoryDuplicates;
 use super::{Report, legacy, mend};
 use crate::error::Result;
 use crate::format::secret;
 use crate::ledger::{Ledger, Written};
+use crate::ops::corpus;
 use crate::ops::skills::loads;
 use crate::ops::skills::uses;
 use crate::record::{Place, Prompt, PromptId, text};
 use crate::sources::{
-    self, Corpus, DateOrder, FileDiagnostic, Found, Load, Outcome, Reading, Settings, Tally,
+    self, Corpus, DateOrder, FileDiagnostic, Found, Load, OWN_CALL, Outcome, Reading, Settings,
+    Tally,
 };
 use crate::store::{Message, Transaction};
 
@@ -43,6 +45,7 @@ struct Account {
     maybe_plain: bool,
     prompts: usize,
     left_out: Tally,
+    unknown_shapes: Tally,
     /// Under another name, the file may have prompts to claim.
     speaker: Option<String>,
 }
@@ -54,6 +57,7 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
         let mut run = Run::new(ledger, Some(tx), options)?;
         prompts_before = ledger.index().prompt_count()?;
         run.read_all()?;
+        corpus::requeue_pastes(ledger, tx, &run.mended)?;
         if !run.corpora.is_empty() {
             let after = ledger.preview(tx)?;
             let carried =
@@ -92,6 +96,15 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
     Ok(written)
 }
 
+/// The user-role records of an unknown shape in the files that were imported here, by client and version.
+pub fn unknown_shapes(ledger: &Ledger) -> Result<Tally> {
+    let mut all = Tally::default();
+    for (_, account) in ledger.index().seen()?.into_values() {
+        all.merge(&serde_json::from_str::<Account>(&account).unwrap_or_default().unknown_shapes);
+    }
+    Ok(all)
+}
+
 /// Each file under `paths` with how many prompts an import would add. It takes no lock.
 pub fn unread(ledger: &Ledger, paths: &[PathBuf]) -> Result<Vec<(PathBuf, usize)>> {
     let options = Options { paths: paths.to_vec(), ..Options::default() };
@@ -116,6 +129,8 @@ struct Run<'a> {
     corpora: Vec<(PathBuf, Corpus)>,
     seen: Vec<(String, String, String)>,
     skill_loads: Vec<Load>,
+    /// Prompts of the person's that an earlier edition of the readers had stored.
+    mended: Vec<PromptId>,
     report: Report,
 }
 
@@ -141,6 +156,7 @@ impl<'a> Run<'a> {
             corpora: Vec::new(),
             seen: Vec::new(),
             skill_loads: Vec::new(),
+            mended: Vec::new(),
             report: Report::default(),
         })
     }
@@ -226,16 +242,31 @@ impl<'a> Run<'a> {
         projects: &HashMap<Place, Option<String>>,
         conversations: &mut BTreeMap<String, Vec<Prompt>>,
     ) -> Result<()> {
-        let Reading { mut prompts, left_out, problems, is_refused, skill_loads, corpus, .. } =
-            reading;
+        let Reading {
+            mut prompts,
+            left_out,
+            problems,
+            is_refused,
+            skill_loads,
+            corpus,
+            former_ids,
+            unknown_shapes,
+            ..
+        } = reading;
         self.filter.tombstones.silence_echoes(&mut prompts);
         crate::ops::review::purge::keep_purged(self.ledger.index(), &mut prompts)?;
         self.stamp.claim(self.ledger, &file.path, &prompts)?;
         let speaker = self.stamp.speaker.clone();
-        let mut account = Account { is_recognised: true, left_out, speaker, ..Account::default() };
+        let mut account = Account {
+            is_recognised: true,
+            left_out,
+            unknown_shapes,
+            speaker,
+            ..Account::default()
+        };
         let model_calls: HashSet<String> = prompts
             .iter()
-            .filter(|prompt| is_model_call(prompt))
+            .filter(|prompt| prompt.turn == 0 && prompt.machine.as_deref() == Some(OWN_CALL))
             .map(|prompt| prompt.session.clone())
             .collect();
         let twins = self.twins.of(&prompts, self.ledger.index())?;
@@ -243,12 +274,14 @@ impl<'a> Run<'a> {
         let last = prompts.last().map(|prompt| prompt.id.clone());
         for mut prompt in prompts {
             let project = projects[&prompt.place].as_deref();
-            let reason = match () {
-                _ if corpus.is_none() && model_calls.contains(&prompt.session) => {
-                    Some("heeded's own model call")
-                }
-                _ => self.filter.bars(&prompt, project),
-            };
+            let former = former_ids.get(&prompt.id);
+            let stored = self.ledger.index().stored_prompt(&prompt.id)?;
+            // One that an earlier release let in is written again, as a machine's.
+            let is_own_call =
+                corpus.is_none() && stored.is_none() && model_calls.contains(&prompt.session);
+            let reason = is_own_call
+                .then_some(OWN_CALL)
+                .or_else(|| self.filter.bars(&prompt, former, project));
             if let Some(reason) = reason {
                 withheld.insert(prompt.id);
                 account.left_out.add(reason, 1);
@@ -257,7 +290,7 @@ impl<'a> Run<'a> {
             account.prompts += 1;
             let taken = self.taken.get(&prompt.id).copied();
             let is_over = last.as_ref() != Some(&prompt.id);
-            let stored = self.ledger.index().stored_prompt(&prompt.id)?;
+            let is_mended = stored.as_ref().is_some_and(|stored| stored.edition < prompt.edition);
             let is_news = stored.map(|stored| mend::follows(&mut prompt, stored, is_over));
             let is_known = taken.is_some_and(|steps| steps >= prompt.steps)
                 || is_news.map_or(twins.contains(&prompt.id), |is_news| !is_news);
@@ -291,6 +324,13 @@ impl<'a> Run<'a> {
                 }
             };
             prompt.machine = by_an_agent.then(|| BY_AN_AGENT.to_owned()).or(prompt.machine);
+            self.mended
+                .extend(is_mended.then(|| prompt.id.clone()).filter(|_| prompt.machine.is_none()));
+            if let Some(former) = former {
+                let stored = self.ledger.index().stored_prompt(former)?;
+                conversation
+                    .extend(stored.and_then(|stored| mend::as_copy(&mut prompt, former, stored)));
+            }
             conversation.push(prompt);
         }
         self.skill_loads.extend(skill_loads.into_iter().filter(|_| withheld.is_empty()));
@@ -334,6 +374,7 @@ impl<'a> Run<'a> {
 
     fn count(&mut self, account: &Account) {
         self.report.left_out.merge(&account.left_out);
+        self.report.unknown_shapes.merge(&account.unknown_shapes);
         self.report.maybe_plain += usize::from(account.maybe_plain);
         *if account.is_recognised {
             &mut self.report.files

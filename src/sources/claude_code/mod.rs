@@ -1,5 +1,6 @@
 //! Claude Code's transcripts: JSON Lines, in which each record names its parent.
 
+mod feedback;
 mod queue;
 mod wire;
 mod words;
@@ -10,14 +11,14 @@ use serde_json::value::RawValue;
 
 use super::detect::FileHead;
 use super::places::Places;
-use super::thread::{Parent, Thread};
+use super::thread::{Draft, Parent, Thread};
 use super::wire::is_uuid;
 use super::words::Words;
 use super::{Importer, Input, Reading, outcome, records};
 use crate::agents::Agent;
 use crate::format::Diagnostic;
 use crate::record::{CallOutcome, PromptId};
-use queue::Queue;
+use queue::{Queue, Way};
 use wire::{Attachment, Block, Line, Plan, Progress};
 
 /// The types of record that hold nothing that a person said.
@@ -69,8 +70,15 @@ impl Importer for ClaudeCode {
             "permission-mode",
             "isSidechain",
         ];
-        KEYS.iter().any(|key| file.has_string(key))
-            || file.has_keys(&["uuid", "type", "message", "sessionId"])
+        // Qwen Code has the same envelope around another kind of message.
+        let is_lookalike = file
+            .head
+            .lines()
+            .find(|line| line.contains("\"message\":"))
+            .is_some_and(|line| line.contains("\"parts\":") && !line.contains("\"content\":"));
+        !is_lookalike
+            && (KEYS.iter().any(|key| file.has_string(key))
+                || file.has_keys(&["uuid", "type", "message", "sessionId"]))
     }
 
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Diagnostic> {
@@ -84,6 +92,7 @@ impl Importer for ClaudeCode {
             queue: Queue::default(),
             unknown_types: Vec::new(),
         };
+        reading.written_by(Agent::Claude.facts().source, None);
         let read = records::each(input, reading, |line, number, reading| {
             transcript.record(&serde_json::from_str(line)?, number, reading)
         });
@@ -112,6 +121,7 @@ impl Transcript<'_> {
         number: usize,
         reading: &mut Reading,
     ) -> serde_json::Result<()> {
+        reading.written_by(Agent::Claude.facts().source, line.version.as_deref());
         let blocks = line.blocks();
         let branch = line.git_branch.as_deref().unwrap_or_default();
         let is_sidechain = line.is_sidechain == Some(true);
@@ -145,6 +155,11 @@ impl Transcript<'_> {
                 );
             }
             other => {
+                let role = line.message.as_ref().and_then(|message| message.role);
+                if role.is_some_and(|role| role.get() == "\"user\"") {
+                    reading.leave_out("unknown shape");
+                    reading.count_unknown_shape();
+                }
                 if !BOOKKEEPING.contains(&other)
                     && !self.unknown_types.iter().any(|known| known == other)
                 {
@@ -180,14 +195,19 @@ impl Transcript<'_> {
             blocks.iter().filter(|block| block.r#type == "tool_result").collect();
         let mut found = words::answers(line)?;
         for (position, result) in results.iter().enumerate() {
-            found.extend(words::rejection(result, position)?);
+            found.extend(feedback::in_result(result, position)?);
         }
         let texts: Vec<String> = blocks.iter().filter_map(|block| block.text.clone()).collect();
         if !texts.is_empty() {
-            self.queue.delivered(&texts.join("\n"));
+            self.queue.delivered(&texts.join("\n"), Way::Message);
             found.extend(words::message(&texts, words::flag(line)));
         }
-        if found.is_empty() {
+        let is_known = |block: &Block<'_>| {
+            block.text.is_some() || matches!(&*block.r#type, "tool_result" | "image" | "document")
+        };
+        if found.is_empty() && (blocks.is_empty() || !blocks.iter().all(is_known)) {
+            reading.unknown_shape(number);
+        } else if found.is_empty() {
             reading.leave_out(match (results.is_empty(), texts.is_empty()) {
                 (false, _) => "tool result",
                 (true, true) => "no text",
@@ -207,7 +227,7 @@ impl Transcript<'_> {
         let texts = wire::texts(queued.prompt.filter(|_| queued.r#type == "queued_command"))?;
         self.begin(line);
         if !texts.is_empty() {
-            self.queue.delivered(&texts.join("\n"));
+            self.queue.delivered(&texts.join("\n"), Way::MidTurn);
             let mode = queued
                 .command_mode
                 .filter(|mode| mode != "prompt")
@@ -309,7 +329,12 @@ impl Transcript<'_> {
                 ],
             ),
         };
-        self.thread.user(words.draft(id, number, session, self.places.current()));
+        let original = line.forked_from["messageUuid"].as_str();
+        let copy_of = original
+            .filter(|original| identity == line.uuid.as_deref() && identity != Some(original))
+            .map(|original| PromptId::new("cc", &[original, &words.part]));
+        self.thread
+            .user(Draft { copy_of, ..words.draft(id, number, session, self.places.current()) });
     }
 }
 

@@ -20,6 +20,10 @@ pub struct Line<'a> {
     pub logical_parent_uuid: Option<String>,
     pub timestamp: Option<String>,
     pub session_id: Option<String>,
+    #[serde(borrow)]
+    pub version: Option<Cow<'a, str>>,
+    /// On a record that a fork copied under a new uuid.
+    pub forked_from: Value,
     pub cwd: Option<String>,
     pub git_branch: Option<String>,
     pub is_sidechain: Option<bool>,
@@ -48,6 +52,8 @@ pub struct Line<'a> {
 pub struct Message<'a> {
     #[serde(borrow)]
     pub content: Blocks<Block<'a>>,
+    #[serde(borrow)]
+    pub role: Option<&'a RawValue>,
     pub stop_reason: Value,
     #[serde(borrow)]
     model: Option<&'a RawValue>,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::wire::{Answers, Block, Line};
+use super::wire::{Answers, Line};
 use crate::format::wrappers::{inside, unwrapped};
 use crate::sources::words::Words;
 
@@ -71,31 +71,8 @@ pub fn message(texts: &[String], flag: Option<String>) -> Option<Words> {
     Some(Words { machine: flag.or(words.machine), ..words })
 }
 
-fn machine_start(text: &str) -> Option<String> {
+pub fn machine_start(text: &str) -> Option<String> {
     Words::machine_start(text, &MACHINE_STARTS)
-}
-
-/// What the person typed when they rejected a tool call or a plan.
-pub fn rejection(result: &Block<'_>, position: usize) -> serde_json::Result<Option<Words>> {
-    let Some(text) = result.error()? else { return Ok(None) };
-    // Only at the start: the same sentence turns up inside files that the agent reads.
-    let is_rejection = ["The user doesn't want to", "Permission for this tool use was denied"]
-        .iter()
-        .any(|start| text.starts_with(start));
-    let leads = ["the user said:", "reason for the rejection:"]
-        .map(|lead| text.find(lead).map(|at| at + lead.len()));
-    let Some(start) = leads.into_iter().flatten().min().filter(|_| is_rejection) else {
-        return Ok(None);
-    };
-    let words = text[start..].split("\n\nNote: The user's").next().unwrap_or_default();
-    let words = unwrapped(words).trim();
-    Ok((!words.is_empty()).then(|| Words {
-        part: format!("rejection {position}"),
-        text: words.to_owned(),
-        channel: Some("rejection"),
-        machine: machine_start(words),
-        answers: Some("(The person rejected this.)".to_owned()),
-    }))
 }
 
 /// The person's answers to the agent's questions, picked or typed, each with any note on it.

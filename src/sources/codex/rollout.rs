@@ -10,13 +10,16 @@ use serde_json::{Value, from_str};
 use super::results::Results;
 use super::wire::{self, Call, Completed, Execution, Line, Message, Meta, Tag, Turn};
 use super::{fork, words};
+use crate::index::fold;
 use crate::record::{Action, CallOutcome, PromptId, digest};
 use crate::sources::places::Places;
-use crate::sources::thread::{Parent, Thread, UNRECORDED};
-use crate::sources::wire::{Role, is_uuid};
+use crate::sources::thread::{Draft, Parent, Thread, UNRECORDED};
+use crate::sources::wire::{Role, is_uuid, time};
 use crate::sources::words::Words;
 use crate::sources::{Reading, Settings, action, files};
 use crate::store::remote_name;
+
+const COMMENTS: &str = "comments";
 
 pub struct Rollout<'a> {
     path: &'a Path,
@@ -30,6 +33,8 @@ pub struct Rollout<'a> {
     parent: Option<String>,
     results: Results,
     turn: Option<String>,
+    /// When the current turn really began, if Codex took it over from another agent.
+    taken_over: Option<Timestamp>,
     /// A hash of what was said so far in this turn, or in this conversation if turns have no ids.
     said: String,
     /// The latest messages that were seen in only one of their two forms.
@@ -58,6 +63,7 @@ impl<'a> Rollout<'a> {
             parent: None,
             results: Results::default(),
             turn: None,
+            taken_over: None,
             said: String::new(),
             single: Vec::new(),
             asked: HashMap::new(),
@@ -93,12 +99,19 @@ impl<'a> Rollout<'a> {
         }
         let kind = &tag.r#type;
         let form = if line.r#type == "event_msg" { Form::Event } else { Form::Item };
-        let at = self.copied_at().or_else(|| line.timestamp?.parse().ok());
+        let at = self.taken_over.or(self.copied_at()).or_else(|| line.timestamp?.parse().ok());
         match kind.as_str() {
-            "session_meta" => self.meta(from_str(payload)?, at),
+            "session_meta" => {
+                let meta: Meta = from_str(payload)?;
+                reading.written_by(
+                    "codex",
+                    meta.cli_version.as_str().filter(|_| self.lineage.is_empty()),
+                );
+                self.meta(meta, at);
+            }
             "task_started" | "turn_started" | "turn_context" => self.turn(from_str(payload)?),
             "task_complete" | "turn_complete" | "turn_aborted" => {
-                self.turn = None;
+                (self.turn, self.taken_over) = (None, None);
                 self.thread.end();
             }
             "thread_rolled_back" => self.roll_back(from_str::<Turn>(payload)?.num_turns),
@@ -153,6 +166,10 @@ impl<'a> Rollout<'a> {
 
     fn turn(&mut self, turn: Turn) {
         self.places.visit(turn.cwd.as_deref().unwrap_or_default(), false);
+        if let Some(id) = &turn.turn_id {
+            let began = time(&turn.started_at).or(self.taken_over);
+            self.taken_over = began.filter(|_| id.starts_with("external-import-turn-"));
+        }
         // Early versions numbered their turns from 1 in every run.
         let id = turn.turn_id.filter(|id| is_uuid(id));
         if id.is_some() && id != self.turn {
@@ -205,6 +222,7 @@ impl<'a> Rollout<'a> {
         }
         let found = match found {
             _ if self.is_subagent => return reading.leave_out("subagent"),
+            None if !message.is_known() => return reading.unknown_shape(line),
             None => return reading.leave_out("no text"),
             Some(found) => found,
         };
@@ -214,11 +232,14 @@ impl<'a> Rollout<'a> {
         } else if let Some(folder) = words::folder(&found.text) {
             self.places.visit(folder, false);
         }
-        self.add(words::late_answers(&found.text).unwrap_or_else(|| vec![found]), at, line);
+        let comments = words::comments(message).filter(|_| found.machine.is_none());
+        let found = words::late_answers(&found.text).unwrap_or_else(|| vec![found]);
+        let comments = comments.map(|words| Words { part: COMMENTS.to_owned(), ..words });
+        self.add(comments.into_iter().chain(found).collect(), at, line);
     }
 
     fn agent(&mut self, text: &str, form: Form, at: Option<Timestamp>) {
-        if !self.is_repeat(form, "agent", text) {
+        if !self.is_repeat(form, "agent", text) && text != "<EXTERNAL SESSION IMPORTED>" {
             self.begin_deed(at);
             self.thread.said(text);
         }
@@ -295,10 +316,12 @@ impl<'a> Rollout<'a> {
         for words in found {
             let said = digest(&[&self.said, &words.text]);
             let id = PromptId::new("cx", &[&said]);
-            if words.machine.is_none() {
+            if words.machine.is_none() && words.part != COMMENTS {
                 self.said = said;
             }
-            self.thread.user(words.draft(id, line, session, self.places.current()));
+            let copy_of = self.taken_over.map(|at| fold::moment("", at.as_second()));
+            self.thread
+                .user(Draft { copy_of, ..words.draft(id, line, session, self.places.current()) });
         }
     }
 }

@@ -38,6 +38,7 @@ pub struct Tag<'a> {
 pub struct Meta {
     pub id: Option<String>,
     pub timestamp: Option<String>,
+    pub cli_version: Value,
     pub cwd: Option<String>,
     pub git: Value,
     pub source: Value,
@@ -75,6 +76,7 @@ pub struct Turn {
     pub turn_id: Option<String>,
     pub cwd: Option<String>,
     pub num_turns: usize,
+    pub started_at: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -98,6 +100,14 @@ impl Message {
         })
     }
 
+    /// Whether it has parts, and each is text or a known kind of attachment.
+    pub fn is_known(&self) -> bool {
+        let kinds = ["image", "audio", "file", "skill", "mention"];
+        let is_attachment = |part: &Part| kinds.iter().any(|kind| part.r#type.contains(kind));
+        let parts = &self.content.0;
+        !parts.is_empty() && parts.iter().all(|part| part.text.is_some() || is_attachment(part))
+    }
+
     pub fn text(&self) -> String {
         self.texts().map(|(text, _)| text).collect::<Vec<_>>().join("\n")
     }
@@ -106,12 +116,13 @@ impl Message {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Part {
+    pub r#type: String,
     pub text: Option<String>,
 }
 
 impl From<String> for Part {
     fn from(text: String) -> Self {
-        Self { text: Some(text) }
+        Self { text: Some(text), ..Self::default() }
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::wire::Message;
-use crate::format::wrappers::{inside, unwrapped};
+use crate::format::wrappers::{inside, review_comments, unwrapped};
 use crate::sources::words::Words;
 
 /// How the client's own messages begin.
@@ -65,6 +65,15 @@ fn request(text: &str) -> &str {
         }
         _ => text,
     }
+}
+
+/// The review comments above a request. They are a prompt of their own, as the request's id was
+/// given out without them.
+pub fn comments(message: &Message) -> Option<Words> {
+    let above = message.texts().find_map(|(text, _)| Some(text.split_once(REQUEST)?.0))?;
+    let comments = review_comments(above);
+    let answers = Some("(The words are comments on lines of the agent's changes.)".to_owned());
+    (!comments.is_empty()).then(|| Words { answers, ..Words::typed(comments) })
 }
 
 /// The answers in a message that replies to questions which were asked without waiting.

@@ -29,6 +29,8 @@ pub struct Message {
     /// What the person typed, where the client sent something else.
     pub shown: String,
     pub has_results: bool,
+    /// Whether each of its parts is of a kind that is known.
+    pub is_known: bool,
     pub calls: Vec<Value>,
     pub rewinds_to: Option<String>,
     /// An agent's message that the client wrote out from its history, with no model behind it.
@@ -87,6 +89,7 @@ impl Chat {
             texts: texts(content),
             shown: texts(&record["displayContent"]).concat(),
             has_results: parts(content).iter().any(|part| part.get("functionResponse").is_some()),
+            is_known: parts(content).iter().all(is_known),
             calls,
             rewinds_to: self.rewound_to.take(),
             is_restated: !is_user && record["content"].is_array() && record.get("model").is_none(),
@@ -116,6 +119,11 @@ impl Chat {
 /// Content is a string, one part, or a list of either.
 fn parts(content: &Value) -> &[Value] {
     content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice)
+}
+
+fn is_known(part: &Value) -> bool {
+    let keys = ["text", "functionResponse", "inlineData", "fileData"];
+    part.is_string() || keys.iter().any(|key| part.get(key).is_some())
 }
 
 fn texts(content: &Value) -> Vec<String> {

@@ -38,6 +38,7 @@ impl Importer for Gemini {
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Diagnostic> {
         let (path, mut chat) = (input.path, Chat::default());
         let mut thread = Thread::new("gemini", path, input.settings);
+        reading.written_by("gemini", None);
         let read = records::each(input, reading, |json, line, reading| {
             serde_json::from_str(json).map(|record| chat.record(record, line, reading))
         });
@@ -61,6 +62,7 @@ impl Importer for Gemini {
                     let id = message_id("gm", &session, &message.id, &words);
                     thread.user(words.draft(id, message.line, &session, place.clone()));
                 }),
+                Err("no text") if !message.is_known => reading.unknown_shape(message.line),
                 Err(reason) => reading.leave_out(reason),
             }
         }

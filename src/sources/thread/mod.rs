@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 
 use super::loads::{self, Load};
-use super::{Reading, Settings};
+use super::{Reading, Settings, authorship};
 use crate::record::{Branch, Place, PromptId};
 use agent::{Deed, Speaker};
 use turns::Turns;
@@ -25,6 +25,9 @@ pub(super) const UNRECORDED: &str = "(What the agent had said is not recorded.)"
 /// A record in the user's role.
 pub(super) struct Draft {
     pub id: PromptId,
+    /// The id of the words as they stand in the file, if a program's text was taken out of them.
+    pub former: Option<PromptId>,
+    pub copy_of: Option<PromptId>,
     pub text: String,
     /// The line of the file, for reports.
     pub line: usize,
@@ -79,6 +82,8 @@ pub(super) struct Thread<'a> {
     speakers: Vec<Speaker>,
     branch: Option<Branch>,
     skill_loads: Vec<Load>,
+    /// The key of the record that is shown last, where the agent can be asked to answer again.
+    pub current: Option<String>,
 }
 
 impl<'a> Thread<'a> {
@@ -96,6 +101,7 @@ impl<'a> Thread<'a> {
             speakers: vec![Speaker::default()],
             branch: None,
             skill_loads: Vec::new(),
+            current: None,
         }
     }
 
@@ -119,9 +125,10 @@ impl<'a> Thread<'a> {
         self.events.push(Event { parent, at: self.at, kind: Kind::Record(awaited) });
     }
 
-    pub fn user(&mut self, draft: Draft) {
+    pub fn user(&mut self, mut draft: Draft) {
         let load = |name| Load { name, key: draft.id.to_string(), at: self.at };
         self.skill_loads.extend(loads::in_prompt(&draft.text).map(load));
+        authorship::review(&mut draft);
         self.enter(&draft.session, None, None, || draft.place.clone());
         let is_human = draft.machine.is_none() && self.settings.markers.find(&draft.text).is_none();
         self.push(Kind::Prompt { draft: Box::new(draft), is_human });

@@ -2,7 +2,7 @@
 
 use super::agent::What;
 use super::turns::{Turn, Turns};
-use super::{Draft, Kind, Thread};
+use super::{Draft, Event, Kind, Thread};
 use crate::format::secret;
 use crate::record::{Prompt, text, text_hash};
 use crate::sources::Reading;
@@ -27,6 +27,7 @@ impl Thread<'_> {
                 reading.leave_out("no text");
             } else {
                 reading.prompts.push(self.prompt(n, turn, draft, turns));
+                reading.former_ids.extend(draft.former.clone().map(|id| (draft.id.clone(), id)));
             }
         }
     }
@@ -37,6 +38,7 @@ impl Thread<'_> {
         let is_end = |event: &&usize| matches!(self.events[**event].kind, Kind::End);
         let ended = turn.events.last().filter(is_end).is_some();
         let deeds = turn.events.iter().filter(|event| !is_end(event));
+        let resent = self.sent_again(n, draft).filter(|_| deeds.clone().next().is_none());
         let text_raw = secret::redact(&draft.text).into_owned();
         Prompt {
             speaker: None,
@@ -57,9 +59,25 @@ impl Thread<'_> {
             turn: position,
             source: self.source.to_owned(),
             source_file: self.source_file.clone(),
-            copy_of: None,
+            copy_of: draft.copy_of.clone().or(resent.map(|again| again.id.clone())),
             edition: EDITION,
         }
+    }
+
+    /// The person's next prompt, if it has the same words and the agent did nothing in between.
+    fn sent_again(&self, n: usize, draft: &Draft) -> Option<&Draft> {
+        let counts = |event: &&Event| {
+            matches!(event.kind, Kind::Deed(_) | Kind::Prompt { is_human: true, .. })
+        };
+        let later = self.events[n + 1..].iter().take(REACH).find(counts)?;
+        // Without times, or answers at all, a source does not show what was withdrawn.
+        let is_shown = later.at != self.events[n].at && !self.deeds.is_empty();
+        let Kind::Prompt { draft: next, .. } = &later.kind else { return None };
+        let is_message = matches!(draft.channel, None | Some("queued"));
+        let is_same = next.text.trim() == draft.text.trim()
+            && next.session == draft.session
+            && (is_message || (draft.channel == Some("command") && next.answers == draft.answers));
+        (is_same && next.id != draft.id && is_shown).then_some(next)
     }
 
     /// The agent's last message above `n`, and the last things that it did after that message.

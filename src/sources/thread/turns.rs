@@ -1,6 +1,6 @@
 //! Gives each of the agent's events to the prompt that it follows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Kind, Thread};
 
@@ -65,6 +65,18 @@ impl Turns {
         for (n, deed) in thread.deeds.iter().enumerate().filter(|(_, deed)| deed.is_delegated) {
             for prompt in deed.event.into_iter().flat_map(|event| owners[event].each()) {
                 by_prompt.entry(prompt).or_default().delegated.push(n);
+            }
+        }
+        if let Some(current) = &thread.current {
+            let path = |n: usize| [n].into_iter().chain(thread.above(n)).take(events.len());
+            let shown: HashSet<usize> =
+                thread.ends.get(current).into_iter().flat_map(|&n| path(n)).collect();
+            // Of several answers to one prompt, the one that is shown counts, else the last.
+            for (prompt, turn) in &mut by_prompt {
+                let last = turn.events.iter().rfind(|n| shown.contains(n)).or(turn.events.last());
+                let kept = last.into_iter().flat_map(|&n| path(n)).take_while(|n| n != prompt);
+                let kept: HashSet<usize> = kept.collect();
+                turn.events.retain(|n| kept.contains(n));
             }
         }
         Self { owners, by_prompt }

@@ -1,11 +1,14 @@
 //! Every source besides Claude Code's transcripts, and the way out again.
 
 mod aider;
+mod authorship;
+mod claude;
 mod codex;
 mod export;
 mod gemini;
 mod history;
 mod legacy;
+mod mending;
 mod plain;
 mod samples;
 mod saved_otherwise;

@@ -112,6 +112,59 @@ fn claude_ai_has_old_and_new_messages_and_edits() {
     );
 }
 
+#[test]
+fn an_answer_that_was_thrown_away_is_no_reply() {
+    let sandbox = Sandbox::new();
+    let export = json!([{"id": "one", "current_node": "b", "mapping": {
+        "u": node("root", 0, "user", json!(["Name it."])),
+        "a": node("u", 1, "assistant", json!(["Mudlark."])),
+        "b": node("u", 2, "assistant", json!(["Tinpot."])),
+        "c": node("u", 3, "assistant", json!(["Quince."])),
+    }}]);
+    sandbox.import("conversations.json", export.to_string());
+    assert_eq!(sandbox.queue("reply"), ["Tinpot."]);
+}
+
+#[test]
+fn an_older_claude_ai_export_is_read_in_the_order_of_its_times() {
+    let sandbox = Sandbox::new();
+    let listed = [
+        (2, "human", "Yes."),
+        (1, "assistant", "Tax?"),
+        (1, "human", "Draw."),
+        (2, "assistant", "Added."),
+    ];
+    let messages = listed.map(|(minute, sender, text)| {
+        json!({"uuid": text, "sender": sender, "text": text, "created_at": format!("2024-10-01T09:0{minute}:00Z")})
+    });
+    sandbox.import(
+        "conversations.json",
+        json!([{"uuid": "one", "chat_messages": messages}]).to_string(),
+    );
+    assert_eq!(
+        sandbox.dialogue(),
+        ["(This opens the conversation.) > Draw. > Tax?", "Tax? > Yes. > Added."]
+    );
+}
+
+#[test]
+fn the_portals_zip_is_opened_and_a_manifest_says_what_to_download() {
+    let sandbox = Sandbox::new();
+    let inner = zip(&[("conversations.json", chatgpt().as_bytes())]);
+    let files = zip(&[("conversations.json", claude().as_bytes())]);
+    let portal = zip(&[
+        ("Activity/Conversations_1-chatgpt-0001.zip", &inner),
+        ("Activity/Files_1.zip", &files),
+    ]);
+    sandbox.import("portal.zip", portal);
+    assert_eq!(sandbox.queue("DISTINCT source"), ["chatgpt"]);
+
+    let manifest = json!({"data_files": [{"export_url": "https://example.com/once"}]});
+    let refusal =
+        sandbox.fails(&["import", &sandbox.write("manifest-1.json", manifest.to_string())]);
+    assert!(!refusal.says("conversations-NNN.zip").stderr.contains("example.com"));
+}
+
 /// Overwrites the inflated size that both headers of a one-file zip declare.
 fn declare(mut zip: Vec<u8>, size: u32) -> Vec<u8> {
     let central = zip.windows(4).rposition(|magic| magic == b"PK\x01\x02").unwrap();

@@ -1,6 +1,9 @@
 //! Names the project of a place: an alias, else the remote, else the path.
 
+mod folder;
+
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension};
 
@@ -8,6 +11,7 @@ use super::{Index, row};
 use crate::error::Result;
 use crate::format::config::{Config, Globs};
 use crate::record::Place;
+use folder::{is_home, is_windows, normal};
 
 /// What is known of all places together. One prompt's remote names the project of another that was
 /// said in the same folder after the repository was deleted, or on another machine.
@@ -15,23 +19,39 @@ pub struct Projects {
     aliases: BTreeMap<String, Globs>,
     /// Folders known to be in a repository, with its remote where any prompt had one.
     roots: BTreeMap<String, Option<String>>,
+    /// The main folder of each work tree that was seen while it was still there.
+    mains: HashMap<String, String>,
+    /// The one spelling of each Windows folder, by its lower case.
+    spellings: HashMap<String, String>,
 }
 
 impl Projects {
     pub fn new<'a>(config: &Config, places: impl IntoIterator<Item = &'a Place>) -> Self {
-        let mut roots: BTreeMap<String, Option<String>> = BTreeMap::new();
-        for place in places {
-            if let Some(root) = &place.root {
-                let remote = roots.entry(normal(root)).or_default();
-                *remote = remote.take().into_iter().chain(place.remote.clone()).min();
-            }
+        let aliases = config.projects.aliases.clone();
+        let (roots, mains, spellings) = Default::default();
+        let mut known = Self { aliases, roots, mains, spellings };
+        let places: Vec<&Place> = places.into_iter().collect();
+        let folders = places.iter().flat_map(|place| [&place.cwd, &place.root, &place.project]);
+        for folder in folders.flatten().map(|it| normal(it)).filter(|it| is_windows(it)) {
+            keep_least(&mut known.spellings, folder.to_lowercase(), folder);
         }
-        Self { aliases: config.projects.aliases.clone(), roots }
+        for place in places {
+            let Some(root) = place.root.as_ref().map(|root| known.spelt(root)) else { continue };
+            let cwd = place.cwd.as_ref().map(|cwd| known.spelt(cwd));
+            if let Some(tree) = cwd.filter(|cwd| !Path::new(cwd).starts_with(&root)) {
+                keep_least(&mut known.mains, tree, root.clone());
+            }
+            let known = known.roots.entry(root).or_default();
+            *known = known.take().into_iter().chain(remote(place)).min();
+        }
+        known
     }
 
     pub fn name(&self, place: &Place) -> Option<String> {
-        let derived =
-            place.project.clone().or(place.remote.clone()).or_else(|| self.by_folder(place));
+        let is_folder = |name: &str| name.starts_with(['/', '\\']) || is_windows(name);
+        let named = place.project.as_ref();
+        let named = named.map(|name| if is_folder(name) { self.spelt(name) } else { name.clone() });
+        let derived = named.or(remote(place)).or_else(|| self.by_folder(place));
         let names = [&derived, &place.remote, &place.root, &place.cwd];
         let is_named = |globs: &Globs| names.into_iter().flatten().any(|name| globs.matches(name));
         self.aliases
@@ -41,9 +61,16 @@ impl Projects {
             .or(derived)
     }
 
+    fn spelt(&self, folder: &str) -> String {
+        let folder = normal(folder);
+        let known = is_windows(&folder).then(|| self.spellings.get(&folder.to_lowercase()));
+        known.flatten().cloned().unwrap_or(folder)
+    }
+
     /// The nearest remote above the folder, else the highest folder of the same repository.
     fn by_folder(&self, place: &Place) -> Option<String> {
-        let folder = normal(place.root.as_ref().or(place.cwd.as_ref())?);
+        let folder = self.spelt(place.root.as_ref().or(place.cwd.as_ref())?);
+        let folder = self.mains.get(&folder).cloned().unwrap_or(folder);
         let parents = folder.rmatch_indices('/').map(|(end, _)| &folder[..end]);
         let above =
             std::iter::once(folder.as_str()).chain(parents.take_while(|parent| !is_home(parent)));
@@ -53,21 +80,19 @@ impl Projects {
     }
 }
 
-/// Agents put their work trees inside the repository, under a folder of their own.
-fn normal(folder: &str) -> String {
-    let folder = folder.replace('\\', "/");
-    let marks = ["/.claude/worktrees/", "/.worktrees/"];
-    let end = marks.iter().filter_map(|mark| folder.find(mark)).min().unwrap_or(folder.len());
-    match folder[..end].trim_end_matches('/') {
-        "" => folder,
-        trimmed => trimmed.to_owned(),
+/// Not the first: the result must not depend on the order of the places.
+fn keep_least(map: &mut HashMap<String, String>, key: String, value: String) {
+    if map.get(&key).is_none_or(|known| value < *known) {
+        map.insert(key, value);
     }
 }
 
-/// People keep their dotfiles in git. That does not make one project of everything below.
-fn is_home(folder: &str) -> bool {
-    let names: Vec<&str> = folder.split('/').skip(1).collect();
-    matches!(names[..], [] | ["root"] | ["home" | "Users"] | ["home" | "Users", _])
+/// A set-up script with unset variables leaves a URL that names only a host.
+fn remote(place: &Place) -> Option<String> {
+    let names_one = |remote: &String| {
+        remote.split_once('/').is_none_or(|(_, path)| path.contains(|c| !matches!(c, '/' | '.')))
+    };
+    place.remote.clone().filter(names_one)
 }
 
 impl Index {
