@@ -116,15 +116,24 @@ pub fn sentence(message: &str) -> String {
     sentence
 }
 
-/// Each project's name and label: the shortest ending of the name that no other project shares.
-pub struct Projects(pub Vec<(String, String)>);
+/// How projects, and the people who spoke in them, are named.
+pub struct Projects {
+    /// Each name and its label: the shortest ending of the name that no other project shares.
+    pub all: Vec<(String, String)>,
+    is_shared: bool,
+}
 
 impl Projects {
     pub fn of(index: &Index) -> Result<Self> {
-        Ok(Self::named(&projects::names(index)?))
+        Ok(Self { all: Self::labelled(&projects::names(index)?), is_shared: index.is_shared()? })
     }
 
-    fn named(names: &[String]) -> Self {
+    /// Nobody is named while there is only one person.
+    pub fn speaker<'a>(&self, speaker: &'a Option<String>) -> Option<&'a str> {
+        speaker.as_deref().filter(|_| self.is_shared)
+    }
+
+    fn labelled(names: &[String]) -> Vec<(String, String)> {
         fn endings(name: &str) -> impl Iterator<Item = &str> {
             let parts = name.rmatch_indices('/').map(|(at, _)| &name[at + 1..]);
             parts.filter(|ending| !ending.is_empty()).chain([name])
@@ -139,12 +148,12 @@ impl Projects {
         });
         let mut all: Vec<_> = labelled.collect();
         all.sort_by_cached_key(|(_, label)| label.to_lowercase());
-        Self(all)
+        all
     }
 
     pub fn label<'a>(&'a self, project: &'a Option<String>) -> &'a str {
         let Some(project) = project else { return "no project" };
-        self.0.iter().find(|(name, _)| name == project).map_or(project, |(_, label)| label)
+        self.all.iter().find(|(name, _)| name == project).map_or(project, |(_, label)| label)
     }
 }
 
@@ -170,7 +179,7 @@ mod tests {
     fn a_label_is_as_short_as_it_can_be() {
         let names = ["/code/shop", "forge/ann/api", "forge/bo/api", "api"].map(String::from);
         let labels: Vec<_> =
-            Projects::named(&names).0.into_iter().map(|(_, label)| label).collect();
+            Projects::labelled(&names).into_iter().map(|(_, label)| label).collect();
         assert_eq!(labels, ["ann/api", "api", "bo/api", "shop"]);
     }
 }

@@ -63,7 +63,20 @@ struct Prompt<'a> {
 struct Exchange<'a> {
     id: &'a str,
     prompt: &'a PromptRow,
+    heading: String,
     words: Words,
+}
+
+impl<'a> Exchange<'a> {
+    fn new(index: &Index, id: &'a str, prompt: &'a PromptRow, words: Words) -> Self {
+        let heading = match prompt.speaker.as_deref() {
+            _ if prompt.is_written() => format!("Written in {}", prompt.source_file),
+            _ if prompt.machine.is_some() => "Sent in your name".to_owned(),
+            Some(other) if !index.is_mine(Some(other)) => format!("{other} said"),
+            _ => "You said".to_owned(),
+        };
+        Self { id, prompt, heading, words }
+    }
 }
 
 pub fn show(_: &Site, ledger: &mut Ledger, params: &Params) -> Result<Page> {
@@ -86,7 +99,7 @@ pub fn show(_: &Site, ledger: &mut Ledger, params: &Params) -> Result<Page> {
                     .transpose()?,
                 detail,
                 item,
-                exchange: Exchange { id, prompt, words },
+                exchange: Exchange::new(index, id, prompt, words),
                 is_superseded: is_superseded(index, &item.id)?,
                 offered: offered(index, item, &params.q, &chain)?,
                 chain,
@@ -99,7 +112,7 @@ pub fn show(_: &Site, ledger: &mut Ledger, params: &Params) -> Result<Page> {
         Shown::Prompt(detail) => {
             let prompt = &detail.prompt;
             let exchange =
-                Exchange { id, prompt, words: Words::new(&prompt.text_raw, None, around) };
+                Exchange::new(index, id, prompt, Words::new(&prompt.text_raw, None, around));
             let (items, history) = (&detail.items, &detail.history);
             Page::new("", "Prompt", &Prompt { prompt, items, history, exchange, projects })
         }

@@ -120,3 +120,18 @@ fn a_habit_becomes_a_rule_and_rules_are_listed_by_class_and_subject() {
     assert_eq!(server.page("rules?class=decision").titles(), ["Render live."]);
     assert_eq!(server.page("rules?subject=drafts").titles(), ["Open drafts."]);
 }
+
+#[test]
+fn a_rule_names_its_speaker_once_there_are_two() {
+    let s = Sandbox::new();
+    let as_speaker = |speaker, args: &[&str]| {
+        let mut command = s.command(args);
+        command.env("HEEDED_SPEAKER", speaker);
+        command
+    };
+    s.output(&mut as_speaker("ann", &["remember", "Use tabs."]), b"").expect(0);
+    Server::run(as_speaker("ann", &["serve"])).page("rules").lacks("said by");
+    let server = Server::run(as_speaker("bo", &["serve"]));
+    let item = server.page("rules").says("said by ann").all(r#"href="(item[^"]*)""#).remove(0);
+    server.page(&item).says("ann said").lacks("You said");
+}

@@ -1,15 +1,22 @@
 # What prompts meant. To veto an exclusion, add `keep: true` under its `prompt:` line.
-- id: jd-8906bbedd777f081
-  prompt: cc-f8f9c59b3205627e
-  said: Live preview is too slow on big files. Render after 300 ms of quiet instead.
+- id: jd-b4d852085a2eedbe
+  prompt: cc-832188ed86b65d21
+  said: Live preview is too slow on big files. Render after 300 ms of quiet instead. Add a test for it.
   items:
-    - id: it-629e6878fe6d7430
+    - id: it-fc084c1dce854a91
       kind: parameter
       body: Render the preview after 300 ms of quiet.
       weight: hard
       resolved_to: preview=debounced
       topic: preview
       quote: Render after 300 ms of quiet instead.
+    - id: it-1a569931c5fb7540
+      kind: directive
+      class: habit
+      body: Write a test with each change.
+      weight: hard
+      topic: tests_with_changes
+      quote: Add a test for it.
   at: '2026-12-09T06:10:00Z'
   by: model-labelled-sample
 

@@ -1,6 +1,6 @@
 # Relations between items.
-- id: ln-1417985629da5db4
-  item: it-629e6878fe6d7430
+- id: ln-284a5582d0bc9fea
+  item: it-fc084c1dce854a91
   about: Render the preview after 300 ms of quiet.
   relation: supersedes
   other: it-696148baa44ed397

@@ -5,7 +5,7 @@
   text_hash: sha1-f804d8cd4bb3f9ed
   context: (This opens the conversation.)
   reply: |-
-    [Edit tests/conftest.py]
+    [used Edit]
     The unit tests now run on SQLite, in 40 seconds. Three tests of row locks still need Postgres.
   steps: 2
   replied_at: '2026-12-08T16:43:00Z'
@@ -14,6 +14,7 @@
   session: sample-4
   source: claude-code
   source_file: sample/sample-4.jsonl
+  edition: 1
 
 - id: cc-6216202fc0a17c34
   at: '2026-12-08T16:46:00Z'
@@ -29,3 +30,4 @@
   turn: 1
   source: claude-code
   source_file: sample/sample-4.jsonl
+  edition: 1

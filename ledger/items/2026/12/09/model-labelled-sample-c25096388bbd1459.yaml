@@ -27,7 +27,7 @@
   at: '2026-12-09T06:10:00Z'
   by: model-labelled-sample
 
-- id: jd-88659504658479a1
+- id: jd-359c2172a46d27dd
   prompt: cc-5777f6c63d1cc26f
   said: No, we use pnpm here. Never run npm in this repo, it rewrites the lockfile.
   items:
@@ -45,10 +45,13 @@
       resolved_to: package_manager=pnpm
       topic: package_manager
       quote: Never run npm in this repo
+      broken_by:
+        - command: npm
+          example: npm install
   at: '2026-12-09T06:10:00Z'
   by: model-labelled-sample
 
-- id: jd-3d3a07716e4c23ee
+- id: jd-26cd06593c3d4b29
   prompt: cc-42aac2e12f8d544a
   said: Why does the first render take two seconds? Also write a test for the pane.
   items:
@@ -64,5 +67,12 @@
       status: acted
       status_reason: Four tests were written and pass.
       topic: preview
+    - id: it-de68cca18568cbef
+      kind: directive
+      class: habit
+      body: Write a test with each change.
+      weight: hard
+      topic: tests_with_changes
+      quote: Also write a test for the pane.
   at: '2026-12-09T06:10:00Z'
   by: model-labelled-sample

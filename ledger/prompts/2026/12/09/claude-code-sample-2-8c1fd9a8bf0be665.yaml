@@ -5,8 +5,8 @@
   text_hash: sha1-e04b3ecd9fc26a0b
   context: (This opens the conversation.)
   reply: |-
-    [Edit billing/totals.py]
-    [Bash pytest]
+    [ran pytest]
+    [used Edit]
     Totals now use integer cents. Two columns in the database are still floats. Shall I migrate them?
   steps: 3
   replied_at: '2026-10-06T14:33:00Z'
@@ -15,6 +15,7 @@
   session: sample-2
   source: claude-code
   source_file: sample/sample-2.jsonl
+  edition: 1
 
 - id: cc-01ac814654b00ab5
   at: '2026-10-06T14:36:00Z'
@@ -22,7 +23,7 @@
   text_hash: sha1-5748572d41794c41
   context: Totals now use integer cents. Two columns in the database are still floats. Shall I migrate them?
   reply: |-
-    [Write migrations/0042_cents.sql]
+    [used Write]
     I wrote the migration for both columns, and left it uncommitted.
   steps: 2
   replied_at: '2026-10-06T14:39:00Z'
@@ -32,6 +33,7 @@
   turn: 1
   source: claude-code
   source_file: sample/sample-2.jsonl
+  edition: 1
 
 - id: cc-5dfcef21358e2ec2
   at: '2026-10-06T14:42:00Z'
@@ -39,7 +41,7 @@
   text_hash: sha1-ae017db6e2cd5428
   context: I wrote the migration for both columns, and left it uncommitted.
   reply: |-
-    [Edit tests/conftest.py]
+    [used Edit]
     The suite now starts Postgres in a fixture.
   steps: 2
   replied_at: '2026-10-06T14:45:00Z'
@@ -49,6 +51,7 @@
   turn: 2
   source: claude-code
   source_file: sample/sample-2.jsonl
+  edition: 1
 
 - id: cc-1c5ba90f671864b5
   at: '2026-10-06T14:48:00Z'
@@ -64,3 +67,4 @@
   turn: 3
   source: claude-code
   source_file: sample/sample-2.jsonl
+  edition: 1

@@ -1,6 +1,6 @@
 # What the librarian did or a person ruled on. LIBRARIAN.md is rendered from these files.
 - type: run
-  id: run-61c425e1142dfe88
+  id: run-85a94bd02f1cf3a9
   run_id: run-tuesday
   wave: 1
   seq: 2

@@ -1,6 +1,6 @@
 # What the librarian did or a person ruled on. LIBRARIAN.md is rendered from these files.
 - type: run
-  id: run-437979c10e0887f7
+  id: run-884ff7d227b08435
   run_id: run-monday
   wave: 1
   seq: 1

@@ -12,6 +12,7 @@
   session: sample-1
   source: claude-code
   source_file: sample/sample-1.jsonl
+  edition: 1
 
 - id: cc-496dfd8e9726bdfb
   at: '2026-09-14T09:18:00Z'
@@ -19,8 +20,8 @@
   text_hash: sha1-c77037c23d36a533
   context: There are two ways to do it. Should it render live as you type, or refresh on save?
   reply: |-
-    [Edit src/preview.ts]
-    [Bash npm install marked]
+    [ran npm install marked]
+    [used Edit]
     The pane now renders on every keystroke. I added `marked` with npm.
   steps: 3
   replied_at: '2026-09-14T09:21:00Z'
@@ -30,6 +31,7 @@
   turn: 1
   source: claude-code
   source_file: sample/sample-1.jsonl
+  edition: 1
 
 - id: cc-5777f6c63d1cc26f
   at: '2026-09-14T09:24:00Z'
@@ -37,8 +39,7 @@
   text_hash: sha1-3306204fc2c999d3
   context: The pane now renders on every keystroke. I added `marked` with npm.
   reply: |-
-    [Bash git restore package-lock.json]
-    [Bash pnpm add marked]
+    [ran git restore package-lock.json; pnpm add marked]
     Sorry. I removed the npm lockfile and added it again with pnpm.
   steps: 3
   replied_at: '2026-09-14T09:27:00Z'
@@ -48,6 +49,7 @@
   turn: 2
   source: claude-code
   source_file: sample/sample-1.jsonl
+  edition: 1
 
 - id: cc-42aac2e12f8d544a
   at: '2026-09-14T09:30:00Z'
@@ -55,8 +57,8 @@
   text_hash: sha1-15c7d1a47d93fe50
   context: Sorry. I removed the npm lockfile and added it again with pnpm.
   reply: |-
-    [Write src/preview.test.ts]
-    [Bash pnpm test]
+    [ran pnpm test]
+    [used Write]
     I wrote four tests for the pane, and they pass.
     The queue is empty.
   steps: 4
@@ -67,6 +69,7 @@
   turn: 3
   source: claude-code
   source_file: sample/sample-1.jsonl
+  edition: 1
 
 - id: cc-f37e36d5099a224c
   at: '2026-09-14T09:36:00Z'
@@ -82,3 +85,4 @@
   turn: 4
   source: claude-code
   source_file: sample/sample-1.jsonl
+  edition: 1
