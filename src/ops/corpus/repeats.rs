@@ -47,7 +47,7 @@ pub fn list(index: &Index, filter: &Filter, least: usize) -> Result<Vec<Repeat>>
     index.consistently(|| {
         let sayings = sayings(index, filter)?;
         let mut groups: BTreeMap<_, Vec<&Saying>> = BTreeMap::new();
-        for saying in sayings.iter().filter(|saying| !is_go_ahead(saying)) {
+        for saying in sayings.iter().filter(|saying| !is_go_ahead(saying) && !is_routine(saying)) {
             subjects(saying).for_each(|subject| groups.entry(subject).or_default().push(saying));
         }
         let mut groups =
@@ -83,6 +83,13 @@ fn is_go_ahead(saying: &Saying) -> bool {
     saying.kind == Kind::Directive
         && saying.class.is_none()
         && (is_bare(&saying.body) || saying.words.as_deref().is_some_and(is_bare))
+}
+
+/// A plain request or question that was met each time, such as one for a release, is no insistence.
+fn is_routine(saying: &Saying) -> bool {
+    matches!(saying.kind, Kind::Directive | Kind::Question)
+        && saying.class.is_none()
+        && matches!(saying.status, Status::Acted | Status::Resolved)
 }
 
 fn subjects(saying: &Saying) -> impl Iterator<Item = (Common, String)> {
