@@ -23,6 +23,8 @@ BULK = [
     ("import again", "python", 0.03),
     ("load all", "python", 0.75),
     ("reindex", "python", 0.75),
+    ("audit", "python, calls", 1.0),
+    ("audit again", "python, calls", 0.03),
 ]
 SINGLE = [
     ("load 40", "git commit", 1.5),
@@ -80,7 +82,7 @@ def main() -> None:
     for prompts in args.prompts:
         with tempfile.TemporaryDirectory(prefix="heeded-speed-") as folder:
             bench = Bench(binary, args.generator.resolve(), Path(folder), prompts)
-            results = bench.bulk(args.rounds) | bench.reads()
+            results = bench.bulk(args.rounds) | bench.reads() | bench.audits(args.rounds, prompts)
             results |= bench.single(singles) | bench.hooks(singles, nokori)
             results |= bench.guarded_calls(20 * singles)
             report(f"{prompts:,} prompts", results, first, prompts / args.prompts[0])

@@ -167,6 +167,36 @@ class Bench:
                 raise RuntimeError(f"the guards gave the wrong answer for: {line}")
         return results
 
+    def audits(self, rounds: int, prompts: int) -> Results:
+        """Shell calls against every pattern, in a ledger of their own. All its rules are global."""
+        history, ledger = self.folder / "calls", self.folder / "audited"
+        self.shell.output([*self.generator, history, "--prompts", str(prompts), "--shell"])
+
+        def heeded(*args: str | Path) -> Command:
+            return self.heeded("--ledger", ledger, *args)
+
+        self.shell.output(heeded("init"))
+        self.shell.env["HEEDED_NOW"] = "2024-12-01T00:00:00Z"
+        for n in range(PATTERNS):
+            patterns = json.dumps(rule(n)["broken_by"])
+            self.shell.output(heeded("remember", f"Rule {n}.", "--global", "--broken-by", patterns))
+        del self.shell.env["HEEDED_NOW"]
+        self.shell.output(heeded("import", history))
+
+        results: Results = defaultdict(Timings)
+        timed = self.shell.time
+        for _ in range(rounds):
+            timed(results["python, calls"], [sys.executable, "-c", READ_EVERY_LINE, history])
+            timed(results["audit"], heeded("audit", history))
+            for _ in range(5):
+                timed(results["audit again"], heeded("audit", history))
+            if self.shell.output(heeded("query", "--csv", "SELECT 1 FROM breaches")).count("1") < 2:
+                raise RuntimeError("the audit found no breach")
+            self.shell.output(["git", "-C", ledger, "revert", "--no-edit", "HEAD"])
+            self.shell.output(heeded("query", COUNT))
+        shutil.rmtree(history)
+        return results
+
     def small_commits(self, count: int) -> None:
         """Marks one item a commit, spread over the past year."""
         items = self.open_items(1000, "DESC")

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use super::ui;
-use crate::error::{Error, GitSetup, SkillError};
+use crate::error::{Error, GitSetup, GuardError, ItemError, SkillError};
 use crate::ledger::MaybeDamage;
 use crate::ops::corpus::resolve::short;
 
@@ -159,6 +159,16 @@ fn hint(error: &Error) -> Option<String> {
         Error::Quarantined(_) => "`heeded skill show --peek NAME` shows it all the same.",
         Error::Skill(SkillError::NeedsAmount(_)) => "Add --value USD.",
         Error::Skill(_) => return None,
+        Error::Item(ItemError::Guard(GuardError::NoPatterns(id))) => {
+            let id = short(id.as_str());
+            return Some(format!(
+                "`heeded guard {id} --broken-by JSON` says how a call breaks it."
+            ));
+        }
+        Error::Item(ItemError::Guard(GuardError::NotJson(_) | GuardError::Pattern { .. })) => {
+            r#"Patterns look like '[{"command": "git push", "with": ["-f"], "example": "git push -f"}]'."#
+        }
+        Error::Item(ItemError::Guard(_)) => "`heeded rules` lists the rules that bind.",
         Error::Item(_) => "Add --help to see what the command takes.",
         Error::NeedsReason => "Add --reason 'why'.",
         Error::Cycle { .. } => {

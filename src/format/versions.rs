@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{layout, text};
-use crate::record::{Change, FORMAT, Judgement, Link, Prompt, Record, RunRecord, SkillEvent};
+use crate::record::{
+    Breach, Change, FORMAT, Judgement, Link, Prompt, Record, RunRecord, SkillEvent,
+};
 
 /// A change to a file's content. None leaves it as it is.
 pub type Rewrite = fn(&[u8]) -> Option<Vec<u8>>;
@@ -61,6 +63,7 @@ pub fn unknown(folder: &str, record: &Value) -> Vec<Addition> {
         Judgement::FOLDER => unknown_to::<Judgement>(record),
         Link::FOLDER => unknown_to::<Link>(record),
         Change::FOLDER => unknown_to::<Change>(record),
+        Breach::FOLDER => unknown_to::<Breach>(record),
         SkillEvent::FOLDER => unknown_to::<SkillEvent>(record),
         RunRecord::FOLDER => unknown_to::<RunRecord>(record),
         _ => Vec::new(),
@@ -124,7 +127,9 @@ pub fn beyond_format_1(folder: &str, record: &Value) -> Option<Addition> {
             "id change about why by at seq item status weight scope body relation other prompt \
              vetoes records trace"
         }
-        "breaches" => return Some(Addition { key: String::new(), name: "a breach".to_owned() }),
+        Breach::FOLDER => {
+            return Some(Addition { key: String::new(), name: "a breach".to_owned() });
+        }
         _ => return None,
     };
     let has = |list: &str, word: &str| list.split(' ').any(|known| known == word);

@@ -233,7 +233,18 @@ fn a_faulty_pattern_is_refused_with_its_cause() {
         json!({"command": "ls", "with": ["-l"], "example": "ls -a"}),
     ];
     let said = faults.map(|pattern| read_pattern(&pattern).unwrap_err().to_string());
-    insta::assert_snapshot!(said.join("\n"), @"");
+    insta::assert_snapshot!(said.join("\n"), @r#"
+    unknown field `regex`, expected one of `command`, `with`, `without`, `branch`, `unless_after`, `path`, `adds`, `tool`, `example`
+    a pattern is an object, such as {"command": …, "example": …}
+    the pattern is empty: it needs `command`, `path`, `adds` or `tool`
+    `adds` has a blank entry
+    `with` needs `command`
+    `path`: error parsing glob 'a/[b': unclosed character class; missing ']'
+    a pattern's field must be a text or a list of texts
+    `command` needs an `example`: a shell line that the pattern matches
+    `adds` is about edits, so it cannot hold together with `command`
+    the pattern does not match its example, "ls -a"
+    "#);
     read_pattern(&json!({"command": "ls", "branch": "main", "path": "a", "example": "ls a"}))
         .unwrap();
 }

@@ -98,7 +98,7 @@ fn print(rule: &Standing, most: usize) -> Result {
     shown.sort_by_key(|call| call.excused);
     shown.truncate(most);
     shown.sort_by_key(|call| std::cmp::Reverse(call.at));
-    let mut table = Table::new(&[]);
+    let (mut table, longest) = (Table::new(&[]), if most == CALLS_SHOWN { 100 } else { EXCERPT });
     for call in shown {
         let state = match (call.dismissed, call.excused) {
             (true, _) => "dismissed",
@@ -106,7 +106,12 @@ fn print(rule: &Standing, most: usize) -> Result {
             _ => call.outcome.as_str(),
         };
         let id = format!("  {}", short(call.id.as_str()));
-        table.row([dim(id), dim(clock::minute(call.at)), cell(state), cell(&call.excerpt)]);
+        table.row([
+            dim(id),
+            dim(clock::minute(call.at)),
+            cell(state),
+            cell(excerpt(&call.excerpt, longest)),
+        ]);
     }
     table.print(3)?;
     if rule.calls.len() > most {

@@ -34,9 +34,6 @@ pub struct Standing {
     #[serde(flatten)]
     pub record: RuleRecord,
     pub advice: Vec<Advice>,
-    /// Every saying of the rule.
-    #[serde(skip)]
-    pub sayings: Vec<ItemId>,
     /// Newest first, excused ones too.
     #[serde(skip)]
     pub calls: Vec<BreachRow>,
@@ -167,7 +164,6 @@ pub(super) fn of(ledger: &Ledger, levels: &Levels, rule: &CheckedRule) -> Result
         broken_by: rule.patterns(),
         record: record(&calls, rule, levels),
         advice: Vec::new(),
-        sayings: rule.ids().into_iter().cloned().collect(),
         calls,
     };
     if standing.is_live && standing.level != Level::Off {

@@ -13,8 +13,19 @@ fn a_breach_is_recorded_once_with_its_turn_and_no_other_call_is() {
         .starts("git commit --amend -n")
         .ends(true)
         .save(&sandbox);
-    insta::assert_snapshot!(sandbox.ok(&["audit"]), @"");
-    insta::assert_snapshot!(sandbox.ok(&["breaches"]), @"");
+    insta::assert_snapshot!(sandbox.ok(&["audit"]), @r"
+    Checked 3 tool calls in 2 transcripts against 1 rule, and found 2 new breaches:
+            2  it-942c570a  Don't amend commits.
+    Committed as COMMIT.
+    hint: `heeded breaches` shows the calls.
+    ");
+    insta::assert_snapshot!(sandbox.ok(&["breaches"]), @r"
+    it-942c570a  Don't amend commits.
+      2026-03-02 · “never amend”
+      broken 2 times in 1 conversation, last on 2026-03-03
+      br-b4f0cc2a  2026-03-03 12:05  failed  git commit --amend -n
+      br-62031ec4  2026-03-03 12:03  ran     git add . && git commit --amend
+    ");
     let rows = sandbox.query("SELECT item_id, text_raw, outcome, excused FROM breaches b JOIN prompts p ON p.id = prompt_id ORDER BY b.at");
     let row = |outcome| json!({"item_id": rule, "text_raw": "fix the typo", "outcome": outcome, "excused": 0});
     assert_eq!(rows, [row("ran"), row("failed")]);

@@ -72,7 +72,11 @@ fn a_replay_covers_the_whole_history_and_writes_nothing() {
         .save(&sandbox);
     Chat::new("after", 2).says("go on").runs("git commit -a --amend").save(&sandbox);
     let head = sandbox.git(&["rev-parse", "HEAD"]);
-    insta::assert_snapshot!(sandbox.ok(&["guard", &rule, "--replay"]), @"");
+    insta::assert_snapshot!(sandbox.ok(&["guard", &rule, "--replay"]), @r"
+    2026-03-01 12:01  ran  git commit --amend
+    2026-03-03 12:01  ran  git commit -a --amend
+    It would have stopped 2 of 3 tool calls in 3 transcripts, 1 of them while the rule was live.
+    ");
     let tried = sandbox.json(&["guard", &rule, "--broken-by", REBASE, "--replay", "home"]);
     assert_eq!(tried[0]["excerpt"], "git rebase main");
     assert_eq!(sandbox.git(&["rev-parse", "HEAD"]), head);

@@ -62,7 +62,12 @@ fn a_purge_takes_the_breaches_of_its_turn_for_good() {
 fn dismissals_turn_the_advice_from_raising_the_level_to_narrowing_the_pattern() {
     let (sandbox, rule) = with_breaches();
     sandbox.ok(&["audit"]);
-    insta::assert_snapshot!(sandbox.ok(&["guard"]), @"");
+    insta::assert_snapshot!(sandbox.ok(&["guard"]), @r"
+    it-942c570a  watch  Don't amend commits.
+                        broken by: git commit, with --amend
+                        broken 3 times in 2 conversations, last on 2026-03-04
+    hint: it-942c570a “Don't amend commits.”: It keeps being broken, with no false alarm. `heeded guard it-942c570a --replay` shows what a guard would stop, and `heeded guard it-942c570a remind` raises it.
+    ");
     sandbox.ok(&["rules"]).says("broken 3 times in 2 conversations, last on 2026-03-04");
     sandbox.ok(&["show", &rule]).says("git commit, with --amend").says("broken 3 times");
 
@@ -77,7 +82,12 @@ fn dismissals_turn_the_advice_from_raising_the_level_to_narrowing_the_pattern() 
     ]);
     assert_eq!(sandbox.json(&["breaches", "--dismiss", &ids[0]])["written"], 0);
     assert_eq!(sandbox.column("SELECT excused FROM breaches ORDER BY at"), ["1", "1", "0"]);
-    insta::assert_snapshot!(sandbox.ok(&["guard"]), @"");
+    insta::assert_snapshot!(sandbox.ok(&["guard"]), @r"
+    it-942c570a  watch  Don't amend commits.
+                        broken by: git commit, with --amend
+                        broken once, on 2026-03-04; 2 calls excused
+    hint: it-942c570a “Don't amend commits.”: You dismissed 2 of the 3 calls that match “git commit, with --amend”. `heeded guard it-942c570a --broken-by JSON` narrows it.
+    ");
     assert_eq!(sandbox.json(&["breaches", &ids[2]])[0]["calls"].as_array().unwrap().len(), 1);
     sandbox.ok(&["undo"]);
     assert_eq!(sandbox.json(&["guard"])[0]["advice"], json!([{"advice": "raise", "to": "remind"}]));

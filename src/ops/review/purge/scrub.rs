@@ -116,6 +116,7 @@ impl Scrubber {
         let (near, far) = (Some(&subject.echoes), Some(&subject.unmistakable));
         let echoes = match folder {
             "prompts" => near.filter(|_| subject.sessions.contains(&session)),
+            "breaches" if subject.sessions.contains(&session) => near,
             "changes" if record["change"] == "undone" => far,
             "items" | "changes" | "links" => {
                 near.filter(|_| ["prompt", "item", "other"].into_iter().any(is_neighbour))
