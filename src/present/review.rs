@@ -40,6 +40,7 @@ pub fn sections(Review { meaning, files, .. }: &Review) -> Vec<Section<'_>> {
         section("Closed by a judge", &meaning.closings, Entry::Decided),
         section("Rules that leave", &meaning.rules_leaving, Entry::Rule),
         section("Rules that enter", &meaning.rules_entering, Entry::Rule),
+        section("How rules are broken", &meaning.patterns, Entry::File),
         section("Settings", files.config.as_slice(), Entry::File),
         section("Skills", &files.skills, Entry::File),
         section("Candidates", &files.candidates, Entry::File),
@@ -61,7 +62,7 @@ pub fn summary(review: &Review) -> Vec<String> {
     let (drops, noise) = (meaning.judges_drops().len(), meaning.exclusions.len());
     let candidates = &review.files.candidates;
     let added = candidates.iter().filter(|file| file.change == "added").count();
-    let tallies: [(&str, &[(usize, &str)]); 7] = [
+    let tallies: [(&str, &[(usize, &str)]); 8] = [
         (
             "Prompts",
             &[
@@ -95,6 +96,7 @@ pub fn summary(review: &Review) -> Vec<String> {
             "Closings",
             &[(meaning.closings.len(), "made"), (meaning.closings_removed.len(), "taken back")],
         ),
+        ("Patterns", &[(meaning.patterns.len(), "changed")]),
         ("Skills", &[(review.files.skills.len(), "changed")]),
         ("Candidates", &[(added, "added"), (candidates.len() - added, "changed or removed")]),
     ];

@@ -4,6 +4,7 @@ use crate::cli::args::WriteArgs;
 use crate::cli::{Context, Result, ui};
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::{self, Remembered, Request, Rule, projects};
+use crate::ops::guard;
 use crate::record::{Class, Scope, Weight};
 
 /// State a rule directly, with no model. It binds the current folder's project
@@ -45,8 +46,12 @@ pub struct Args {
     #[arg(long)]
     topic: Option<String>,
 
+    /// How a tool call breaks it, as in `heeded guard`
+    #[arg(long, value_name = "JSON")]
+    broken_by: Option<String>,
+
     /// Put it in place of this rule, with that one's project, scope, weight and topic
-    #[arg(long, value_name = "ID", conflicts_with_all = ["global", "scope", "project", "weight", "class", "resolved_to", "topic"])]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["global", "scope", "project", "weight", "class", "resolved_to", "topic", "broken_by"])]
     supersedes: Option<String>,
 
     #[command(flatten)]
@@ -54,6 +59,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result {
+    let broken_by = args.broken_by.as_deref().map(guard::read_patterns).transpose()?;
     let (mut ledger, text) = (context.write_or_start(&args.write)?, args.text.join(" "));
     if let Some(old) = &args.supersedes {
         let written = corpus::replace(&mut ledger, &Request::of(old, None), &text)?;
@@ -73,6 +79,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
         scope: if args.global { Scope::Global } else { args.scope.unwrap_or(base.scope) },
         resolved_to: args.resolved_to.clone().or(base.resolved_to),
         topic: args.topic.clone().or(base.topic),
+        broken_by,
         place: if args.project.is_some() { place } else { base.place },
     };
     let written = corpus::remember(&mut ledger, &rule)?;

@@ -11,10 +11,11 @@ use crate::format::secret;
 use crate::index::Index;
 use crate::index::query::items;
 use crate::ledger::{Ledger, Written};
+use crate::ops::guard;
 use crate::record::text::{self, EXCERPT};
 use crate::record::{
-    Class, Item, ItemId, Judgement, JudgementId, Kind, Place, Prompt, PromptId, Relation, Scope,
-    Weight, text_hash,
+    Class, Item, ItemId, Judgement, JudgementId, Kind, Pattern, Place, Prompt, PromptId, Relation,
+    Scope, Weight, text_hash,
 };
 use crate::store::{Message, Transaction};
 
@@ -28,6 +29,8 @@ pub struct Rule {
     pub scope: Scope,
     pub resolved_to: Option<String>,
     pub topic: Option<String>,
+    /// None leaves a rule that was stated before with the patterns that it has.
+    pub broken_by: Option<Vec<Pattern>>,
     pub place: Place,
 }
 
@@ -91,7 +94,16 @@ impl Rule {
     /// A hard rule for the project of `place`.
     pub fn at(place: Place) -> Self {
         let (class, weight, scope) = (Class::Rule, Weight::Hard, Scope::Project);
-        Self { text: String::new(), class, weight, scope, resolved_to: None, topic: None, place }
+        Self {
+            text: String::new(),
+            class,
+            weight,
+            scope,
+            resolved_to: None,
+            topic: None,
+            broken_by: None,
+            place,
+        }
     }
 
     /// The rule that says what `item` does, where it does.
@@ -103,6 +115,7 @@ impl Rule {
             scope: item.scope,
             resolved_to: item.resolved_to.clone(),
             topic: item.topic.clone(),
+            broken_by: None,
             place: Place { project: item.project.clone(), ..Place::default() },
         }
     }
@@ -122,12 +135,16 @@ fn state(ledger: &Ledger, tx: &Transaction, rule: Rule) -> Result<Item> {
         topic: rule.topic,
         quote: Some(words.trim().to_owned()),
         scope: rule.scope,
+        broken_by: rule.broken_by.clone().unwrap_or_default(),
         class: Some(rule.class).filter(|class| *class != Class::Rule),
         ..Item::new(&id, 0, Kind::Parameter, words.trim().to_owned(), rule.weight)
     };
     if let Some(id) =
         items::stated(index, SOURCE, &item, index.project_of(&rule.place)?.as_deref())?
     {
+        if let Some(patterns) = &rule.broken_by {
+            guard::set_patterns(ledger, tx, &id, patterns)?;
+        }
         return Ok(Item { id, ..item });
     }
     let judgement = Judgement {

@@ -1,14 +1,17 @@
 //! What the difference between two states of the ledger means to the person who keeps it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::hash::Hash;
 
 use serde::Serialize;
 
+use super::FileDiff;
 use crate::error::Result;
 use crate::index::query::history::state::{self, Decided, Exclusion, Flagged, Rule, Said, State};
 use crate::index::{Index, Inert};
-use crate::record::Weight;
+use crate::ops::corpus::resolve::short;
+use crate::record::text::{excerpt, one_line};
+use crate::record::{Pattern, Weight};
 
 #[derive(Debug, Default, Serialize)]
 pub struct LedgerDiff {
@@ -37,6 +40,8 @@ pub struct LedgerDiff {
     /// Earlier items that a later prompt's judgement closes, with its evidence.
     pub closings: Vec<Decided>,
     pub closings_removed: Vec<Decided>,
+    /// For each rule whose patterns differ, its id and wording, and a line for each pattern.
+    pub patterns: Vec<FileDiff>,
     /// Decisions that newly have no effect.
     pub inert: Vec<Inert>,
 }
@@ -67,6 +72,7 @@ impl LedgerDiff {
             restored: state::said(index, &restored)?,
             rules_entering: rules_only_in(&after, &before),
             rules_leaving: rules_only_in(&before, &after),
+            patterns: changed_patterns(&before, &after),
             possibility_count: Shift { before: hard(&before), after: hard(&after) },
             unacknowledged: Shift { before: before.open.0, after: after.open.0 },
             open_questions: Shift { before: before.open.1, after: after.open.1 },
@@ -103,6 +109,28 @@ impl LedgerDiff {
 fn rules_only_in(one: &State, other: &State) -> Vec<Rule> {
     let named = |rule: Rule| Rule { speaker: one.speakers.get(&rule.id).cloned(), ..rule };
     only_in(&one.rules, &other.rules).into_iter().map(named).collect()
+}
+
+fn changed_patterns(before: &State, after: &State) -> Vec<FileDiff> {
+    let all: BTreeMap<_, _> = before.patterns.iter().chain(&after.patterns).collect();
+    let changed = all.into_iter().filter_map(|(id, (body, _))| {
+        let [was, is] = [before, after].map(|state| {
+            let json = state.patterns.get(id).map_or("[]", |(_, json)| json);
+            let patterns: Vec<Pattern> = serde_json::from_str(json).unwrap_or_default();
+            String::from_iter(patterns.iter().map(|it| one_line(&it.to_string()) + "\n"))
+        });
+        let change = match (was.is_empty(), is.is_empty()) {
+            (true, _) => "added",
+            (_, true) => "removed",
+            _ => "changed",
+        };
+        let name = format!("{} {}", short(id.as_str()), excerpt(body, 80));
+        let diff = similar::TextDiff::from_lines(&was, &is).unified_diff().to_string();
+        (was != is).then_some(FileDiff { name, change, diff })
+    });
+    let mut changed: Vec<_> = changed.collect();
+    changed.sort_by_key(|it| it.change == "added");
+    changed
 }
 
 fn only_in<T: Clone + Eq + Hash>(these: &[T], those: &[T]) -> Vec<T> {

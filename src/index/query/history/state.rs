@@ -1,6 +1,6 @@
 //! What a comparison of two states of the ledger reads of each.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::{Deserialize, Serialize};
@@ -72,6 +72,8 @@ pub struct State {
     pub rules: Vec<Rule>,
     pub decisions: Vec<Decided>,
     pub closings: Vec<Decided>,
+    /// The wording and the patterns, as JSON, of each item that has any.
+    pub patterns: BTreeMap<ItemId, (String, String)>,
     pub inert: Vec<Inert>,
     /// How many items are open, and how many of those are questions.
     pub open: (usize, usize),
@@ -95,6 +97,7 @@ impl State {
             WHERE i.id IN (SELECT item FROM _closings) ORDER BY made_at, target";
         const SPEAKERS: &str =
             "SELECT item_id, speaker FROM _rules WHERE ?1 AND speaker IS NOT NULL";
+        const PATTERNS: &str = "SELECT id, body, broken_by FROM items WHERE broken_by IS NOT NULL";
         const OPEN: &str = "SELECT count(*), count(*) FILTER (WHERE kind = 'question') FROM items WHERE status = 'open'";
         let ids = |sql| index.rows(sql, ()).map(HashSet::from_iter);
         let hashes = |sql| {
@@ -115,6 +118,9 @@ impl State {
                 rules: index.rows(RULES, ())?,
                 decisions: index.rows(DECISIONS, ())?,
                 closings: index.rows(CLOSINGS, ())?,
+                patterns: (index.rows(PATTERNS, ())?.into_iter())
+                    .map(|(id, body, json)| (id, (body, json)))
+                    .collect(),
                 inert: index.inert()?,
                 speakers: HashMap::from_iter(index.rows(SPEAKERS, [index.is_shared()?])?),
                 skill_events: index.count("SELECT count(*) FROM skill_events", ())?,
