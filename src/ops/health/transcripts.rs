@@ -15,6 +15,7 @@ use crate::install::Installed;
 use crate::ledger::Ledger;
 use crate::ops::import;
 use crate::record::text::count;
+use crate::sources;
 
 const WARNING_BEFORE_CLEAN_UP: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// A transcript that has been still for this long is not waiting for its turn to end.
@@ -34,15 +35,16 @@ pub fn unread(
     state: &State,
     findings: &mut Vec<Finding>,
 ) -> Result<Unread> {
-    let Some(folder) = agent.transcripts().into_iter().next().filter(|folder| folder.is_dir())
-    else {
+    let (own, mut folders) = (agent.transcripts().into_iter().next(), sources::usual_folders());
+    folders.retain(|folder| own.as_ref().is_some_and(|own| folder.starts_with(own)));
+    if folders.is_empty() {
         return Ok(Unread::default());
-    };
+    }
     let on_their_way: HashSet<PathBuf> = (Spool(state).unfinished().into_iter())
         .filter(|&(_, asked)| !is_overdue(asked))
         .map(|(request, _)| resolved(&request.transcript))
         .collect();
-    let mut files = import::unread(ledger, &[folder])?;
+    let mut files = import::unread(ledger, &folders)?;
     files.retain(|(path, _)| !on_their_way.contains(path));
     let times: Vec<Timestamp> = files.iter().filter_map(|(path, _)| modified(path)).collect();
     let is_expiring = |time: &&Timestamp| {
@@ -79,8 +81,11 @@ pub fn unread(
     Ok(unread)
 }
 
-/// When the agent last wrote to a transcript.
+/// When the agent last wrote to a transcript. A file that holds them all changes for other reasons too.
 pub fn newest(agent: Agent) -> Option<Timestamp> {
+    if agent.shares_transcript() {
+        return None;
+    }
     let files = WalkDir::new(agent.transcripts().first()?).into_iter().flatten();
     let transcripts = files.filter(|file| file.path().extension().is_some_and(|e| e == "jsonl"));
     transcripts.filter_map(|file| modified(file.path())).max()

@@ -23,8 +23,9 @@ use crate::record::{Class, ItemId, PromptId, Weight};
 pub const BUDGET: usize = 7000;
 const REMINDER_BUDGET: usize = 2000;
 const MOST_REMINDERS: usize = 5;
-/// A project gathers hundreds. The others come as reminders.
-const MOST_DECISIONS: usize = 20;
+/// A project gathers hundreds, which would leave no room for open work or skills. Their bodies get
+/// this part of the budget, and the others come as reminders.
+const DECISIONS_SHARE: usize = 4;
 pub const LATELY_DAYS: i64 = 30;
 const RECENT_SECONDS: i64 = 14 * 86_400;
 /// In characters. One long rule must not crowd out the rest, and its id leads to the whole of it.
@@ -182,10 +183,15 @@ impl<'a> Draft<'a> {
     fn add_rules(&mut self, part: Part, rules: &[LiveRule]) -> Result<()> {
         let mut chosen: Vec<_> = rules.iter().filter(|rule| Part::of(rule) == part).collect();
         chosen.sort_by_cached_key(|rule| Reverse(self.broken(rule)));
-        let most = if part == Part::Decisions { MOST_DECISIONS } else { usize::MAX };
+        let budget = self.briefing.budget;
+        let until = if part == Part::Decisions {
+            budget.min(self.used + budget / DECISIONS_SHARE)
+        } else {
+            budget
+        };
         let mut entries = Vec::new();
-        for rule in chosen.iter().take(most) {
-            if self.used <= self.briefing.budget {
+        for rule in &chosen {
+            if self.used <= until {
                 self.used += SHORTEST_LINE + excerpt(&rule.body, LONGEST_BODY).len();
                 entries.push(Entry::Rule(Box::new(self.recalled(rule)?)));
             }

@@ -244,7 +244,7 @@ fn rules_then_habits_then_the_newest_decisions_and_an_older_one_comes_when_touch
         ("Never amend.", vec![rule("Never amend.")]),
         ("Live.", vec![decided("Previews render live.")]),
     ];
-    turns.extend((0..30).map(|n| ("Blue.", vec![decided(&format!("Button b{n} is blue."))])));
+    turns.extend((0..300).map(|n| ("Blue.", vec![decided(&format!("Button b{n} is blue."))])));
     turns.push((
         "Fix it.",
         vec![json!({"kind": "directive", "weight": "hard", "body": "Fix the cart."})],
@@ -259,8 +259,14 @@ fn rules_then_habits_then_the_newest_decisions_and_an_older_one_comes_when_touch
     }
     let conversation = Conversation::new(&sandbox, "e", &[]);
     let text = conversation.start();
-    let order =
-        ["Never amend", "asked for in 3 conversations", "b29 ", "b10 ", "the cart", "11 decisions"];
+    let order = [
+        "Never amend",
+        "asked for in 3 conversations",
+        "b299 ",
+        "b280 ",
+        "the cart",
+        " decisions (`",
+    ];
     assert!(order.map(|words| text.find(words).expect(words)).is_sorted(), "{text}");
     assert!(!text.contains("b9 ") && !text.contains("Previews"), "{text}");
     let reminder = conversation.prompt("Speed up the preview.");
