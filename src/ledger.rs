@@ -60,6 +60,13 @@ impl<T> Written<T> {
         let Self { written, commit, dry_run, affected, .. } = self;
         Written { written, commit, dry_run, affected, report }
     }
+
+    /// Counts `part` as one step of this operation, and returns its report.
+    pub(crate) fn absorb<U>(&mut self, part: Written<U>) -> U {
+        self.written += part.written;
+        self.commit = part.commit.or(self.commit.take());
+        part.report
+    }
 }
 
 impl Ledger {

@@ -16,6 +16,8 @@ pub enum Stage {
     Judge,
     Guard,
     Audit,
+    Librarian,
+    Sync,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -28,8 +30,16 @@ pub struct BackgroundError {
 }
 
 impl Stage {
-    pub const ALL: [Self; 6] =
-        [Self::Capture, Self::Hook, Self::Recall, Self::Judge, Self::Guard, Self::Audit];
+    pub const ALL: [Self; 8] = [
+        Self::Capture,
+        Self::Hook,
+        Self::Recall,
+        Self::Judge,
+        Self::Guard,
+        Self::Audit,
+        Self::Librarian,
+        Self::Sync,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -39,6 +49,8 @@ impl Stage {
             Self::Judge => "judge",
             Self::Guard => "guard",
             Self::Audit => "audit",
+            Self::Librarian => "librarian",
+            Self::Sync => "sync",
         }
     }
 

@@ -25,11 +25,13 @@ pub struct Settings {
     every: u32,
     pub judge_daily_usd: Option<f64>,
     pub judge_daily_tokens: Option<u64>,
+    /// Whether each capture is followed by a sync with the ledger's remote.
+    pub sync: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { every: 300, judge_daily_usd: None, judge_daily_tokens: None }
+        Self { every: 300, judge_daily_usd: None, judge_daily_tokens: None, sync: false }
     }
 }
 

@@ -59,11 +59,19 @@ impl Context {
     /// made into a ledger unasked, since the name may be a typing mistake.
     pub fn write_or_start(&self, args: &WriteArgs) -> Result<Ledger> {
         let dir = self.dir()?;
-        if let Err(error @ Error::NoLedger(_)) = Ledger::open_store(&dir) {
-            if self.is_named() || args.dry_run {
+        match Ledger::open_store(&dir) {
+            Err(error @ Error::NoLedger(_)) if self.is_named() || args.dry_run => {
                 let hint = format!("`heeded init --ledger {}` starts one there.", dir.display());
-                return Err(super::CliError::new(error).hint(hint));
+                Err(super::CliError::new(error).hint(hint))
             }
+            _ => self.start_or_write(args),
+        }
+    }
+
+    /// [`Self::write`], for a command whose job it is to start a ledger.
+    pub fn start_or_write(&self, args: &WriteArgs) -> Result<Ledger> {
+        let dir = self.dir()?;
+        if let Err(Error::NoLedger(_)) = Ledger::open_store(&dir) {
             Ledger::create(&dir, true, false)?;
             ui::note(format!("Started a ledger at {}.", dir.display()));
         }

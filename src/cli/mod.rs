@@ -8,15 +8,18 @@ mod demo;
 mod error;
 mod export;
 mod guard;
+mod help;
 mod history;
 mod import;
 mod init;
 mod judging;
 mod manual;
 mod model_args;
+mod overview;
 mod query;
 mod reindex;
 mod serve;
+mod setup;
 mod skills;
 mod status;
 mod table;
@@ -39,7 +42,7 @@ use crate::{ledger, notice};
     about = "What you told your coding agents: what still binds, what nobody acted on, what was never answered"
 )]
 #[command(
-    after_help = "New here? `heeded demo` shows a sample ledger, and `heeded update` starts your own."
+    after_help = "New here? `heeded demo` shows a sample ledger, and `heeded setup` starts your own."
 )]
 struct Cli {
     /// The ledger's folder [default: `ledger` in your config, else your data folder]
@@ -58,12 +61,13 @@ struct Cli {
     json: bool,
 
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    Setup(setup::Args),
     Demo(demo::Args),
     Init(init::Args),
     Import(import::Args),
@@ -91,6 +95,7 @@ enum Command {
 impl Command {
     fn run(&self, context: &Context) -> Result {
         match self {
+            Self::Setup(args) => setup::run(context, args),
             Self::Demo(args) => demo::run(context, args),
             Self::Init(args) => init::run(context, args),
             Self::Import(args) => import::run(context, args),
@@ -115,11 +120,10 @@ impl Command {
 fn arguments() -> std::result::Result<Cli, clap::Error> {
     Cli::try_parse().or_else(|error| {
         let mut command = Cli::command();
-        if error.kind() == ErrorKind::MissingSubcommand {
-            // clap shows help only when it has no argument, and counts HEEDED_LEDGER as one.
-            command = command.mut_arg("ledger", |ledger| ledger.env(None));
-        }
         command.build();
+        if error.kind() == ErrorKind::DisplayHelp {
+            command = help::grouped(command);
+        }
         Cli::from_arg_matches(&command.try_get_matches()?)
     })
 }
@@ -139,8 +143,11 @@ pub fn main() -> ExitCode {
     notice::listen(ui::notice);
     let context =
         Context::new(cli.ledger.filter(|dir| !dir.is_empty()).map(PathBuf::from), cli.json);
-    let outcome = ledger::mending(|| cli.command.run(&context));
-    if matches!(cli.command, Command::Corpus(_)) && !context.json {
+    let outcome = ledger::mending(|| match &cli.command {
+        Some(command) => command.run(&context),
+        None => overview::run(&context),
+    });
+    if matches!(cli.command, Some(Command::Corpus(_))) && !context.json {
         agents::warn_of_dead_capture(&context);
     }
     outcome.map_or_else(CliError::report, |()| ExitCode::SUCCESS)

@@ -45,7 +45,7 @@ pub struct ModelArgs {
     pub yes: bool,
 }
 
-fn dollars(text: &str) -> Result<f64, &'static str> {
+pub fn dollars(text: &str) -> Result<f64, &'static str> {
     let amount = text.trim().trim_start_matches('$').parse::<f64>().ok();
     amount.filter(|usd| usd.is_finite() && *usd >= 0.0).ok_or("expected dollars, such as 2.50")
 }
@@ -53,6 +53,14 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
 impl ModelArgs {
     /// The model of the user's config, with these flags laid over it. Nothing is called yet.
     pub fn client(&self) -> Result<Client> {
+        Ok(Client::new(&self.settings()?, self.caps())?)
+    }
+
+    pub fn caps(&self) -> Caps {
+        Caps { max_cost: self.max_cost, max_tokens: self.max_tokens }
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
         let flags = Settings {
             backend: self.backend,
             name: self.model.clone(),
@@ -62,9 +70,7 @@ impl ModelArgs {
             timeout: self.model_timeout,
             ..Settings::default()
         };
-        let settings = UserConfig::load()?.section::<Settings>("model")?.overridden_by(flags);
-        let caps = Caps { max_cost: self.max_cost, max_tokens: self.max_tokens };
-        Ok(Client::new(&settings, caps)?)
+        Ok(UserConfig::load()?.section::<Settings>("model")?.overridden_by(flags))
     }
 
     /// Says where `what`, such as "12 prompts in 1 call", would go and at what cost.
@@ -108,26 +114,29 @@ pub fn usage(usage: Usage) -> String {
 
 impl From<model::Error> for CliError {
     fn from(error: model::Error) -> Self {
-        use model::Error::*;
-        let hint = match error {
-            NoModel => {
-                "Install either, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or name a server with --model-url or a program with --model-command."
-            }
-            NotInstalled(_) => "Install it, or choose another model with --backend.",
-            NoKey(_) => "Set it, or choose another model with --backend.",
-            Setting(_) => "Check the model flags, and [model] in your config.",
-            NoPrice(_) => "Give it with --model-price IN,OUT, or cap the run with --max-tokens.",
-            Cap(_) => "Raise the cap, and run the command again.",
-            Quota(_) | Busy { .. } => "Run the command again later: it goes on where it stopped.",
-            Denied(_) => "Sign in or mend the key, and run the command again.",
-            Truncated { .. } => {
-                "Its context is too small. Raise it (for Ollama, with OLLAMA_CONTEXT_LENGTH), or lower --batch-tokens."
-            }
-            Timeout(_) => "Raise --model-timeout, and run the command again.",
-            Unreachable(_) | Server(_) | Rejected(_) | Program(_) => {
-                "Check the model, and run the command again: it goes on where it stopped."
-            }
-        };
-        Self::new(error).hint(hint)
+        Self::new(&error).hint(hint(&error))
+    }
+}
+
+pub fn hint(error: &model::Error) -> &'static str {
+    use model::Error::*;
+    match error {
+        NoModel => {
+            "Install either, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or name a server with --model-url or a program with --model-command."
+        }
+        NotInstalled(_) => "Install it, or choose another model with --backend.",
+        NoKey(_) => "Set it, or choose another model with --backend.",
+        Setting(_) => "Check the model flags, and [model] in your config.",
+        NoPrice(_) => "Give it with --model-price IN,OUT, or cap the run with --max-tokens.",
+        Cap(_) => "Raise the cap, and run the command again.",
+        Quota(_) | Busy { .. } => "Run the command again later: it goes on where it stopped.",
+        Denied(_) => "Sign in or mend the key, and run the command again.",
+        Truncated { .. } => {
+            "Its context is too small. Raise it (for Ollama, with OLLAMA_CONTEXT_LENGTH), or lower --batch-tokens."
+        }
+        Timeout(_) => "Raise --model-timeout, and run the command again.",
+        Unreachable(_) | Server(_) | Rejected(_) | Program(_) => {
+            "Check the model, and run the command again: it goes on where it stopped."
+        }
     }
 }

@@ -8,12 +8,12 @@ use crate::clock;
 use crate::format::layout;
 use crate::ledger::Ledger;
 use crate::ops::corpus::{self, Counts, SetAside};
-use crate::ops::health::{self, AgentHealth, Health};
+use crate::ops::health::{self, AgentHealth, Health, SplitFolder};
 use crate::ops::import::{self, Tally};
 use crate::ops::review::{self, sync, sync::LastSync};
 use crate::record::text::{count, excerpt, number};
 
-const SET_ASIDE_SHOWN: usize = 5;
+const SHOWN: usize = 5;
 
 /// Say how the ledger is doing, whether capture is working, and what needs you
 #[derive(clap::Args)]
@@ -39,6 +39,9 @@ struct Status {
     inert: usize,
     set_aside_prompts: Vec<SetAside>,
     last_sync: Option<LastSync>,
+    /// Commits that the remote lacked when it was last heard from.
+    unpushed: usize,
+    split_folders: Vec<SplitFolder>,
     #[serde(skip)]
     has_remote: bool,
     /// The branches that wait for a review.
@@ -78,6 +81,8 @@ fn status(ledger: &Ledger, capture: Health) -> Result<Status> {
         inert: index.inert()?.len(),
         set_aside_prompts: corpus::set_aside(index)?,
         last_sync: sync::last_sync(store),
+        unpushed: sync::unpushed(store)?,
+        split_folders: health::split_folders(index)?,
         has_remote: !store.remotes().is_empty(),
         review_branches: review::branches(ledger)?.into_iter().map(|branch| branch.name).collect(),
         unknown_shapes: import::unknown_shapes(ledger)?,
@@ -121,7 +126,7 @@ fn print(status: &Status) -> Result {
     let conflicts = count(counts.open_conflicts, "conflict");
     line("open", format!("{} to do, {questions}, {conflicts}", number(counts.todo)));
     if counts.set_aside > 0 {
-        let shown = status.set_aside_prompts.iter().take(SET_ASIDE_SHOWN);
+        let shown = status.set_aside_prompts.iter().take(SHOWN);
         let reason =
             |prompt: &SetAside| format!("\n{}: {}", prompt.id, excerpt(&prompt.reason, 160));
         let (prompts, reasons) =
@@ -142,6 +147,15 @@ fn print(status: &Status) -> Result {
         Some(last) => line("synced", format!("{} with {}", clock::minute(last.at), last.remote)),
         None if status.has_remote => line("synced", "never".to_owned()),
         None => {}
+    }
+    if status.unpushed > 0 {
+        line(
+            "",
+            format!("{} not pushed; `heeded sync` does that", count(status.unpushed, "commit")),
+        );
+    }
+    for split in status.split_folders.iter().take(SHOWN) {
+        line("split", split_line(split));
     }
     if !status.review_branches.is_empty() {
         line("to review", status.review_branches.join(", "));
@@ -172,6 +186,15 @@ fn print(status: &Status) -> Result {
         ui::hint("`heeded judge` finds what the unjudged prompts meant.");
     }
     Ok(())
+}
+
+fn split_line(SplitFolder { folder, briefed, went_to, conversations }: &SplitFolder) -> String {
+    let [name, other] = [briefed, went_to].map(|name| shlex::try_quote(name).unwrap_or_default());
+    format!(
+        "{folder} is briefed as {briefed}, but {} there went to {went_to}\n\
+         If they are one project, `heeded projects --alias {name} {other}` joins them.",
+        count(*conversations, "conversation")
+    )
 }
 
 fn capture_line(capture: &Health) -> String {

@@ -2,7 +2,7 @@
 //! flag, never in a ledger, which may come from someone else.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 use serde::Deserialize;
@@ -28,6 +28,10 @@ impl UserConfig {
         };
         let text = text::decode(&bytes).at(&path)?.into_owned();
         Ok(Self { path, text })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The top-level key or table `name`, or its default. Each module defines its own section.

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::ledger::Ledger;
 use crate::ops::corpus::projects::place_of;
 use crate::ops::skills::offer::{Cue, offers};
-use crate::ops::{health, recall};
+use crate::ops::{chores, health, recall};
 use crate::present::{briefing, skills};
 use crate::record::text::{excerpt, printable};
 use crate::store::locate;
@@ -33,10 +33,17 @@ impl Hook {
         };
         let failure = failure.or(recalled.err().filter(|e| !matches!(e, Error::IndexBehind)));
         let trouble = || failure.map(|error| error.to_string()).or(health::notice(&self.state));
-        let message = (self.event == Event::Start).then(trouble).flatten().map(|trouble| {
-            let trouble = printable(&excerpt(&trouble, 300));
-            format!("heeded is not working: {trouble}. Run `heeded status`.")
-        });
+        let message = || match trouble() {
+            Some(trouble) => {
+                let trouble = printable(&excerpt(&trouble, 300));
+                Some(format!("heeded is not working: {trouble}. Run `heeded status`."))
+            }
+            None => {
+                let needs = chores::take_needs(&self.state)?.sentence()?;
+                Some(format!("heeded: {needs}. See `heeded digest`."))
+            }
+        };
+        let message = (self.event == Event::Start).then(message).flatten();
         Answer { context, message, ..Answer::default() }
     }
 

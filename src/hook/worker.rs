@@ -7,12 +7,11 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{ORIGIN_ENV, conversation};
-use crate::capture::fault::Stage;
 use crate::capture::state::State;
 use crate::capture::{LAST, Settings, Spool, WORKER_LOCK, is_running};
 use crate::error::{At, Result};
 use crate::ledger::Ledger;
-use crate::ops::{capture, health};
+use crate::ops::{capture, chores, health};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
@@ -26,6 +25,8 @@ pub fn start(dir: &Path, state: &State) -> Result<()> {
     // It keeps nothing of the conversation that happened to start it.
     command.current_dir(state.path("")).stdin(Stdio::null());
     command.env_remove(ORIGIN_ENV).env_remove("CLAUDECODE");
+    // A sync must not ask for a password at the agent's terminal.
+    command.env("GIT_TERMINAL_PROMPT", "0").env("SSH_ASKPASS_REQUIRE", "force");
     // An agent waits for its hook's pipes to close, and a terminal signals its whole group.
     command.args(["capture", "--when-due"]).stdout(Stdio::null()).stderr(Stdio::null());
     #[cfg(unix)]
@@ -56,8 +57,8 @@ pub fn work(dir: &Path) -> Result<()> {
                 if is_due {
                     let began = Timestamp::now();
                     match capture::capture(dir, true) {
-                        Ok(captured) if captured.written > 0 => {
-                            scope.spawn(|| Stage::Judge.note(&state, &capture::judge(dir)));
+                        Ok(captured) if captured.transcripts > 0 => {
+                            scope.spawn(|| chores::run(dir, &state));
                         }
                         // It could not even take its work, so trying again would never end.
                         Err(error) if spool.is_stuck(began) => return Err(error),

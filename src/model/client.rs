@@ -41,6 +41,10 @@ impl Client {
         self.model.destination()
     }
 
+    pub fn is_priced(&self) -> bool {
+        self.price.is_some()
+    }
+
     /// What every call so far has used, the failed ones that may be billed included.
     pub fn spent(&self) -> Usage {
         self.budget.spent()

@@ -58,6 +58,7 @@ impl Since {
 pub fn mark_read(ledger: &Ledger, commit: &str) -> Result<()> {
     let commit =
         ledger.store().revision(commit)?.commit.map(|id| id.to_string()).unwrap_or_default();
+    super::chores::forget_needs(ledger.store().dir());
     marks(ledger.store()).put("read", &Mark { commit, at: clock::now().as_second() })
 }
 

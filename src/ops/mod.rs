@@ -4,6 +4,7 @@
 pub mod audit;
 pub mod block;
 pub mod capture;
+pub mod chores;
 pub mod corpus;
 pub mod digest;
 pub mod guard;
@@ -12,6 +13,8 @@ pub mod import;
 pub mod install;
 pub mod judge;
 pub mod librarian;
+pub mod overview;
 pub mod recall;
 pub mod review;
+pub mod setup;
 pub mod skills;

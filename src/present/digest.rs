@@ -51,7 +51,7 @@ impl News {
     }
 }
 
-fn ask(n: usize, text: String, command: &str, route: Route) -> Option<Ask> {
+pub(super) fn ask(n: usize, text: String, command: &str, route: Route) -> Option<Ask> {
     (n > 0).then(|| Ask { text, command: format!("heeded {command}"), route })
 }
 

@@ -3,5 +3,7 @@
 pub mod briefing;
 pub mod digest;
 pub mod guard;
+pub mod overview;
 pub mod review;
+pub mod setup;
 pub mod skills;

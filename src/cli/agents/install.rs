@@ -41,7 +41,7 @@ pub fn install(context: &Context, args: &Args) -> Result {
     if !Settings::load().is_ok_and(|settings| settings.judges()) {
         ui::hint(
             "What you say becomes a rule once it is judged. Run `heeded judge`, or have it done for \
-             you: set `judge_daily_usd` or `judge_daily_tokens` under [capture] in your config.",
+             you: `heeded setup` sets `judge_daily_usd` or `judge_daily_tokens` in your config.",
         );
     }
     Ok(())

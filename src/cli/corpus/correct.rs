@@ -10,7 +10,7 @@ use crate::ops::corpus::{self, Amended, Amendment, Request};
 use crate::record::text::count;
 use crate::record::{ItemId, Scope, Status, Weight};
 
-/// The flags of every decision about items.
+// The flags of every decision about items. As a doc comment it would describe `link` in the help.
 #[derive(clap::Args)]
 pub struct Deciding {
     /// Why

@@ -1,12 +1,9 @@
 //! Importing the transcripts that hooks have queued.
 
-mod allowance;
-
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-pub use self::allowance::judge;
 use crate::capture::fault::Stage;
 use crate::capture::state::State;
 use crate::capture::{LAST, Request, Spool};

@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Serialize;
 
 use super::views::{self, Filter, ItemRow};
@@ -75,14 +77,27 @@ pub fn list(index: &Index, filter: &Filter, least: usize) -> Result<Vec<Repeat>>
     })
 }
 
+pub fn is_bare_go_ahead(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    words.all(|word| GO_AHEAD.split(' ').any(|known| known.eq_ignore_ascii_case(word)))
+}
+
+/// A guess from English wording, good only for choosing what to show first.
+pub fn is_worded_as_rule(text: &str) -> bool {
+    static WORDING: LazyLock<Regex> = LazyLock::new(|| {
+        let opening = r"(^|[.!,;] |\b(please|you|we|should|must) )(always|never)\b";
+        Regex::new(&format!(
+            r"(?i){opening}|\b(from now on|going forward|must not|in (the )?future)\b"
+        ))
+        .expect("the pattern is fixed")
+    });
+    WORDING.is_match(text)
+}
+
 fn is_go_ahead(saying: &Saying) -> bool {
-    let is_bare = |text: &str| {
-        let mut words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-        words.all(|word| GO_AHEAD.split(' ').any(|known| known.eq_ignore_ascii_case(word)))
-    };
     saying.kind == Kind::Directive
         && saying.class.is_none()
-        && (is_bare(&saying.body) || saying.words.as_deref().is_some_and(is_bare))
+        && (is_bare_go_ahead(&saying.body) || saying.words.as_deref().is_some_and(is_bare_go_ahead))
 }
 
 /// A plain request or question that was met each time, such as one for a release, is no insistence.

@@ -1,6 +1,7 @@
 //! Whether capture is alive. Dead hooks cannot report themselves, so the evidence is what the agents
 //! wrote while the hooks said nothing.
 
+mod folders;
 mod hooks;
 mod transcripts;
 
@@ -9,6 +10,7 @@ use std::path::Path;
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
+pub use self::folders::{SplitFolder, split_folders};
 use crate::agents::Agent;
 use crate::capture::fault::{BackgroundError, Stage};
 use crate::capture::state::State;
@@ -175,6 +177,8 @@ fn lesser_fault(stage: Stage, state: &State) -> Option<Finding> {
             Stage::Capture => return None,
             Stage::Judge => "`heeded judge` shows more.",
             Stage::Audit => "`heeded audit` shows more.",
+            Stage::Librarian => "`heeded librarian --nightly` shows more.",
+            Stage::Sync => "`heeded sync` shows more.",
             Stage::Guard => "The call was let through.",
             Stage::Hook | Stage::Recall => "The agent went on without heeded.",
         };

@@ -92,7 +92,7 @@ fn make_runs<S: Supervisor>(
     ledger.ensure_writable()?;
     let _lock = waiting::lock(ledger)?;
     let mut client = agreed_model(ledger, options, supervisor)?;
-    add_to(total, prepare::prepare(ledger)?);
+    total.absorb(prepare::prepare(ledger)?);
     // The events that were just committed may give the model something to decide.
     if client.is_none() {
         client = agreed_model(ledger, options, supervisor)?;
@@ -105,7 +105,7 @@ fn make_runs<S: Supervisor>(
             replies = ModelReplies::saved(ledger, client, &mut work, MOST_CANDIDATES);
             replies.ask(ledger, client, work)?;
         }
-        let run = add_to(total, commit::commit(ledger, &replies, &skipped, options)?);
+        let run = total.absorb(commit::commit(ledger, &replies, &skipped, options)?);
         let report = &mut total.report;
         (report.usage, report.stopped) = (report.usage + replies.usage, replies.stopped);
         for Exchange { asked, reply } in replies.exchanges {
@@ -120,12 +120,6 @@ fn make_runs<S: Supervisor>(
             return Ok(());
         }
     }
-}
-
-fn add_to<T, R>(total: &mut Written<R>, part: Written<T>) -> T {
-    total.written += part.written;
-    total.commit = part.commit.or(total.commit.take());
-    part.report
 }
 
 /// The model, once its calls are agreed to. None if there is nothing to decide.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Options, Report, Supervisor, add_to, run};
+use super::{Options, Report, Supervisor, run};
 use crate::clock;
 use crate::ledger::{Ledger, Written};
 use crate::ops::skills::candidates::{self, Gathered};
@@ -32,10 +32,10 @@ pub fn night<S: Supervisor>(
     let mut total = Written::nothing(ledger.is_dry_run(), Night::default());
     let template =
         Candidate { proposed_by: "agent".to_owned(), ..Candidate::new("", "", clock::now()) };
-    total.report.found = add_to(&mut total, candidates::find(ledger, paths)?);
-    total.report.harvested = add_to(&mut total, candidates::harvest(ledger, paths, &template)?);
+    total.report.found = total.absorb(candidates::find(ledger, paths)?);
+    total.report.harvested = total.absorb(candidates::harvest(ledger, paths, &template)?);
     let options = Options { drain: true, by_hand: false, ..options };
-    total.report.decided = add_to(&mut total, run(ledger, &options, supervisor)?);
+    total.report.decided = total.absorb(run(ledger, &options, supervisor)?);
     // What a branch holds has not been reviewed.
     if ledger.branch().is_none() {
         for destination in exchange::destinations(ledger) {

@@ -2,11 +2,15 @@
 
 mod calls;
 mod capture;
+#[cfg(unix)]
+mod chores;
 mod export;
 mod hook;
 mod install;
 mod mcp;
 mod recall;
+#[cfg(unix)]
+mod setup;
 mod status;
 mod surfaces;
 

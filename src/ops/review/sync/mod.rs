@@ -52,6 +52,20 @@ pub fn last_sync(store: &Store) -> Option<LastSync> {
     notes(store).get("last").map(|last| LastSync { pushed_to: Vec::new(), ..last })
 }
 
+/// How many commits the remote lacked when it was last heard from. With no remote, none.
+pub fn unpushed(store: &Store) -> crate::error::Result<usize> {
+    let branch = store.current_branch()?.unwrap_or_default();
+    let Ok(Upstream { remote, branch: there }) = upstream(store, &branch, None) else {
+        return Ok(0);
+    };
+    let theirs =
+        store.revision(&format!("refs/remotes/{remote}/{there}")).ok().and_then(|it| it.commit);
+    match local_tip(store, &branch) {
+        ours if ours == theirs => Ok(0),
+        ours => Ok(store.history(ours.into_iter().chain(theirs))?.range(theirs, ours).len()),
+    }
+}
+
 fn notes(store: &Store) -> JsonDir<LastSync> {
     JsonDir::at(store.waiting_dir().join("sync"))
 }
