@@ -1,15 +1,25 @@
 use crate::cli::args::WriteArgs;
 use crate::cli::{CliError, Context, Result, ui};
 use crate::ops::corpus::resolve::short;
-use crate::ops::review::purge::{Plan, Purged};
+use crate::ops::review::purge::{Plan, Purged, Target};
 use crate::record::text::{count, excerpt};
 
-/// Remove a prompt's words from the files, the index and all of history, for good
+const FILES_SHOWN: usize = 20;
+
+/// Remove a prompt, a conversation or a project from the files, the index and all of history, for good
 #[derive(clap::Args)]
 pub struct Args {
     /// The prompt, or one of its items
-    #[arg(required_unless_present = "words")]
+    #[arg(required_unless_present_any = ["words", "session", "project"])]
     id: Option<String>,
+
+    /// Every prompt of this conversation
+    #[arg(long, value_name = "S", conflicts_with_all = ["id", "project"])]
+    session: Option<String>,
+
+    /// Every prompt of this project: its name, the end of its name, or a folder in it
+    #[arg(long, value_name = "P", conflicts_with = "id")]
+    project: Option<String>,
 
     /// Also remove this exact text wherever it is, even from other prompts. May be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -26,15 +36,28 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.write(&WriteArgs { dry_run: args.dry_run, branch: None })?;
-    let plan = Plan::new(&ledger, args.id.as_deref(), &args.words)?;
-    let what = plan.report.prompt_ids.first().map_or("those words", |id| short(id)).to_owned();
+    let target = (args.id.as_deref().map(Target::Prompt))
+        .or(args.session.as_deref().map(Target::Conversation))
+        .or(args.project.as_deref().map(Target::Project));
+    let plan = Plan::new(&ledger, target, &args.words)?;
+    let (ids, files) = (&plan.report.prompt_ids, &plan.report.files);
+    let what = match target {
+        None => "those words".to_owned(),
+        Some(Target::Prompt(_)) => short(&ids[0]).to_owned(),
+        Some(Target::Conversation(name) | Target::Project(name)) => {
+            format!("{} of {name}", count(ids.len(), "prompt"))
+        }
+    };
     if !context.json {
         ui::note(format!(
             "This removes {what} and {} from {}, and rewrites history:",
             count(plan.report.items, "item"),
             count(plan.report.files.len(), "file"),
         ));
-        plan.report.files.iter().for_each(|path| ui::note(format!("  {path}")));
+        files.iter().take(FILES_SHOWN).for_each(|path| ui::note(format!("  {path}")));
+        if files.len() > FILES_SHOWN {
+            ui::note(format!("  and {} more; --json lists them all", files.len() - FILES_SHOWN));
+        }
     }
     if !args.yes && !args.dry_run {
         if !ui::is_interactive() {
@@ -42,7 +65,8 @@ pub fn run(context: &Context, args: &Args) -> Result {
                 .hint("Add --yes, or --dry-run to see what it would do."));
         }
         // Only at a terminal: a log of this run must not become another copy.
-        plan.words().iter().for_each(|words| ui::note(format!("“{}”", excerpt(words, 200))));
+        let words = plan.words().filter(|_| args.id.is_some());
+        words.iter().for_each(|words| ui::note(format!("“{}”", excerpt(words, 200))));
         if !ui::confirm("It cannot be undone. Purge?")? {
             return Err(CliError::new("nothing was purged"));
         }
@@ -57,6 +81,9 @@ pub fn run(context: &Context, args: &Args) -> Result {
     };
     context.written(&written, summary)?;
     warn_of_copies(&written.report, written.dry_run);
+    if args.project.is_some() {
+        ui::hint("`heeded projects --exclude GLOB` keeps what you say there from now on out too.");
+    }
     Ok(())
 }
 

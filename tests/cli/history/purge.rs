@@ -190,3 +190,24 @@ fn named_words_stay_out_when_their_conversation_grows() {
     );
     s.ok(&["check"]);
 }
+
+#[test]
+fn a_whole_conversation_or_project_goes_and_stays_out() {
+    let sandbox = Sandbox::new();
+    sandbox.rules("one", &["Keep the cellar locked.", "Feed the quokka."]);
+    sandbox.rules("two", &["Keep cents."]);
+    sandbox.write("transcripts/blog.jsonl", transcript("blog", "/code/blog", &["Use tabs."]));
+    let import = || sandbox.ok(&["import", "transcripts"]);
+    let history = || sandbox.git(&["log", "--all", "--patch"]);
+    import();
+    sandbox.fails(&["purge", "--project", "shpo", "--yes"]).says("shpo");
+
+    sandbox.ok(&["purge", "--session", "one", "--yes"]).says("Purged 2 prompts of one");
+    assert!(!history().contains("cellar") && !history().contains("quokka"));
+    assert_eq!(sandbox.live(), ["Keep cents."]);
+    sandbox.ok(&["purge", "--project", "shop", "--yes"]).says("--exclude");
+    assert!(!history().contains("Keep cents"));
+    import();
+    assert_eq!(sandbox.column("SELECT text_raw FROM prompts"), ["Use tabs."]);
+    sandbox.assert_sound();
+}

@@ -14,6 +14,7 @@ use serde::Serialize;
 use walkdir::WalkDir;
 
 pub use again::keep_purged;
+pub use subject::Target;
 
 use self::scrub::Scrubber;
 use self::subject::Subject;
@@ -25,6 +26,7 @@ use crate::index::query::history;
 use crate::ledger::{Ledger, Written};
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::{Decisions, projects};
+use crate::record::text::count;
 use crate::record::{Decision, PromptId};
 use crate::store::{JsonDir, Message, ObjectId, Replacements, Store, Transaction, disk};
 
@@ -33,7 +35,7 @@ const SHORTEST_NAMED: usize = 4;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Purged {
-    /// Every id of the prompt.
+    /// Every id of each prompt.
     pub prompt_ids: Vec<String>,
     /// How many items were judged from it. They go with it.
     pub items: usize,
@@ -62,7 +64,7 @@ pub struct Plan {
 
 impl Plan {
     /// `named` is exact text to remove from every other prompt too.
-    pub fn new(ledger: &Ledger, id: Option<&str>, named: &[String]) -> Result<Self> {
+    pub fn new(ledger: &Ledger, target: Option<Target>, named: &[String]) -> Result<Self> {
         let store = ledger.store();
         ledger.ensure_writable()?;
         if let Some((why, remedy)) = store.obstacle_to_rewriting()? {
@@ -72,7 +74,7 @@ impl Plan {
         }
         let history = store.whole_history()?;
         let files = store.every_file(&history)?;
-        let subject = id.map(|id| Subject::find(ledger, &files, id)).transpose()?;
+        let subject = target.map(|target| Subject::find(ledger, &files, target)).transpose()?;
         let scrubber = Scrubber { subject: subject.unwrap_or_default(), named: named.to_vec() };
         refuse_untracked(store, &scrubber)?;
         let blobs = store.blobs();
@@ -159,7 +161,8 @@ fn bury(ledger: &Ledger, tx: &Transaction, subject: &Subject) -> Result<()> {
     }
     decisions.finish("purge")?;
     let ids = Vec::from_iter(subject.prompts.keys().map(|id| short(id)));
-    tx.describe(Message::new("purge", format!("Purge {}", ids.join(", "))));
+    let what = if ids.len() > 4 { count(ids.len(), "prompt") } else { ids.join(", ") };
+    tx.describe(Message::new("purge", format!("Purge {what}")));
     Ok(())
 }
 

@@ -9,12 +9,20 @@ use crate::error::{Error, Result};
 use crate::format::echo::PurgedPhrases;
 use crate::format::layout;
 use crate::index::fold;
-use crate::index::query::history;
+use crate::index::query::{folders, history};
 use crate::ledger::Ledger;
 use crate::ops::corpus::resolve::{self, Id};
-use crate::ops::corpus::{tombstones, views};
+use crate::ops::corpus::{projects, tombstones, views};
 use crate::ops::review::files::records;
 use crate::store::{Blobs, ObjectId};
+
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    /// Its id, or that of one of its items.
+    Prompt(&'a str),
+    Conversation(&'a str),
+    Project(&'a str),
+}
 
 #[derive(Default)]
 pub struct Subject {
@@ -36,10 +44,29 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn find(ledger: &Ledger, files: &[(String, ObjectId)], given: &str) -> Result<Self> {
+    pub fn find(ledger: &Ledger, files: &[(String, ObjectId)], target: Target) -> Result<Self> {
         let blobs = ledger.store().blobs();
         let find = |folder, key, values: &[String]| having(&blobs, files, folder, key, values);
-        let ids = ids(ledger, &blobs, files, given)?;
+        let ids = match target {
+            Target::Prompt(given) => ids(ledger, &blobs, files, given)?,
+            Target::Conversation(given) => {
+                let session = resolve::session(ledger.index(), given)?;
+                let mut ids = folders::prompt_ids(ledger.index(), None, Some(&session))?;
+                // Another branch, or an import that was undone, may have more of it.
+                ids.extend(
+                    find("prompts", "session", &[session])?.iter().map(|it| field(it, "id")),
+                );
+                ids
+            }
+            Target::Project(given) => {
+                let project = projects::resolve(ledger.index(), given)?;
+                let ids = folders::prompt_ids(ledger.index(), Some(&project), None)?;
+                if ids.is_empty() {
+                    return Err(Error::UnknownId { what: "project", given: given.to_owned() });
+                }
+                ids
+            }
+        };
         let mut subject =
             Self { prompts: ids.iter().map(|id| (id.clone(), None)).collect(), ..Self::default() };
         for record in find("prompts", "id", &ids)? {
@@ -108,7 +135,10 @@ fn having(
     key: &str,
     values: &[String],
 ) -> Result<Vec<Value>> {
-    search(blobs, files, folder, values, |record| values.iter().any(|value| record[key] == **value))
+    let wanted = HashSet::<&str>::from_iter(values.iter().map(String::as_str));
+    search(blobs, files, folder, values, |record| {
+        record[key].as_str().is_some_and(|it| wanted.contains(it))
+    })
 }
 
 /// Only a file that holds one of `hints` is parsed.
