@@ -1,7 +1,10 @@
 //! A review as the body of a pull request. People's words go in code spans, where a forge makes
 //! no link, mention or markup of them.
 
+use std::collections::HashMap;
+
 use super::{Entry, summary};
+use crate::ops::corpus::repeats;
 use crate::ops::corpus::resolve::short;
 use crate::ops::review::{Decided, Exclusion, FileDiff, Review};
 use crate::record::text::{count, excerpt, number, printable};
@@ -12,6 +15,10 @@ const LIMIT: usize = 60_000;
 /// What the first sections must leave for each later one.
 const SHARE: usize = 3_000;
 const MOST_REASONS: usize = 30;
+/// So many drops get read. Of more, only this many stand outside a fold.
+const FEW: usize = 8;
+/// In bytes. A longer text was more likely pasted or generated than typed.
+const TYPED: usize = 600;
 
 struct Section {
     opening: String,
@@ -37,8 +44,17 @@ pub fn markdown(review: &Review) -> String {
 fn sections(review: &Review) -> Vec<Section> {
     let (noise, listed): (Vec<_>, _) =
         super::sections(review).into_iter().partition(|section| section.noise.is_some());
-    let listed = listed.iter().map(|it| Section::list(&it.title, it.entries.iter().map(entry)));
-    let mut sections = Vec::from_iter(listed);
+    let is_long = review.meaning.exclusions.len() > FEW;
+    let lead = worth_reading(&review.meaning.exclusions).into_iter().filter(|_| is_long);
+    let mut sections = vec![Section::list("Drops worth reading", lead.map(with_reason))];
+    sections.extend(listed.iter().map(|it| {
+        let list = Section::list(&it.title, it.entries.iter().map(entry));
+        if !is_long || !matches!(it.entries[0], Entry::Excluded(_)) {
+            return list;
+        }
+        let all = format!("<details><summary>All {}</summary>\n\n", number(it.entries.len()));
+        Section { opening: list.opening + &all, closing: "\n</details>\n", ..list }
+    }));
     let (folded, rest) = noise.split_at(noise.len().min(MOST_REASONS));
     for (n, group) in folded.iter().enumerate() {
         let heading = if n == 0 { "\n### Dropped as noise\n" } else { "" };
@@ -92,10 +108,7 @@ fn entry(entry: &Entry) -> String {
     let id = |id: &str| code(short(id), 40);
     match *entry {
         Entry::Excluded(it) if it.noise => said(it, 160) + "\n",
-        Entry::Excluded(it) => {
-            let reason = code(it.reason.as_deref().unwrap_or("none given"), 160);
-            format!("{}\n  - reason: {reason}\n", said(it, 400))
-        }
+        Entry::Excluded(it) => with_reason(it),
         Entry::Flagged(it) => {
             let (body, said, doubt) =
                 (code(&it.body, 200), code(&it.text_raw, 200), code(&it.reasons, 160));
@@ -116,6 +129,28 @@ fn entry(entry: &Entry) -> String {
         }
         Entry::File(it) => diff(it),
     }
+}
+
+/// The drops that read most like a person's own words: prose that was said once, and is more than
+/// a go-ahead. What is worded as a rule comes first, and a long paste last.
+fn worth_reading(exclusions: &[Exclusion]) -> Vec<&Exclusion> {
+    let opening = |it: &Exclusion| excerpt(&it.text_raw, 40).replace(char::is_numeric, "");
+    let mut alike = HashMap::<_, usize>::new();
+    exclusions.iter().for_each(|it| *alike.entry(opening(it)).or_default() += 1);
+    let mut drops = Vec::from_iter(exclusions.iter().filter(|it| {
+        let is_prose = it.text_raw.trim_start().starts_with(char::is_alphabetic);
+        is_prose && alike[&opening(it)] == 1 && !repeats::is_bare_go_ahead(&it.text_raw)
+    }));
+    drops.sort_by_cached_key(|it| {
+        (it.text_raw.len() > TYPED, !repeats::is_worded_as_rule(&it.text_raw))
+    });
+    drops.truncate(FEW);
+    drops
+}
+
+fn with_reason(exclusion: &Exclusion) -> String {
+    let reason = code(exclusion.reason.as_deref().unwrap_or("none given"), 160);
+    format!("{}\n  - reason: {reason}\n", said(exclusion, 400))
 }
 
 fn said(exclusion: &Exclusion, longest: usize) -> String {

@@ -164,3 +164,20 @@ fn a_librarians_branch_shows_the_diffs_of_skills() {
     s.ok(&["skill", "quarantine", "pin-it", "--reason", "stale"]);
     assert_eq!(each(&s.json(&["review"])["skills"], "change"), ["quarantined"]);
 }
+
+#[test]
+fn many_drops_are_folded_under_the_few_worth_reading() {
+    let sandbox = Sandbox::new();
+    let ticks = Vec::from_iter((0..20).map(|n| format!("Supervisor loop tick {n}")));
+    let own = ["Go ahead.", "The cart is empty on reload.", "Never push on a Friday."];
+    let said = Vec::from_iter(own.into_iter().chain(ticks.iter().map(String::as_str)));
+    let (ids, before) = (sandbox.say("a", &said), sandbox.tip());
+    sandbox.load(&ids[..3].iter().map(|id| dropped(id, "chat")).collect(), &[]).expect(0);
+    sandbox.ok(&["drop-noise"]);
+    let body = sandbox.ok(&["review", &format!("{}..HEAD", before.trim()), "--markdown"]).stdout;
+    let unfolded = body.split("<details>").next().unwrap();
+    let place = |text| unfolded.find(text);
+    assert!(place(own[2]).is_some() && place(own[2]) < place(own[1]), "{body}");
+    assert_eq!((place(own[0]), place("loop tick")), (None, None), "{body}");
+    assert!(said.iter().all(|text| body.contains(text)));
+}
