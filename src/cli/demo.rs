@@ -2,11 +2,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::corpus::{conflicts, views};
+use super::corpus::{conflicts, habits, views};
+use super::guard::breaches;
 use super::{Context, Result, ui};
-use crate::demo;
 use crate::ops::corpus::views::View;
 use crate::ops::corpus::{self, Filter};
+use crate::ops::guard::{self, Level, Standing, Stop};
+use crate::{demo, present};
 
 /// Make a sample ledger from made-up conversations, and show what it answers. It needs no model
 #[derive(clap::Args)]
@@ -22,6 +24,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = demo::build(&dir)?;
     let (index, all) = (ledger.index(), Filter::default());
     let conflicts = corpus::views::conflicts(index, &all)?;
+    let (habits, broken) = (corpus::habits(index, &all)?, guard::breaches(&ledger, None, &all)?);
     ui::note(
         "A sample ledger, from made-up conversations and recorded, model-labelled judgements.",
     );
@@ -32,6 +35,8 @@ pub fn run(context: &Context, args: &Args) -> Result {
             "todo": View::Todo.rows(index, &all)?,
             "questions": View::Questions.rows(index, &all)?,
             "conflicts": conflicts,
+            "habits": habits,
+            "breaches": broken,
         }));
     }
     let heading = |question, command| {
@@ -45,6 +50,13 @@ pub fn run(context: &Context, args: &Args) -> Result {
         heading(question, command)?;
         views::print(index, view, &all)?;
     }
+    heading("What do you keep asking for?", "  heeded habits")?;
+    habits::print(index, &habits)?;
+    heading("Did the agents heed it?", "  heeded breaches")?;
+    broken.iter().try_for_each(|rule| breaches::print(rule, usize::MAX))?;
+    // A level is set for the whole machine, so the demo sets none.
+    heading("What would a guard tell the agent?", "  heeded guard ID remind")?;
+    ui::out(present::guard::for_agent(&Vec::from_iter(broken.iter().filter_map(stop))))?;
     heading("What pulls both ways?", "  heeded conflicts")?;
     conflicts::print(index, &conflicts)?;
     heading("What did the librarian do last night?", "  heeded librarian report")?;
@@ -59,6 +71,13 @@ pub fn run(context: &Context, args: &Args) -> Result {
     ui::hint(format!(
         "Look around with `heeded --ledger {dir} serve`, or `log`, `search` and `show`."
     ));
-    ui::hint("`heeded update` starts a ledger of your own.");
+    ui::hint("`heeded setup` starts a ledger of your own.");
     Ok(())
+}
+
+/// The rule's latest breach, as if a guard had been in its way.
+fn stop(rule: &Standing) -> Option<Stop> {
+    let Standing { item_id, body, words, said_at, mut calls, .. } = rule.clone();
+    let matched = calls.drain(..).next()?.excerpt;
+    Some(Stop { item_id, level: Level::Remind, body, words, said_at, matched, differs: None })
 }

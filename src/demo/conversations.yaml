@@ -85,9 +85,10 @@
 - folder: /home/dev/lantern
   start: '2026-12-01T11:20:00Z'
   turns:
-    - said: Show a word count under the editor, with a test.
+    - said: Show a word count under the editor, with a test. We'll count words with Intl.Segmenter.
       did: [Write src/count.ts, Write src/count.test.ts, Bash npm run build]
       reply: The count is there, and its test passes.
       items:
         - {kind: directive, body: Show a word count under the editor., weight: hard, topic: word_count, status: acted, status_reason: The count was added.}
         - {kind: directive, class: habit, body: Write a test with each change., weight: hard, topic: tests_with_changes, quote: with a test}
+        - {kind: parameter, class: decision, body: Words are counted with Intl.Segmenter., weight: hard, resolved_to: word_count=intl_segmenter, topic: word_count, quote: We'll count words with Intl.Segmenter.}

@@ -86,7 +86,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     Ok(())
 }
 
-fn print(rule: &Standing, most: usize) -> Result {
+pub fn print(rule: &Standing, most: usize) -> Result {
     let id = short(rule.item_id.as_str());
     let ended = if rule.is_live { "" } else { " (no longer binding)" };
     ui::styled(&[(DIM, id), (BOLD, &format!("  {}", one_line(&rule.body))), (DIM, ended)])?;

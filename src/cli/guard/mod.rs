@@ -1,7 +1,7 @@
 //! Whether the rules were heeded, and stopping the calls that would break them.
 
 pub mod audit;
-mod breaches;
+pub mod breaches;
 mod levels;
 
 use clap::Subcommand;

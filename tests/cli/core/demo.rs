@@ -12,5 +12,8 @@ fn the_readme_shows_the_demo_as_it_is() {
     for line in quoted.lines().filter(|line| line.trim() != "…") {
         assert!(shown.lines().any(|shown| shown == line), "{line:?} is not in:\n{shown}");
     }
+    for part in ["Decisions", "asked for in 3", "broken 2 times", "This call was not run"] {
+        assert!(shown.contains(part), "{part:?} is not in:\n{shown}");
+    }
     sandbox.fails(&["demo", "sample"]).says("is not empty");
 }
