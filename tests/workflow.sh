@@ -1,5 +1,6 @@
 #!/bin/sh
-# Lints the workflow that `heeded init --workflow` writes. Usage: tests/workflow.sh [HEEDED]
+# Lints the release workflow, and the one that `heeded init --workflow` writes.
+# Usage: tests/workflow.sh [HEEDED]
 set -eu
 
 heeded=${1:-target/debug/heeded}
@@ -15,5 +16,6 @@ git init --quiet "$home/project"
 for ledger in own "project/it's: notes"; do
     HOME=$home "$heeded" --ledger "$home/$ledger" init --workflow 2>/dev/null
 done
-actionlint "$home/own/.github/workflows/heeded.yml" "$home/project/.github/workflows/heeded.yml"
+actionlint "$(dirname "$0")/../.github/workflows/release.yml" \
+    "$home/own/.github/workflows/heeded.yml" "$home/project/.github/workflows/heeded.yml"
 echo "actionlint passed"

@@ -16,7 +16,7 @@ use crate::record::{Class, ItemId, Kind, RuleKey, Status, words};
 /// A request made of these words alone tells the agent to take its next step, and nothing of how.
 const GO_AHEAD: &str = "a again ahead all also and apply approve approved as branch bump carry change changes changed \
     code commit continue create current deploy do done everything fine finish fix for from go going good great \
-    implement it its just keep let lets looks lgtm major make merge minor next now ok okay on open patch plan planned please pr prs \
+    implement it its just keep left let lets looks lgtm major make merge minor next now off ok okay on open patch plan planned please pr prs \
     proceed proposed publish pull push recommended release request resume retry run s ship sounds start step sure task thanks that \
     the them then these this those to try up version with work y yeah yep yes you your";
 
@@ -87,11 +87,11 @@ pub fn is_worded_as_rule(text: &str) -> bool {
     static WORDING: LazyLock<Regex> = LazyLock::new(|| {
         let opening = r"(^|[.!,;] |\b(please|you|we|should|must) )(always|never)\b";
         Regex::new(&format!(
-            r"(?i){opening}|\b(from now on|going forward|must not|in (the )?future)\b"
+            r"(?i){opening}|\b(from now on|going forward|must not)\b"
         ))
         .expect("the pattern is fixed")
     });
-    WORDING.is_match(text)
+    !text.trim_end().ends_with('?') && WORDING.is_match(text)
 }
 
 fn is_go_ahead(saying: &Saying) -> bool {

@@ -39,7 +39,7 @@ fn a_breach_is_found_and_mentioned_once_with_no_command_typed() {
     assert_eq!(mention(&sandbox), "heeded: 1 call broke a rule. See `heeded digest`.");
     end(&Conversation::new(&sandbox, "c", &["Add a checkout."]));
     assert_eq!(mention(&sandbox), Value::Null);
-    assert_eq!(sandbox.json(&["digest"])["broken"][0]["body"], RULE);
+    assert_eq!(sandbox.json(&["digest", "--since", "2026-03-01"])["broken"][0]["body"], RULE);
 }
 
 #[test]

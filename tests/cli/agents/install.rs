@@ -85,7 +85,7 @@ fn install_shows_its_change_which_keeps_comments_and_layout() {
     Installed in Codex: changed 3 files.
     hint: Start Codex, type /hooks, and trust heeded's hooks.
     hint: `heeded import` brings in what you said before today.
-    hint: What you say becomes a rule once it is judged. Run `heeded judge`, or have it done for you: set `judge_daily_usd` or `judge_daily_tokens` under [capture] in your config.
+    hint: What you say becomes a rule once it is judged. Run `heeded judge`, or have it done for you: `heeded setup` sets `judge_daily_usd` or `judge_daily_tokens` in your config.
     "#);
 
     sandbox.ok(&["install", "gemini"]);

@@ -148,7 +148,7 @@ fn markdown_fits_a_forge_and_keeps_words_as_text() {
     assert_eq!(body.matches("more, which `heeded review` lists").count(), 2);
     let outside_code = regex::Regex::new("```` .*? ````").unwrap().replace_all(&body, "");
     assert!(!outside_code.contains("@everyone") && !body.contains('\u{1b}'));
-    assert_eq!(outside_code.matches("</details>").count(), 1);
+    assert_eq!(outside_code.matches("</details>").count(), 2);
     assert_eq!(s.json(&["review", "b"])["exclusions"].as_array().unwrap().len(), 900);
 }
 
