@@ -1,5 +1,7 @@
 //! Counts over time, as SVG.
 
+use std::borrow::Borrow;
+
 use askama::Template;
 
 use super::show;
@@ -65,11 +67,18 @@ pub struct Weekly<'a> {
 
 impl<'a> Weekly<'a> {
     pub fn of(weeks: &'a [Week]) -> Self {
-        Self { weeks, peak: weeks.iter().map(|it| it.repeats.max(it.breaches)).max().unwrap_or(0) }
+        Self {
+            weeks,
+            peak: weeks
+                .iter()
+                .map(|it| it.repeats.max(it.breaches + it.stopped))
+                .max()
+                .unwrap_or(0),
+        }
     }
 
-    fn height(&self, count: &usize) -> usize {
-        (100 * count).div_ceil(self.peak.max(1))
+    fn height(&self, count: impl Borrow<usize>) -> usize {
+        (100 * count.borrow()).div_ceil(self.peak.max(1))
     }
 
     /// The sums of the last four weeks, and of the four before them, where the ledger is that old.
@@ -80,6 +89,7 @@ impl<'a> Weekly<'a> {
                 prompts: of(|it| it.prompts),
                 repeats: of(|it| it.repeats),
                 breaches: of(|it| it.breaches),
+                stopped: of(|it| it.stopped),
                 ..weeks[0]
             }
         };

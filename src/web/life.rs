@@ -38,7 +38,7 @@ impl Life {
         let (from, to) = (said[0], ends.into_iter().flatten().max().unwrap_or(said[0]));
         let in_words = format!(
             "Said {}; {}",
-            show::count(said.len(), "time"),
+            if said.len() == 1 { "once".to_owned() } else { show::count(said.len(), "time") },
             crate::present::guard::record(&rule.record)
         );
         let mut life = Self { from, to, said, calls: Vec::new(), guarded, ended, in_words };
@@ -67,7 +67,7 @@ pub fn kind(call: &BreachRow) -> &'static str {
 /// Unlike the terminal's, it names no command: the controls are beside it.
 pub fn advice(advice: &Advice) -> String {
     match advice {
-        Advice::Raise { to } => format!("It keeps being broken, with no false alarm. You could raise its guard to {to}."),
+        Advice::Raise { to } => format!("It keeps being broken, and you have dismissed none of the calls. You could raise its guard to {to}."),
         Advice::MostlyDismissed { pattern, dismissed, of } => {
             format!("You dismissed {dismissed} of the {of} calls that match “{pattern}”. You could narrow that pattern.")
         }

@@ -91,6 +91,7 @@ pub fn change(kind: &str, value: &Option<String>) -> String {
         "link" => format!("Linked: {}", spaced(value)),
         "unlink" => format!("Unlinked: {}", spaced(value)),
         "exempt" => "Restored".to_owned(),
+        "patterns" => "Patterns set".to_owned(),
         "confirm" => "Confirmed".to_owned(),
         other => sentence(&spaced(other)).trim_end_matches('.').to_owned(),
     }

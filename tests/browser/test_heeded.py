@@ -16,7 +16,9 @@ class HeededTest(PageCase):
         expect(page.locator(".weekly rect.broke:not([height='0'])").first).to_be_visible()
         page.get_by_role("button", name="Mark as read").click()
         expect(news).to_contain_text("No rule, thing to do, question or breach is new.")
-        self.say("a", ["Who fed it?"], lambda it: {"kind": "question", "body": it, "weight": "hard"})
+        self.say(
+            "a", ["Who fed it?"], lambda it: {"kind": "question", "body": it, "weight": "hard"}
+        )
         for _ in range(2):
             page.reload()
             expect(news.locator(".title")).to_have_text(["Who fed it?"])

@@ -27,7 +27,10 @@ class TrustTest(PageCase):
         self.say("a", [f"Feed animal {n}." for n in range(4)], to_do)
         self.say("b", [f"hm {n}" for n in range(4)], dropped)
         mouse = self.page.mouse
-        for route, name, done in [("todo", "Done", "Marked"), ("exclusions", "Restore", "Restored")]:
+        for route, name, done in [
+            ("todo", "Done", "Marked"),
+            ("exclusions", "Restore", "Restored"),
+        ]:
             for second_count in (2, 1):
                 self.page.goto(f"{self.url}{route}?project=zoo")
                 head = self.head()
@@ -142,7 +145,9 @@ class TrustTest(PageCase):
     def test_search_the_review_and_sql_tell_the_truth(self):
         page = self.page
         page.goto(f"{self.url}search?q=rend+liv")
-        expect(page.locator(".row", has_text="Render the preview live.").first).to_contain_text("superseded")
+        expect(page.locator(".row", has_text="Render the preview live.").first).to_contain_text(
+            "superseded"
+        )
         page.goto(f"{self.url}search?q=refresh+on+save")
         settle(page)
         expect(page.locator("#summary .title")).to_have_text(["Live."])

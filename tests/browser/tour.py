@@ -89,7 +89,10 @@ def tour(browser: Browser, url: str, folder: Path | None) -> list[str]:
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 faults.append(f"{name} is wider than {width} pixels")
             if folder:
-                page.screenshot(path=folder / f"{name}-{look}.png", full_page=name in ("morning", "life"))
+                page.evaluate("scrollTo(0, 0)")
+                page.screenshot(
+                    path=folder / f"{name}-{look}.png", full_page=name in ("morning", "life")
+                )
     page.close()
     return faults
 

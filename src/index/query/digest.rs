@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::error::Result;
 use crate::index::Index;
@@ -45,14 +46,15 @@ pub fn judged(index: &Index, window: &Window) -> Result<Vec<String>> {
 
 /// What `prompts` brought that still binds or waits, with each rule once. The latest judged come first.
 pub fn fresh(index: &Index, prompts: &[String]) -> Result<Vec<Fresh>> {
-    const SQL: &str = "WITH given AS MATERIALIZED (SELECT value AS id FROM json_each(?1)), rules AS MATERIALIZED (
+    const SQL: &str = "WITH given AS MATERIALIZED (SELECT value AS id FROM json_each(:prompts)), rules AS MATERIALIZED (
             SELECT r.item_id AS id, r.prompt_id, r.reach, r.meaning, max(r.said)
             FROM given g CROSS JOIN items i ON i.prompt_id = g.id CROSS JOIN _rules r ON r.item = i.rowid
-            WHERE NOT r.superseded GROUP BY r.reach, r.meaning
+            WHERE NOT r.superseded AND coalesce(r.owner, :me) IS :me GROUP BY r.reach, r.meaning
         ), counted AS MATERIALIZED (
             SELECT id, prompt_id, (
                 SELECT count(DISTINCT p.at || p.session) FROM _rules o CROSS JOIN prompts p ON p.id = o.prompt_id
-                WHERE o.reach = rules.reach AND o.meaning = rules.meaning AND o.superseded = 0) AS times
+                WHERE o.reach = rules.reach AND o.meaning = rules.meaning AND o.superseded = 0
+                  AND coalesce(o.owner, :me) IS :me) AS times
             FROM rules
         ), found AS (
             SELECT *, iif(times > 1, 'repeat', 'rule') AS novelty FROM counted
@@ -62,7 +64,7 @@ pub fn fresh(index: &Index, prompts: &[String]) -> Result<Vec<Fresh>> {
         SELECT f.id, f.novelty, f.times FROM found f
         CROSS JOIN judgements j ON j.prompt_id = f.prompt_id CROSS JOIN prompts p ON p.id = f.prompt_id
         ORDER BY j.judged_at DESC, p.at DESC, p.turn DESC, f.id";
-    index.rows(SQL, [prompts])
+    index.rows(SQL, json!({ "prompts": prompts }))
 }
 
 pub fn breach_ids(index: &Index, window: &Window) -> Result<HashSet<RecordId>> {
@@ -88,30 +90,35 @@ pub struct Week {
     pub repeats: usize,
     /// Calls that broke a rule with no excuse, and were not stopped.
     pub breaches: usize,
+    /// Those that were.
+    pub stopped: usize,
 }
 
 /// At most `most` weeks, up to that of the latest prompt.
 pub fn weeks(index: &Index, most: i64) -> Result<Vec<Week>> {
     const SQL: &str = "WITH said AS (
-            SELECT DISTINCT reach AS place, meaning AS what, at FROM _rules
-            UNION ALL SELECT project, topic, min(at) FROM _asked WHERE stands GROUP BY project, topic, session
+            SELECT DISTINCT r.reach AS place, r.meaning AS what, r.at FROM _rules r CROSS JOIN prompts p ON p.id = r.prompt_id
+            WHERE coalesce(r.owner, :me) IS :me AND p.source != 'instructions'
+            UNION ALL SELECT project, topic, min(at) FROM _asked
+            WHERE stands AND coalesce(speaker, :me) IS :me GROUP BY project, topic, session
         ), events AS (
-            SELECT at, 0 AS prompt, 1 AS repeat, 0 AS breach
-            FROM (SELECT at, row_number() OVER (PARTITION BY place, what ORDER BY at) AS nth FROM said) WHERE nth > 1 AND at >= ?1
-            UNION ALL SELECT at, 0, 0, 1 FROM breaches WHERE at >= ?1 AND NOT excused AND outcome != 'stopped'
-            UNION ALL SELECT r.at, 1, 0, 0 FROM _prompts r WHERE r.at >= ?1 AND EXISTS (SELECT 1 FROM prompts WHERE rowid = r.n)
+            SELECT at, 0 AS prompt, 1 AS repeat, 0 AS breach, 0 AS stopped
+            FROM (SELECT at, row_number() OVER (PARTITION BY place, what ORDER BY at) AS nth FROM said) WHERE nth > 1 AND at >= :from
+            UNION ALL SELECT at, 0, 0, outcome != 'stopped', outcome = 'stopped' FROM breaches WHERE at >= :from AND NOT excused
+            UNION ALL SELECT at, 1, 0, 0, 0 FROM prompts WHERE at >= :from
         )
-        SELECT min((at - ?1) / ?2, ?3), sum(prompt), sum(repeat), sum(breach) FROM events GROUP BY 1";
+        SELECT min((at - :from) / :week, :last), sum(prompt), sum(repeat), sum(breach), sum(stopped) FROM events GROUP BY 1";
     let Some((first, last)) = span(index)? else { return Ok(Vec::new()) };
     // Time began on a Thursday.
     let monday = |at: i64| at - (at + 3 * 86_400).rem_euclid(WEEK);
     let from = monday(first).max(monday(last) - (most - 1) * WEEK);
     let starts = (from..=last).step_by(WEEK as usize);
     let mut weeks = Vec::from_iter(starts.map(|start| Week { start, ..Week::default() }));
-    for (n, prompts, repeats, breaches) in
-        index.rows::<(usize, _, _, _)>(SQL, (from, WEEK, weeks.len() - 1))?
+    let params = json!({ "from": from, "week": WEEK, "last": weeks.len() - 1 });
+    for (n, prompts, repeats, breaches, stopped) in
+        index.rows::<(usize, _, _, _, _)>(SQL, params)?
     {
-        weeks[n] = Week { prompts, repeats, breaches, ..weeks[n] };
+        weeks[n] = Week { prompts, repeats, breaches, stopped, ..weeks[n] };
     }
     Ok(weeks)
 }

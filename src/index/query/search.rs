@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::judging::PromptRow;
 use super::rules::{self, Differing};
-use super::views::Filter;
+use super::views::{Filter, ItemRow, items_of};
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::index::search::phrases;
@@ -112,6 +112,13 @@ pub fn answering(index: &Index, words: &str, filter: &Filter) -> Result<Vec<Prom
         ORDER BY rowid DESC LIMIT coalesce(?3, -1)) ORDER BY at DESC";
     let phrases = phrases(words).filter(|phrase| phrase.contains(char::is_alphanumeric));
     index.rows(SQL, (Vec::from_iter(phrases), &filter.project, filter.limit))
+}
+
+/// The items of a prompt, each with what became of it.
+pub fn fates(index: &Index, prompt: &PromptId) -> Result<Vec<(ItemRow, Fate)>> {
+    let fates: Vec<(Fate,)> =
+        index.rows("SELECT fate FROM _fates WHERE prompt_id = ?1 ORDER BY position", [prompt])?;
+    Ok(items_of(index, prompt)?.into_iter().zip(fates.into_iter().map(|(fate,)| fate)).collect())
 }
 
 impl Hit {

@@ -22,6 +22,11 @@ pub fn show(_: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
 }
 
 impl Capture {
+    fn unhooked(&self) -> String {
+        let agents = self.health.agents.iter().filter(|agent| !agent.installed);
+        Vec::from_iter(agents.map(|it| it.agent.title())).join(", ")
+    }
+
     fn has_hooks(&self) -> bool {
         self.health.agents.iter().any(|agent| agent.installed)
     }

@@ -4,9 +4,10 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::guards::Heeded;
+use crate::index::query::search::{Fate, fates};
 use crate::index::{Index, search};
 use crate::ledger::Ledger;
-use crate::ops::corpus::views::{self, View};
+use crate::ops::corpus::views::View;
 use crate::ops::corpus::{self, Filter, ItemDetail, ItemRow, PromptRow, Shown, Step, resolve};
 use crate::ops::corpus::{is_superseded, lineage};
 use crate::ops::review;
@@ -42,7 +43,7 @@ struct Item<'a> {
     heeded: Option<Heeded>,
     is_superseded: bool,
     chain: Vec<ItemRow>,
-    siblings: Vec<ItemRow>,
+    siblings: Vec<(ItemRow, Fate)>,
     q: &'a str,
     offered: Vec<ItemRow>,
     projects: Projects,
@@ -52,7 +53,7 @@ struct Item<'a> {
 #[template(path = "prompt.html")]
 struct Prompt<'a> {
     prompt: &'a PromptRow,
-    items: &'a [ItemRow],
+    items: Vec<(ItemRow, Fate)>,
     history: &'a [Step],
     exchange: Exchange<'a>,
     projects: Projects,
@@ -90,8 +91,8 @@ pub fn show(_: &Site, ledger: &mut Ledger, params: &Params) -> Result<Page> {
             let (item, prompt) = (&detail.item, &detail.prompt);
             let words = Words::new(&prompt.text_raw, item.quote.as_deref(), around);
             let chain = lineage(index, &item.id)?;
-            let mut siblings = views::items_of(index, &item.prompt_id)?;
-            siblings.retain(|sibling| sibling.id != item.id);
+            let mut siblings = fates(index, &item.prompt_id)?;
+            siblings.retain(|(sibling, _)| sibling.id != item.id);
             let was_rule = item.kind == Kind::Parameter && item.status.stands();
             let body = Item {
                 heeded: was_rule
@@ -113,7 +114,7 @@ pub fn show(_: &Site, ledger: &mut Ledger, params: &Params) -> Result<Page> {
             let prompt = &detail.prompt;
             let exchange =
                 Exchange::new(index, id, prompt, Words::new(&prompt.text_raw, None, around));
-            let (items, history) = (&detail.items, &detail.history);
+            let (items, history) = (fates(index, &prompt.id)?, &detail.history);
             Page::new("", "Prompt", &Prompt { prompt, items, history, exchange, projects })
         }
     }

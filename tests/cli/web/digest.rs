@@ -57,7 +57,7 @@ fn a_judges_output_is_the_news_until_it_is_marked_as_read() {
         bodies(&s.json(&["digest", "--since", "2026-03-01"])["rules"]),
         ["Test first.", "Keep cents."]
     );
-    server.page("health").says("Claude Code no hooks");
+    server.page("health").says("No hooks in Claude Code, Codex");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_breach_reaches_the_digest_the_chart_and_its_rules_page() {
     server.page("").says("Broken 1").says("git commit --amend");
     let weeks = |server: &Server| server.page("weeks").all(r"breaches: (\d+)");
     assert_eq!(weeks(&server), ["0", "0", "1"]);
-    server.page("guards").says("Said 1 time; broken once, on 2026-03-09");
+    server.page("guards").says("Said once; broken once, on 2026-03-09");
     server.page(&format!("replay?id={rule}")).says("stopped 1 of 1 tool call");
 
     let page = server.page(&format!("item?id={rule}"));

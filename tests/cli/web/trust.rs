@@ -146,6 +146,9 @@ fn search_finds_starts_ids_and_context_and_says_what_has_ended() {
     s.ok(&["weigh", &ids[2], "retracted"]);
     let server = Server::start(&s);
     server.page("search?q=kuber").says("Use kubernetes.").says("rule, superseded").lacks("open");
+    let prompt =
+        s.column(&format!("SELECT prompt_id FROM items WHERE id = '{}'", ids[0])).remove(0);
+    server.page(&format!("item?id={prompt}")).says("Use kubernetes. rule superseded");
     server.page("search?q=swarm").says("rule, retracted");
     assert_eq!(server.page("rules?q=nom").titles(), ["Use nomad."]);
     assert_eq!(server.page(&format!("search?q={}", &ids[1][..11])).titles(), ["Use nomad."]);
