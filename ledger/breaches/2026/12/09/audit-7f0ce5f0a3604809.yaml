@@ -22,7 +22,7 @@
   at: '2026-12-01T11:23:00Z'
   pattern:
     command: npm
-  prompt: cc-ca91afeb94816222
+  prompt: cc-9a5be30230aa2e5d
   call: tc-a9b1200846ba987c
   session: sample-5
   source: claude-code

@@ -1,8 +1,8 @@
 # What was said. Never edit text_raw: `heeded check` refuses that.
-- id: cc-ca91afeb94816222
+- id: cc-9a5be30230aa2e5d
   at: '2026-12-01T11:20:00Z'
-  text_raw: Show a word count under the editor, with a test.
-  text_hash: sha1-93f438aa7af3057d
+  text_raw: Show a word count under the editor, with a test. We'll count words with Intl.Segmenter.
+  text_hash: sha1-151a52ab57e8255b
   context: (This opens the conversation.)
   reply: |-
     [ran npm run build]
