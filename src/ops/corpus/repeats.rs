@@ -86,10 +86,8 @@ pub fn is_bare_go_ahead(text: &str) -> bool {
 pub fn is_worded_as_rule(text: &str) -> bool {
     static WORDING: LazyLock<Regex> = LazyLock::new(|| {
         let opening = r"(^|[.!,;] |\b(please|you|we|should|must) )(always|never)\b";
-        Regex::new(&format!(
-            r"(?i){opening}|\b(from now on|going forward|must not)\b"
-        ))
-        .expect("the pattern is fixed")
+        Regex::new(&format!(r"(?i){opening}|\b(from now on|going forward|must not)\b"))
+            .expect("the pattern is fixed")
     });
     !text.trim_end().ends_with('?') && WORDING.is_match(text)
 }
