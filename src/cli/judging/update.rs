@@ -7,7 +7,7 @@ use crate::ops::import::Report;
 use crate::ops::judge::Pool;
 use crate::record::text::count;
 
-/// Import what is new, judge it, then audit the tool calls: the daily command
+/// Import what is new, judge it, then audit the tool calls
 #[derive(clap::Args)]
 pub struct Args {
     /// Files or folders to import [default: the agents' usual folders]

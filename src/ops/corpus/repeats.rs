@@ -18,7 +18,7 @@ const GO_AHEAD: &str = "a again ahead all also and apply approve approved as bra
     code commit continue create current deploy do done everything fine finish fix for from go going good great \
     implement it its just keep left let lets looks lgtm major make merge minor next now off ok okay on open patch plan planned please pr prs \
     proceed proposed publish pull push recommended release request resume retry run s ship sounds start step sure task thanks that \
-    the them then these this those to try up version with work y yeah yep yes you your";
+    the them then these this those to try up version where with work y yeah yep yes you your";
 
 words!(Common { Key = "key", Body = "body", Topic = "topic" });
 
