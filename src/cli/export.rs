@@ -31,6 +31,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
 
+    /// Leave out what is yours alone: global rules, and those of untracked files
+    #[arg(long, requires = "to")]
+    project_only: bool,
+
     /// Write nothing, and exit 1 if the block is stale
     #[arg(long)]
     check: bool,
@@ -94,7 +98,7 @@ fn to_instructions(context: &Context, args: &Args, path: &Path) -> Result {
         projects::unknown(ledger.index(), &project)?
             .inspect(|unknown| ui::warn(unknown.to_string()));
     }
-    let (edit, rules) = block::export(ledger.index(), Some(&project), path)?;
+    let (edit, rules) = block::export(&ledger, Some(&project), path, args.project_only)?;
     let (stale, writes) = (edit.changes_anything(), !args.check && !args.dry_run);
     if writes {
         edit.apply()?;

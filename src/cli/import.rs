@@ -10,7 +10,7 @@ use crate::record::text::{count, number};
 
 const PROBLEMS_SHOWN: usize = 20;
 
-/// Read what you said from transcripts. Only what is new is written, and secrets are replaced
+/// Read what you said from transcripts, and what you wrote from instruction files. Only what is new is written, and secrets are replaced
 #[derive(clap::Args)]
 pub struct Args {
     /// Files or folders, of any known format [default: the agents' usual folders]
@@ -64,14 +64,13 @@ fn import_dated(
     let is_first = || corpus::counts(ledger.index()).map(|counts| counts.prompts == 0);
     let should_ask =
         paths.is_empty() && !yes && !ledger.is_dry_run() && ui::is_interactive() && is_first()?;
-    let paths = if paths.is_empty() { import::usual_folders() } else { paths.to_vec() };
     if should_ask {
         ledger.set_dry_run(true);
-        let found = with_progress(ledger, &paths, date_order);
+        let found = with_progress(ledger, paths, date_order);
         ledger.set_dry_run(false);
         ask(&found?.report)?;
     }
-    let written = with_progress(ledger, &paths, date_order)?;
+    let written = with_progress(ledger, paths, date_order)?;
     warn_of(&written.report.problems);
     Ok(written)
 }
@@ -101,9 +100,11 @@ fn with_progress(
     };
     let by_an_agent =
         std::env::var("HEEDED_ORIGIN").is_ok_and(|origin| origin.eq_ignore_ascii_case("agent"));
+    let finds_instructions = paths.is_empty();
+    let paths = if finds_instructions { import::usual_folders() } else { paths.to_vec() };
     Ok(import::import(
         ledger,
-        &Options { paths: paths.to_vec(), by_an_agent, date_order, progress: Some(&progress) },
+        &Options { paths, finds_instructions, by_an_agent, date_order, progress: Some(&progress) },
     )?)
 }
 
@@ -137,10 +138,24 @@ pub fn summary(report: &Report) -> String {
         secrets_replaced,
         ..
     } = report;
-    let records = imported + updated + already_there + left_out.total();
+    let known = already_there + report.moved + report.returned;
+    let records = imported + updated + known + left_out.total();
     let mut lines = vec![match files {
         _ if records == 0 && report.refused > 0 => "Imported nothing.".to_owned(),
         0 => "Found no transcripts, and imported nothing.".to_owned(),
+        _ if *files == report.instruction_files => {
+            format!(
+                "Read {} in {}.",
+                count(records, "statement"),
+                count(*files, "instruction file")
+            )
+        }
+        _ if report.instruction_files > 0 => format!(
+            "Read {} in the user's role, in {} and {}.",
+            count(records, "record"),
+            count(files - report.instruction_files, "transcript"),
+            count(report.instruction_files, "instruction file")
+        ),
         _ => format!(
             "Read {} in the user's role, in {}.",
             count(records, "record"),
@@ -152,11 +167,18 @@ pub fn summary(report: &Report) -> String {
     line(imported.saturating_sub(report.joined), "imported");
     line(report.joined, "known from another source, and joined with that record");
     line(*updated, "already there, and given a fuller reply");
-    line(*already_there, "already there");
+    line(already_there + report.moved, "already there");
+    line(report.returned, "back in an instruction file, with their items");
     line(report.claimed, "of those had no speaker, and are now yours");
     for (reason, n) in left_out.largest_first() {
         line(n, &format!("left out: {reason}"));
     }
+    lines.extend((report.vanished > 0).then(|| {
+        format!(
+            "Dropped {} that no instruction file has any more.",
+            count(report.vanished, "statement")
+        )
+    }));
     lines.extend(
         (report.skill_events > 0)
             .then(|| format!("Recorded {}.", count(report.skill_events, "skill event"))),

@@ -118,8 +118,17 @@ fn corpus(db: &Connection, work: &Work) -> Result<()> {
         db.execute_batch(include_str!("sql/derive_closings.sql"))?;
     }
     run_for("stale_items", include_str!("sql/derive_decisions.sql"))?;
+    let has_statements =
+        db.prepare("SELECT 1 FROM prompts WHERE source = 'instructions'")?.exists([])?;
+    if has_statements {
+        db.execute_batch(include_str!("sql/derive_statements.sql"))?;
+    }
     rules::derive(db)?;
     db.execute_batch(include_str!("sql/derive_lists.sql"))?;
+    if has_statements {
+        // No model is paid to read a statement that is gone.
+        db.execute("DELETE FROM _queue WHERE prompt_id IN (SELECT prompt_id FROM _vanished)", [])?;
+    }
     search::add_items(db)?;
     links::derive(db)
 }

@@ -154,6 +154,9 @@ pub fn change(db: &Connection, file: i64, c: &Change) -> Result<()> {
         Decision::Patterns { item, broken_by } => {
             add("patterns", item.as_str(), Some(&serde_json::json!(broken_by).to_string()), None)
         }
+        Decision::Vanished { prompt, steps, seen_at } => {
+            add("vanished", prompt.as_str(), Some(&steps.to_string()), Some(seen_at))
+        }
         Decision::Dismiss { breach, .. } => add("dismiss", breach.as_str(), None, None),
         Decision::Unlink { item, relation, other } => {
             add("unlink", item.as_str(), Some(relation.as_str()), Some(other.as_str()))

@@ -25,6 +25,7 @@ pub const SCHEMA: &[&str] = &[
     include_str!("sql/views.sql"),
     include_str!("sql/review.sql"),
     include_str!("sql/breaches.sql"),
+    include_str!("sql/statements.sql"),
     include_str!("sql/skills.sql"),
 ];
 

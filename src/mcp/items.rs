@@ -60,7 +60,7 @@ fn row(item: ItemRow, is_shared: bool) -> Value {
         "words": excerpt(&item.quote.unwrap_or(item.text_raw), WORDS_IN_A_ROW),
         "date": clock::date(item.at), "project": item.project, "times": item.times,
         "class": item.class, "topic": item.topic, "later_differs": item.later_differs,
-        "speaker": item.speaker.filter(|_| is_shared),
+        "speaker": item.speaker.filter(|_| is_shared), "written_in": item.written_in,
     })
 }
 

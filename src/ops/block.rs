@@ -5,16 +5,17 @@ use std::path::Path;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::error::Result;
-use crate::index::Index;
-use crate::index::query::rules::later;
+use crate::error::{At, Result};
+use crate::format::instructions::{self, BEGIN, END, IMPORT_DEPTH};
+use crate::index::query::rules::{LiveRule, later, written};
 use crate::install::Edit;
 use crate::install::edit::{newline_of, split_bom, unreadable};
+use crate::ledger::Ledger;
+use crate::ops::corpus::written::items_in;
 use crate::ops::recall::{self, Part};
 use crate::record::text::{one_line, printable};
+use crate::record::{RuleKey, Scope};
 
-const BEGIN: &str = "<!-- heeded:begin -->";
-const END: &str = "<!-- heeded:end -->";
 const NOTICE: &str =
     "<!-- Written by `heeded export --to`. Change a rule in the ledger, not here. -->";
 
@@ -29,8 +30,20 @@ enum Misplaced {
 /// The edit that brings the block in `path` up to date, and how many rules it then holds.
 ///
 /// The file is shared with a team, so it gets each rule's body and nothing of the prompt behind it.
-pub fn export(index: &Index, project: Option<&str>, path: &Path) -> Result<(Edit, usize)> {
-    let rules = recall::rules_of(index, project)?;
+pub fn export(
+    ledger: &Ledger,
+    project: Option<&str>,
+    path: &Path,
+    project_only: bool,
+) -> Result<(Edit, usize)> {
+    let (index, mut rules) = (ledger.index(), recall::rules_of(ledger.index(), project)?);
+    leave_out_what_is_written(ledger, path, &mut rules)?;
+    if project_only {
+        let private = written::private_items(index)?;
+        rules.retain(|rule| {
+            rule.scope == Scope::Project && !rule.sayings.iter().all(|id| private.contains(id))
+        });
+    }
     let mut bodies = Vec::new();
     for rule in &rules {
         let note = later(index, &rule.id, project)?.map_or("", |_| " (A later rule differs.)");
@@ -40,6 +53,28 @@ pub fn export(index: &Index, project: Option<&str>, path: &Path) -> Result<(Edit
     let text = with_rules(edit.text(), recall::warning(index)?, &bodies);
     edit.after = Some(text.map_err(|reason| unreadable(path, reason))?);
     Ok((edit, rules.len()))
+}
+
+/// That is what the file says itself, imported yet or not, and what another folder's file says.
+fn leave_out_what_is_written(
+    ledger: &Ledger,
+    path: &Path,
+    rules: &mut Vec<LiveRule>,
+) -> Result<()> {
+    let path = std::path::absolute(path).at(path)?;
+    let read = instructions::with_imports(vec![path.clone()], IMPORT_DEPTH);
+    let documents = Vec::from_iter(read.into_iter().map(|(_, document)| document));
+    let items = items_in(ledger, &instructions::top_of_file(&path), &documents)?;
+    let statements = documents.iter().flat_map(|document| &document.statements);
+    let wordings: Vec<_> = statements.map(|it| RuleKey::new(&it.text, None)).collect();
+    rules.retain(|rule| {
+        let file = rule.written_in.as_deref().filter(|_| rule.scope == Scope::Project);
+        let folder = file.and_then(instructions::folder_of).unwrap_or_default();
+        (folder.is_empty() || path.with_file_name("").ends_with(folder))
+            && !rule.sayings.iter().any(|id| items.contains(id))
+            && !wordings.contains(&RuleKey::new(&rule.body, None))
+    });
+    Ok(())
 }
 
 /// `text` with its block holding these rules. A file without a block gets one at its end.

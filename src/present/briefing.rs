@@ -84,9 +84,12 @@ fn rule_line(Recalled { rule, words, speaker, broken, later, earlier }: &Recalle
     let weight = if is_leaning { ", a leaning" } else { "" };
     let by =
         speaker.as_ref().map_or(String::new(), |name| format!(", said by {}", excerpt(name, 60)));
+    let by =
+        rule.written_in.as_ref().map_or(by, |file| format!(", written in {}", excerpt(file, 80)));
     let body = excerpt(&rule.body, LONGEST_BODY);
     let mut line = format!("{} ({}{reach}{weight}{by}): {body}", rule.id, clock::date(rule.at));
-    let words = words.as_ref().map(|words| excerpt(words, LONGEST_WORDS));
+    let words = words.as_ref().filter(|_| rule.written_in.is_none());
+    let words = words.map(|words| excerpt(words, LONGEST_WORDS));
     if let Some(words) = words.filter(|words| !one_line(&rule.body).contains(words)) {
         line += &format!(" Their words: “{words}”");
     }

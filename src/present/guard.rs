@@ -41,7 +41,11 @@ fn rules(stops: &[Stop], who: &str) -> String {
     let told = stops.iter().take(RULES_TOLD).map(|stop| {
         let [body, words] = [&stop.body, &stop.words].map(|text| excerpt(text, 2 * EXCERPT));
         let matched = excerpt(&secret::redact(&stop.matched), 120);
-        format!("Rule: {body}\n{who} said on {}: “{words}”\nMatched: {matched}", date(stop.said_at))
+        let origin = match &stop.written_in {
+            Some(file) => format!("It is written in {}, since", excerpt(file, 80)),
+            None => format!("{who} said on"),
+        };
+        format!("Rule: {body}\n{origin} {}: “{words}”\nMatched: {matched}", date(stop.said_at))
     });
     printable(&told.collect::<Vec<_>>().join("\n"))
 }
@@ -87,7 +91,7 @@ pub fn advice(standing: &Standing) -> Vec<String> {
 fn advise(id: &str, level: Level, advice: &Advice) -> String {
     match advice {
         Advice::Raise { to } => format!(
-            "It keeps being broken, with no false alarm. `heeded guard {id} --replay` shows what a \
+            "It keeps being broken, and you have dismissed none. `heeded guard {id} --replay` shows what a \
              guard would stop, and `heeded guard {id} {to}` raises it."
         ),
         Advice::MostlyDismissed { pattern, dismissed, of } => format!(

@@ -38,6 +38,7 @@ pub fn sections(Review { meaning, files, .. }: &Review) -> Vec<Section<'_>> {
         section("Worth a second look", &meaning.flagged, Entry::Flagged),
         section("Decisions left without effect", &meaning.inert, Entry::Inert),
         section("Closed by a judge", &meaning.closings, Entry::Decided),
+        section("No longer written", &meaning.vanished, Entry::Decided),
         section("Rules that leave", &meaning.rules_leaving, Entry::Rule),
         section("Rules that enter", &meaning.rules_entering, Entry::Rule),
         section("How rules are broken", &meaning.patterns, Entry::File),
@@ -68,6 +69,7 @@ pub fn summary(review: &Review) -> Vec<String> {
             &[
                 (meaning.prompts_added, "added"),
                 (meaning.prompts_removed, "removed"),
+                (meaning.vanished.len(), "no longer written"),
                 (meaning.judged, "judged"),
                 (meaning.requeued, "back in the queue"),
             ],

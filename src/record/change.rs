@@ -90,6 +90,15 @@ pub enum Decision {
         #[serde(default, skip_serializing_if = "is_default")]
         prompt: Option<PromptId>,
     },
+    /// An import found a statement gone from its instruction file. A record of the prompt with more
+    /// `steps` brings it back.
+    Vanished {
+        prompt: PromptId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        steps: u32,
+        /// The commit, or the folder on one machine, that lacked it.
+        seen_at: String,
+    },
     Unlink {
         item: ItemId,
         relation: Relation,

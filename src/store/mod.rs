@@ -18,6 +18,7 @@ mod lock;
 mod maintain;
 mod merge;
 mod pending;
+mod project;
 mod publish;
 mod recovery;
 mod remote;
@@ -36,6 +37,7 @@ pub use json_dir::JsonDir;
 pub use locate::{locate, remote_name};
 pub use lock::Lock;
 pub use merge::{Choice, Clash};
+pub use project::{Descent, ProjectRepo, TreeEntry};
 pub use remote::{Upstream, clone};
 pub use rewrite::Replacements;
 pub use snapshot::{Blobs, Difference, Snapshot};
@@ -90,7 +92,7 @@ impl Store {
     }
 
     /// Shared by every work tree and every ledger of the repository, like the refs that it guards.
-    fn private_dir(&self) -> PathBuf {
+    pub fn private_dir(&self) -> PathBuf {
         self.repo.common_dir().join("heeded")
     }
 

@@ -13,6 +13,7 @@ mod restore;
 mod search;
 mod show;
 pub mod views;
+mod written;
 
 use super::{Context, Result};
 
@@ -22,6 +23,7 @@ pub enum Command {
     /// List what is still binding, with your own words: rules, then decisions by subject
     Rules(views::RulesArgs),
     Habits(habits::Args),
+    Written(written::Args),
     /// List the directives and corrections that nobody acted on
     Todo(views::TodoArgs),
     /// List the questions that were never answered
@@ -52,6 +54,7 @@ impl Command {
         match self {
             Self::Rules(args) => views::rules(context, args),
             Self::Habits(args) => habits::run(context, args),
+            Self::Written(args) => written::run(context, args),
             Self::Todo(args) => views::todo(context, args),
             Self::Questions(args) => views::questions(context, args),
             Self::Conflicts(args) => conflicts::run(context, args),

@@ -148,6 +148,8 @@ impl Page<'_> {
         self.field("context", Some(&prompt.context));
         let said =
             if self.index.is_mine(prompt.speaker.as_deref()) { "you said" } else { "they said" };
+        self.field("written in", prompt.is_written().then_some(&prompt.source_file));
+        let said = if prompt.is_written() { "it says" } else { said };
         self.table.row([dim(said), bold(&prompt.text_raw)]);
         self.field("reply", prompt.reply.as_ref());
     }
@@ -157,6 +159,8 @@ impl Page<'_> {
         for (n, step) in history.iter().enumerate() {
             let value = step.value.as_deref().map(|value| excerpt(value, 80)).unwrap_or_default();
             let what = match (step.change.as_str(), &step.other) {
+                ("said", _) if value == "instructions" => "written".to_owned(),
+                ("vanished", _) => "found gone".to_owned(),
                 ("said", _) => format!("said to {value}"),
                 ("undone", _) => format!("{value}: undone"),
                 ("judged", _) if step.value.is_some() => format!("judged ({value})"),

@@ -1,5 +1,5 @@
 //! The rules that say how a tool call breaks them, ended ones too, each with all its sayings.
-//! Another speaker's global rules are not among them.
+//! Another speaker's global rules and untracked files are not among them.
 
 use std::collections::BTreeMap;
 
@@ -18,6 +18,8 @@ pub struct Saying {
     pub body: String,
     /// The quote, else the start of the prompt.
     pub words: String,
+    /// The instruction file, if it was written and not said.
+    pub written_in: Option<String>,
     pub weight: Weight,
     pub began: i64,
     pub ended: i64,
@@ -29,7 +31,8 @@ pub struct Saying {
     scope: Scope,
     project: Option<String>,
     resolved_to: Option<String>,
-    speaker: Option<String>,
+    /// Whom alone it binds.
+    owner: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -102,14 +105,16 @@ fn around(index: &Index, ids: &str, params: impl serde::Serialize) -> Result<Vec
          said AS (SELECT item FROM given UNION SELECT o.item FROM given g CROSS JOIN _rules r ON r.item = g.item
                   CROSS JOIN _rules o ON o.reach = r.reach AND o.meaning = r.meaning)
          SELECT i.id, i.body, coalesce(i.quote, substr(p.text_raw, 1, 1000)) AS words, i.weight, i.scope, p.project,
-                i.resolved_to, p.speaker, s.began, s.ended, i.broken_by AS patterns,
+                i.resolved_to, iif(p.source = 'instructions', p.source_file, NULL) AS written_in,
+                iif(i.scope = 'global' OR p.channel = 'untracked', p.speaker, NULL) AS owner,
+                s.began, s.ended, i.broken_by AS patterns,
                 (SELECT max(seq) FROM _decisions WHERE target = i.id AND kind = 'patterns') AS set_at
          FROM said CROSS JOIN items i ON i.rowid = said.item CROSS JOIN _spans s ON s.item = said.item
          CROSS JOIN prompts p ON p.id = i.prompt_id ORDER BY p.at, p.turn, p.id, i.position"
     );
     let mut rules: BTreeMap<_, Vec<Saying>> = BTreeMap::new();
     for saying in index.rows::<Saying>(&sql, params)? {
-        if saying.scope == Scope::Global && !index.is_mine(saying.speaker.as_deref()) {
+        if !index.is_mine(saying.owner.as_deref()) {
             continue;
         }
         let reach = (saying.scope == Scope::Project).then(|| saying.project.clone());

@@ -1,5 +1,7 @@
 //! The live rules, each once however often it was said, and the rules that differ from one.
 
+pub mod written;
+
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -24,6 +26,8 @@ pub struct LiveRule {
     pub topic: Option<String>,
     pub at: i64,
     pub speaker: Option<String>,
+    /// The instruction file, if it was written and not said.
+    pub written_in: Option<String>,
     /// Every live saying, newest first. `id` is among them.
     #[serde(deserialize_with = "one_on_a_line")]
     pub sayings: Vec<ItemId>,
@@ -59,7 +63,8 @@ pub(super) fn grouped(filter: &Filter) -> String {
 pub fn live_rules(index: &Index, filter: &Filter) -> Result<Vec<LiveRule>> {
     let sql = format!(
         "SELECT i.id, i.prompt_id, i.body, i.quote, i.class, i.weight, i.scope, i.resolved_to, i.topic,
-                p.project, p.at, p.speaker, one.reach, one.last_said, one.times, one.sayings
+                p.project, p.at, p.speaker, iif(p.source = 'instructions', p.source_file, NULL) AS written_in,
+                one.reach, one.last_said, one.times, one.sayings
          FROM ({}) one CROSS JOIN items i ON i.rowid = one.item CROSS JOIN prompts p ON p.id = i.prompt_id
          ORDER BY {NEWEST_FIRST}",
         grouped(filter)

@@ -33,6 +33,8 @@ pub struct ItemRow {
     pub text_raw: String,
     pub context: String,
     pub speaker: Option<String>,
+    /// The instruction file, if it was written and not said.
+    pub written_in: Option<String>,
     /// For a rule, on how many occasions the same was said. A transcript can hold one twice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub times: Option<usize>,
@@ -83,7 +85,7 @@ pub struct Filter {
 const RECENT: i64 = 30 * 86_400;
 
 pub(super) const FILTER: &str = "(:project IS NULL OR p.project = :project OR i.scope = 'global')
-    AND (i.scope != 'global' OR :everyone OR coalesce(p.speaker, :me) IS :me)
+    AND (:everyone OR coalesce(p.speaker, :me) IS :me OR (i.scope != 'global' AND p.channel IS NOT 'untracked'))
     AND (:weight IS NULL OR i.weight = :weight)
     AND (:since IS NULL OR p.at >= :since) AND (:until IS NULL OR p.at <= :until)
     AND (:words IS NULL OR i.rowid IN (SELECT rowid FROM _item_words(coalesce(:words, 'x')))
@@ -177,7 +179,8 @@ impl View {
         // Sorting rowids, and not whole rows, is what keeps a page quick.
         let sql = format!(
             "WITH page AS MATERIALIZED ({} LIMIT coalesce(:limit, -1) OFFSET :offset)
-             SELECT i.*, p.project, p.at, p.text_raw, p.context, p.speaker, page.times, page.rule_id
+             SELECT i.*, p.project, p.at, p.text_raw, p.context, p.speaker,
+                    iif(p.source = 'instructions', p.source_file, NULL) AS written_in, page.times, page.rule_id
              FROM page CROSS JOIN items i ON i.rowid = page.n CROSS JOIN prompts p ON p.id = i.prompt_id",
             self.sorted("i.rowid AS n", filter)
         );

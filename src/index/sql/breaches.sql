@@ -15,16 +15,17 @@ CREATE INDEX _items_with_patterns ON items (id) WHERE broken_by IS NOT NULL;
 CREATE TABLE _audited (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, last_at INTEGER NOT NULL, rules TEXT NOT NULL) WITHOUT ROWID;
 
 -- When each parameter was live: from `began` up to `ended`, which is past any date while it still is.
--- One that was dropped never was a rule.
+-- One that was dropped never was a rule, unless an import dropped it with its statement.
 CREATE VIEW _spans AS
 SELECT i.rowid AS item, p.at AS began, min(
+    iif(i.status = 'dropped', i.acked_at, 1 << 62),
     iif(i.weight != 'retracted', 1 << 62, coalesce((
         SELECT at / 1000 FROM _decisions WHERE target = i.id AND kind = 'weight'
         ORDER BY seq DESC, at DESC, id DESC LIMIT 1), p.at)),
     coalesce((SELECT min(n.at) FROM superseded s CROSS JOIN items_said n ON n.id = s.by_item_id
               WHERE s.item_id = i.id), 1 << 62)) AS ended
 FROM items i JOIN prompts p ON p.id = i.prompt_id
-WHERE i.kind = 'parameter' AND i.status NOT IN ('dropped', 'needs_review');
+WHERE i.kind = 'parameter' AND (i.status NOT IN ('dropped', 'needs_review') OR i.marked_by = 'import');
 
 -- The records that count. Of two with one id, the one that knows how the call ended does.
 CREATE VIEW _broke AS

@@ -17,7 +17,8 @@ SELECT id, now, best FROM (
         SELECT r.n FROM prompt_ids i CROSS JOIN _prompts r ON r.id = i.id
         WHERE i.prompt_id = s.id
         ORDER BY r.rank, EXISTS (SELECT 1 FROM _prompts c WHERE c.id = r.id AND c.copy_of IS NOT NULL),
-                 r.steps DESC, r.edition DESC, r.copy_of IS NULL, (SELECT path FROM _files WHERE n = r.file), r.n LIMIT 1) AS best
+                 r.steps DESC, r.edition DESC, iif(r.source = 'instructions', r.at, 0),
+                 r.copy_of IS NULL, (SELECT path FROM _files WHERE n = r.file), r.n LIMIT 1) AS best
     FROM temp.stale s LIMIT -1)
 WHERE now IS NOT best;
 

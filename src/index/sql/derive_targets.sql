@@ -8,7 +8,7 @@ SELECT p.id, p.words FROM temp.targets t CROSS JOIN _prompts p ON p.id = t.id WH
 
 INSERT OR IGNORE INTO temp.rejudged
 SELECT i.prompt_id FROM temp.targets t CROSS JOIN items i ON i.id = t.id
-UNION ALL SELECT id FROM temp.targets WHERE kind IN ('exempt', 'set_aside');
+UNION ALL SELECT id FROM temp.targets WHERE kind IN ('exempt', 'set_aside', 'vanished');
 
 -- This reads every judgement, so it is done only for the few changes that can point at one.
 INSERT OR IGNORE INTO temp.rejudged

@@ -1,6 +1,7 @@
--- Every item, with the words that it came from.
+-- Every item, with the words that it came from. `written_in` is their instruction file, if they were not said.
 CREATE VIEW items_said AS
-SELECT i.*, p.project, p.at, p.text_raw, p.context, p.speaker
+SELECT i.*, p.project, p.at, p.text_raw, p.context, p.speaker,
+       iif(p.source = 'instructions', p.source_file, NULL) AS written_in
 FROM items i JOIN prompts p ON p.id = i.prompt_id;
 
 -- Items with status open.
@@ -13,7 +14,8 @@ SELECT * FROM items_said WHERE kind = 'question' AND status = 'open';
 
 -- Parameters that stand (not retracted, dropped or needs_review) and that no standing item supersedes.
 CREATE VIEW live_parameters AS
-SELECT i.*, r.project, r.at, p.text_raw, p.context, p.speaker
+SELECT i.*, r.project, r.at, p.text_raw, p.context, p.speaker,
+       iif(p.source = 'instructions', p.source_file, NULL) AS written_in
 FROM _rules r JOIN items i ON i.rowid = r.item JOIN prompts p ON p.id = r.prompt_id
 WHERE r.superseded = 0;
 

@@ -14,6 +14,7 @@ pub mod resolve;
 mod restore;
 pub mod tombstones;
 pub mod triage;
+pub mod written;
 
 pub use amend::{Actor, Amended, Amendment, Linked, Request, amend, link, unlink};
 pub use decide::Decisions;

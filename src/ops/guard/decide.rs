@@ -31,6 +31,8 @@ pub struct Stop {
     /// The person's own.
     pub words: String,
     pub said_at: i64,
+    /// The instruction file, if it was written and not said.
+    pub written_in: Option<String>,
     /// The part of the call that matches.
     pub matched: String,
     /// A later rule that gives the same key another value, of which the person should be told.
@@ -79,6 +81,7 @@ pub fn decide(pending: &Pending, open: impl FnOnce() -> Result<Ledger>) -> Resul
                 body: main.body,
                 words: main.words,
                 said_at: main.began,
+                written_in: main.written_in,
                 matched: found.clone(),
             });
         }

@@ -26,6 +26,8 @@ pub struct Standing {
     /// The person's own.
     pub words: String,
     pub said_at: i64,
+    /// The instruction file, if it was written and not said.
+    pub written_in: Option<String>,
     pub scope: Scope,
     pub project: Option<String>,
     pub is_live: bool,
@@ -63,7 +65,7 @@ pub struct Raised {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "advice", rename_all = "snake_case")]
 pub enum Advice {
-    /// It keeps being broken, and none of its matches was a false alarm.
+    /// It keeps being broken, and none of its breaches was dismissed.
     Raise {
         to: Level,
     },
@@ -157,6 +159,7 @@ pub(super) fn of(ledger: &Ledger, levels: &Levels, rule: &CheckedRule) -> Result
         body: main.body.clone(),
         words: main.words.clone(),
         said_at: main.began,
+        written_in: main.written_in.clone(),
         scope: rule.scope(),
         project: rule.project().map(str::to_owned),
         is_live: rule.is_live(),

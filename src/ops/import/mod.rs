@@ -1,6 +1,7 @@
 //! Commits what the sources read.
 
 mod filter;
+mod instructions;
 mod legacy;
 mod legacy_views;
 mod mend;

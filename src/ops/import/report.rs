@@ -23,6 +23,12 @@ pub struct Report {
     /// Prompts that had no speaker, and were found in this machine's transcripts.
     pub claimed: usize,
     pub already_there: usize,
+    /// Those of `files` that are instruction files.
+    pub instruction_files: usize,
+    /// Known statements that have another file or commit now, that are back, and that are gone.
+    pub moved: usize,
+    pub returned: usize,
+    pub vanished: usize,
     pub left_out: Tally,
     /// The user-role records of a shape that is not known, by client and version.
     pub unknown_shapes: Tally,

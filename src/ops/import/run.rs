@@ -1,6 +1,6 @@
 //! One import: reads changed files in parallel, and commits the prompts that are new.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::filter::{BY_AN_AGENT, ImportFilter};
 use super::speaker::Stamp;
 use super::twins::HistoryDuplicates;
-use super::{Report, legacy, mend};
+use super::{Report, instructions, legacy, mend};
 use crate::error::Result;
 use crate::format::secret;
 use crate::ledger::{Ledger, Written};
@@ -30,6 +30,8 @@ const BATCH: u64 = 48 << 20;
 pub struct Options<'a> {
     /// Files or folders.
     pub paths: Vec<PathBuf>,
+    /// Also read the user's own instruction files, and those of every known project.
+    pub finds_instructions: bool,
     /// Another agent wrote the prompts of these conversations.
     pub by_an_agent: bool,
     /// How a plain file writes dates such as 01/02/2026.
@@ -57,6 +59,15 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
         let mut run = Run::new(ledger, Some(tx), options)?;
         prompts_before = ledger.index().prompt_count()?;
         run.read_all()?;
+        let places = Some(&run.places).filter(|_| options.finds_instructions);
+        run.seen.extend(instructions::import(
+            ledger,
+            tx,
+            &run.filter,
+            &run.written,
+            places,
+            &mut run.report,
+        )?);
         corpus::requeue_pastes(ledger, tx, &run.mended)?;
         if !run.corpora.is_empty() {
             let after = ledger.preview(tx)?;
@@ -71,6 +82,9 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
         let Report { claimed, imported, updated, skill_events, .. } = run.report;
         let subject = match imported {
             0 if claimed > 0 => format!("Name the speaker of {}", text::count(claimed, "prompt")),
+            0 if run.report.moved + run.report.returned + run.report.vanished > 0 => {
+                "Follow changes to instruction files".to_owned()
+            }
             0 if skill_events == tx.written() => {
                 format!("Record {}", text::count(skill_events, "skill event"))
             }
@@ -127,6 +141,9 @@ struct Run<'a> {
     taken: HashMap<PromptId, u32>,
     twins: HistoryDuplicates,
     corpora: Vec<(PathBuf, Corpus)>,
+    /// The instruction files at the paths, and the places whose own may be looked for.
+    written: Vec<Found>,
+    places: BTreeSet<Place>,
     seen: Vec<(String, String, String)>,
     skill_loads: Vec<Load>,
     /// Prompts of the person's that an earlier edition of the readers had stored.
@@ -154,6 +171,8 @@ impl<'a> Run<'a> {
             taken: HashMap::new(),
             twins: HistoryDuplicates::default(),
             corpora: Vec::new(),
+            written: Vec::new(),
+            places: BTreeSet::new(),
             seen: Vec::new(),
             skill_loads: Vec::new(),
             mended: Vec::new(),
@@ -165,6 +184,11 @@ impl<'a> Run<'a> {
         let seen = self.ledger.index().seen()?;
         let mut changed = Vec::new();
         for file in sources::find(&self.options.paths, &mut self.report.problems)? {
+            if crate::format::instructions::is_file(&file.path, file.is_named) {
+                // One that lies among an agent's transcripts is nobody's instructions.
+                self.written.extend((!self.options.finds_instructions).then_some(file));
+                continue;
+            }
             let known =
                 seen.get(&*file.path.to_string_lossy()).filter(|(stamp, _)| *stamp == file.stamp);
             match known.and_then(|(_, account)| serde_json::from_str::<Account>(account).ok()) {
@@ -210,6 +234,7 @@ impl<'a> Run<'a> {
             .cloned()
             .collect();
         let projects = self.ledger.index().projects(&places)?;
+        self.places.extend(places.iter().cloned());
         let names: HashMap<Place, Option<String>> =
             places.drain(..).map(|place| (place.clone(), projects.name(&place))).collect();
 

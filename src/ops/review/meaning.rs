@@ -40,6 +40,8 @@ pub struct LedgerDiff {
     /// Earlier items that a later prompt's judgement closes, with its evidence.
     pub closings: Vec<Decided>,
     pub closings_removed: Vec<Decided>,
+    /// Statements that an import found gone from their instruction files.
+    pub vanished: Vec<Decided>,
     /// For each rule whose patterns differ, its id and wording, and a line for each pattern.
     pub patterns: Vec<FileDiff>,
     /// Decisions that newly have no effect.
@@ -62,7 +64,12 @@ impl LedgerDiff {
         doubtful_first(&mut exclusions);
         let hard = |state: &State| state.rules.iter().filter(|r| r.weight == Weight::Hard).count();
         let requeued = after.queued.difference(&before.queued);
+        let (mut vanished, decisions): (Vec<_>, _) = only_in(&after.decisions, &before.decisions)
+            .into_iter()
+            .partition(|it| it.change == "vanished");
+        vanished.iter_mut().for_each(|it| (it.value, it.other) = (None, None));
         Ok(Self {
+            vanished,
             prompts_added: after.prompts.difference(&before.prompts).count(),
             prompts_removed: before.prompts.difference(&after.prompts).count(),
             judged: judged.len(),
@@ -77,7 +84,7 @@ impl LedgerDiff {
             unacknowledged: Shift { before: before.open.0, after: after.open.0 },
             open_questions: Shift { before: before.open.1, after: after.open.1 },
             skill_events: Shift { before: before.skill_events, after: after.skill_events },
-            decisions: only_in(&after.decisions, &before.decisions),
+            decisions,
             decisions_removed: only_in(&before.decisions, &after.decisions),
             closings: only_in(&after.closings, &before.closings),
             closings_removed: (before.closings.iter())

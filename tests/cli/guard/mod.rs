@@ -4,6 +4,7 @@ mod audit;
 mod levels;
 mod real_data;
 mod records;
+mod written;
 
 use serde_json::{Value, json};
 

@@ -66,7 +66,7 @@ fn dismissals_turn_the_advice_from_raising_the_level_to_narrowing_the_pattern() 
     it-942c570a  watch  Don't amend commits.
                         broken by: git commit, with --amend
                         broken 3 times in 2 conversations, last on 2026-03-04
-    hint: it-942c570a “Don't amend commits.”: It keeps being broken, with no false alarm. `heeded guard it-942c570a --replay` shows what a guard would stop, and `heeded guard it-942c570a remind` raises it.
+    hint: it-942c570a “Don't amend commits.”: It keeps being broken, and you have dismissed none. `heeded guard it-942c570a --replay` shows what a guard would stop, and `heeded guard it-942c570a remind` raises it.
     ");
     sandbox.ok(&["rules"]).says("broken 3 times in 2 conversations, last on 2026-03-04");
     sandbox.ok(&["show", &rule]).says("git commit, with --amend").says("broken 3 times");
