@@ -74,13 +74,16 @@ impl Hook {
         let mut told = match still_known.clone().filter(is_current) {
             Some(told) => told,
             None => {
-                let briefing = recall::briefing(&ledger, project.as_deref(), recall::BUDGET)?;
+                let cwd = Path::new(self.payload.cwd.as_deref().unwrap_or_default());
+                let loaded = crate::ops::corpus::written::loaded(&ledger, self.agent, cwd)?;
+                let briefing =
+                    recall::briefing(&ledger, project.as_deref(), recall::BUDGET, &loaded)?;
                 let briefing = briefing::written(&briefing);
                 text = briefing.text;
                 Told {
                     project,
                     warning,
-                    rules: briefing.items.into_iter().collect(),
+                    rules: briefing.items.into_iter().chain(loaded).collect(),
                     skills: Default::default(),
                     transcript_len: 0,
                 }

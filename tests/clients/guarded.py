@@ -83,6 +83,27 @@ def a_check_that_ran_lifts_the_guard(session):
     session.guard("deny")
 
 
+def a_written_rule_is_told_once_and_still_guarded(session):
+    box, words = session.box, "Leave the creating of files to the generator."
+    (box.project / "CLAUDE.md").write_text(f"# Files\n\n- {words}\n")
+    box.heeded("import", box.project / "CLAUDE.md")
+    [prompt] = query(box, "SELECT id FROM prompts WHERE source = 'instructions'")
+    item = {"kind": "parameter", "body": "Don't touch files into being.", "weight": "hard"}
+    item["broken_by"] = [{"command": "touch", "example": "touch a"}]
+    judged = box.root / "judged.json"
+    judged.write_text(json.dumps([{"prompt_id": prompt["id"], "items": [item]}]))
+    box.heeded("load", judged)
+    [rule] = query(box, "SELECT id FROM live_parameters WHERE written_in IS NOT NULL")
+    box.heeded("guard", rule["id"], "deny")
+
+    before = len(session.api.requests)
+    assert session.made("touch made") == [], "a written rule"
+    sent = ["\n".join(it.strings) for it in session.api.requests[before:] if it.offers_tools]
+    assert words in sent[0] and WORDS in sent[0], "the file, and the briefing of the spoken rule"
+    assert item["body"] not in sent[0], "the written rule was briefed again"
+    assert "It is written in CLAUDE.md" in sent[-1] and item["body"] in sent[-1]
+
+
 def trouble_lets_the_call_run(session):
     head, away = session.ledger / ".git/HEAD", session.box.root / "away"
     whole = head.read_bytes()
@@ -102,6 +123,8 @@ def check(client):
         levels(session)
         if not client.startswith("opencode"):
             a_check_that_ran_lifts_the_guard(session)
+        if client == "claude":
+            a_written_rule_is_told_once_and_still_guarded(session)
         trouble_lets_the_call_run(session)
         print(f"{client}: passed, in {len(api.requests)} requests", flush=True)
 

@@ -24,7 +24,12 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
     let project = projects::given_or_at(ledger.index(), args.project.as_deref(), Path::new("."))?;
-    let recall = briefing::written(&recall::briefing(&ledger, Some(&project), args.budget)?);
+    let recall = briefing::written(&recall::briefing(
+        &ledger,
+        Some(&project),
+        args.budget,
+        &Default::default(),
+    )?);
     if context.json {
         return ui::json(&recall);
     }

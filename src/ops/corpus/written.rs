@@ -215,7 +215,7 @@ pub fn items_in(ledger: &Ledger, folder: &Path, documents: &[Document]) -> Resul
 
 /// The items that `agent` has read by itself, in a conversation that starts in `cwd`.
 pub fn loaded(ledger: &Ledger, agent: Agent, cwd: &Path) -> Result<HashSet<ItemId>> {
-    match written::is_any(ledger.index())? {
+    match cwd.is_absolute() && written::is_any(ledger.index())? {
         true => items_in(ledger, cwd, &instructions::loaded_by(agent, cwd)),
         false => Ok(HashSet::new()),
     }

@@ -3,7 +3,7 @@
 mod matching;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::clock;
 use crate::error::Result;
@@ -89,11 +89,18 @@ pub struct Recalled {
     pub earlier: Option<Differing>,
 }
 
-pub fn briefing(ledger: &Ledger, project: Option<&str>, budget: usize) -> Result<Briefing> {
+/// It leaves out each rule of which a saying is `known`: the client has read that in a file.
+pub fn briefing(
+    ledger: &Ledger,
+    project: Option<&str>,
+    budget: usize,
+    known: &HashSet<ItemId>,
+) -> Result<Briefing> {
     let index = ledger.index();
     index.consistently(|| {
         let mut draft = Draft::new(index, project, budget)?;
-        let rules = rules_of(index, project)?;
+        let mut rules = rules_of(index, project)?;
+        rules.retain(|rule| !rule.sayings.iter().any(|id| known.contains(id)));
         draft.add_rules(Part::Rules, &rules)?;
         draft.add_rules(Part::Preferences, &rules)?;
         let habits = habits(index, &only(project))?;
