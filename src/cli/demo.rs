@@ -77,7 +77,16 @@ pub fn run(context: &Context, args: &Args) -> Result {
 
 /// The rule's latest breach, as if a guard had been in its way.
 fn stop(rule: &Standing) -> Option<Stop> {
-    let Standing { item_id, body, words, said_at, mut calls, .. } = rule.clone();
+    let Standing { item_id, body, words, said_at, written_in, mut calls, .. } = rule.clone();
     let matched = calls.drain(..).next()?.excerpt;
-    Some(Stop { item_id, level: Level::Remind, body, words, said_at, matched, differs: None })
+    Some(Stop {
+        item_id,
+        level: Level::Remind,
+        body,
+        words,
+        said_at,
+        written_in,
+        matched,
+        differs: None,
+    })
 }

@@ -90,7 +90,10 @@ pub fn print(rule: &Standing, most: usize) -> Result {
     let id = short(rule.item_id.as_str());
     let ended = if rule.is_live { "" } else { " (no longer binding)" };
     ui::styled(&[(DIM, id), (BOLD, &format!("  {}", one_line(&rule.body))), (DIM, ended)])?;
-    let words = format!("  {} · “{}”", clock::date(rule.said_at), excerpt(&rule.words, EXCERPT));
+    let file =
+        rule.written_in.as_ref().map(|file| format!(" · written in {file}")).unwrap_or_default();
+    let words =
+        format!("  {}{file} · “{}”", clock::date(rule.said_at), excerpt(&rule.words, EXCERPT));
     ui::styled(&[(DIM, &words)])?;
     ui::out(format!("  {}", present::guard::record(&rule.record)))?;
     // Where not all fit, those with no excuse come first.

@@ -92,7 +92,8 @@ pub fn setup<G: Guide>(
     capture::mark_machines(ledger)?;
     let progress = |done, of| guide.progress(Work::Import, done, of);
     let (paths, progress) = (import::usual_folders(), Some(&progress as _));
-    let from = import::Options { paths, progress, ..import::Options::default() };
+    let from =
+        import::Options { paths, progress, finds_instructions: true, ..import::Options::default() };
     let import = total.absorb(import::import(ledger, &from)?);
     guide.tell(Step::Imported(&import))?;
     total.absorb(ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?);
