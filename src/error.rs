@@ -33,8 +33,6 @@ pub enum Error {
     PassingProgram(PathBuf),
     #[error("there is no home folder")]
     NoHome,
-    #[error("the database cannot be read: {0}")]
-    LegacyDatabase(String),
     #[error("bad arguments: {0}")]
     ToolArguments(serde_json::Error),
     #[error("MCP: {0}")]

@@ -96,7 +96,6 @@ fn hint(error: &Error) -> Option<String> {
         }
         Error::NotEdited { .. } => "It is as it was. Mend it, and run the command again.",
         Error::NoHome => "Set HOME, or name the ledger with --ledger.",
-        Error::LegacyDatabase(_) => "Check it with `sqlite3`, and run the command again.",
         Error::ToolArguments(_) | Error::Mcp(_) => {
             "`heeded mcp` is for an agent to start: see `heeded install`."
         }

@@ -32,6 +32,7 @@ const ENVELOPES: &[&str] = &[
 
 /// How a program's prompt begins, and what else it holds where a person might begin likewise.
 const TEMPLATES: &[(&str, &str)] = &[
+    ("# Context\n\nYour name is ", "a Maestro-managed"),
     ("--- MODE SWITCH: PROGRESS SUMMARY", ""),
     ("A previous agent produced the plan below to accomplish the user's task.", ""),
     ("Another Claude session sent a message", "</"),
@@ -39,9 +40,14 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("Generate a file named AGENTS.md that serves as a contributor guide", ""),
     ("Hello memory agent, you are continuing to observe", ""),
     ("PLEASE IMPLEMENT THIS PLAN:", "\n"),
+    (
+        "Provide a brief synopsis of what you just accomplished in this task using this exact format",
+        "",
+    ),
     ("This session is being continued from a previous conversation", ""),
     ("You are a Claude-Mem", ""),
     ("You are an AI agent that brings the power of Gemini directly into the terminal.", ""),
+    ("[[ ## ", " ## ]]"),
     ("[Request interrupted by user", ""),
 ];
 

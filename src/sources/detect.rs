@@ -8,7 +8,7 @@ use super::files::{self, Found};
 use super::plain::Plain;
 use super::values::Values;
 use super::{IMPORTERS, Importer, Input, Reading, Settings, archive, legacy, lines, plain, unpack};
-use crate::index::legacy::MAGIC as SQLITE;
+use crate::index::foreign::{Database, MAGIC as SQLITE};
 
 const UNKNOWN: &str = "this is not a format that heeded knows; a plain JSON or CSV file needs a field called \"text\"";
 const NO_TEXT: &str = "this is no text, or UTF-16 without a byte order mark";
@@ -69,9 +69,17 @@ pub fn read(file: &Found, settings: &Settings) -> io::Result<Outcome> {
     File::open(&file.path)?.take(SQLITE.len() as u64).read_to_end(&mut magic)?;
     let mut reading = Reading::default();
     let unknown = if magic == SQLITE {
-        match legacy::read(&file.path, files::modified(&file.path)).map_err(io::Error::other)? {
+        let mut db = Database::open(&file.path)?;
+        for importer in IMPORTERS {
+            if importer.read_database((&db, &file.path), settings, &mut reading)? {
+                return Ok(Outcome::Read(reading.into()));
+            }
+        }
+        match legacy::read(&mut db, &file.path, files::modified(&file.path))? {
             Some(corpus) => return Ok(Outcome::Read(corpus.into())),
-            None => Some("this database has no table `prompts` with `id` and `text_raw`"),
+            None => Some(
+                "this database is not OpenCode's or Cursor's, and has no table `prompts` with `id` and `text_raw`",
+            ),
         }
     } else if magic.starts_with(archive::MAGIC) {
         export(&file.path, settings, &mut reading)?

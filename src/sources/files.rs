@@ -54,17 +54,20 @@ pub fn find(paths: &[PathBuf], problems: &mut Vec<FileDiagnostic>) -> Result<Vec
         for entry in walk.into_iter().filter_entry(is_wanted) {
             match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
                 Ok((metadata, entry)) if metadata.is_file() => {
-                    let modified = metadata
-                        .modified()
-                        .ok()
-                        .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+                    // What a database's owner has just written is only in its log.
+                    let name = entry.file_name().to_string_lossy();
+                    let log = name
+                        .ends_with("db")
+                        .then(|| entry.path().with_file_name(format!("{name}-wal")));
+                    let log = log.and_then(|log| log.metadata().ok());
                     files.push(Found {
                         size: metadata.len(),
-                        stamp: format!(
-                            "{}@{}",
-                            metadata.len(),
-                            modified.unwrap_or_default().as_nanos()
-                        ),
+                        stamp: [&metadata]
+                            .into_iter()
+                            .chain(&log)
+                            .map(stamp)
+                            .collect::<Vec<_>>()
+                            .join(" "),
                         is_named: entry.depth() == 0,
                         path: entry.into_path(),
                     });
@@ -83,6 +86,11 @@ pub fn find(paths: &[PathBuf], problems: &mut Vec<FileDiagnostic>) -> Result<Vec
     // The prompt history comes after the transcripts that make most of it needless.
     files.sort_by_key(|file| file.path.ends_with("history.jsonl"));
     Ok(files)
+}
+
+fn stamp(file: &fs::Metadata) -> String {
+    let modified = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    format!("{}@{}", file.len(), modified.unwrap_or_default().as_nanos())
 }
 
 /// When a file was last saved, which is the best guess at the time of undated words in it.

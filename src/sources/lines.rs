@@ -57,6 +57,18 @@ pub(super) fn one(
     }
 }
 
+/// A record that stands alone. One that cannot be read is accounted for like a bad line.
+pub(super) fn parsed<T: serde::de::DeserializeOwned>(
+    json: &[u8],
+    reading: &mut Reading,
+) -> Option<T> {
+    let mut found = None;
+    one(json, 1, true, reading, &mut |json, _, _| {
+        serde_json::from_str(json).map(|it| found = Some(it))
+    });
+    found
+}
+
 pub(super) fn decode<'a>(bytes: &'a [u8], number: usize, reading: &mut Reading) -> Cow<'a, str> {
     std::str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
         reading.problem(number, "invalid UTF-8 was replaced with U+FFFD");

@@ -10,6 +10,8 @@ mod claude_code;
 mod claude_history;
 mod claude_web;
 mod codex;
+mod copilot;
+mod cursor;
 mod date;
 mod detect;
 mod files;
@@ -17,7 +19,9 @@ mod gemini;
 mod legacy;
 mod lines;
 mod loads;
+mod opencode;
 mod outcome;
+mod pi;
 mod places;
 mod plain;
 mod records;
@@ -29,7 +33,7 @@ mod wire;
 mod words;
 
 use std::collections::HashMap;
-use std::io::BufRead;
+use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -48,17 +52,22 @@ pub use tally::Tally;
 use crate::format::Diagnostic;
 use crate::format::config::{Config, Limits};
 use crate::format::markers::Markers;
+use crate::index::foreign::Database;
 use crate::record::{Prompt, PromptId, Step};
 use detect::FileHead;
 
 /// Tried in order. The first that recognises a file reads it, and the plain format is last.
-static IMPORTERS: [&dyn Importer; 7] = [
+static IMPORTERS: [&dyn Importer; 11] = [
     &claude_code::ClaudeCode,
     &codex::Codex,
     &claude_history::ClaudeHistory,
     &gemini::Gemini,
     &chatgpt::ChatGpt,
     &claude_web::ClaudeWeb,
+    &copilot::Copilot,
+    &opencode::OpenCode,
+    &pi::Pi,
+    &cursor::Cursor,
     &aider::Aider,
 ];
 
@@ -73,6 +82,16 @@ trait Importer: Sync {
 
     /// A fault costs the rest of this file. One that costs a single record goes into `reading`.
     fn read(&self, input: Input<'_>, reading: &mut Reading) -> Result<(), Diagnostic>;
+
+    /// False if the database is not of this source.
+    fn read_database(
+        &self,
+        _: (&Database, &Path),
+        _: &Settings,
+        _: &mut Reading,
+    ) -> io::Result<bool> {
+        Ok(false)
+    }
 }
 
 struct Input<'a> {

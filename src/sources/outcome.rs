@@ -18,6 +18,7 @@ const REFUSALS: &[&str] = &[
     "PreToolUse:",
     "Sibling tool call errored",
     "The user doesn't want to",
+    "The user has specified a rule",
     "The user rejected",
     "This command requires approval",
     "Tool call blocked by PreToolUse hook",

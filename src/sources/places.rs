@@ -13,7 +13,7 @@ pub(super) struct Places {
     in_repository: bool,
     located: Option<Place>,
     /// The remote that the transcript gives for its first folder. It beats what is there today.
-    pub recorded_remote: Option<String>,
+    recorded_remote: Option<String>,
 }
 
 impl Places {
@@ -29,10 +29,22 @@ impl Places {
         }
     }
 
+    pub fn record_remote(&mut self, remote: Option<String>) {
+        if self.first.is_none() || self.is_below() {
+            self.recorded_remote = self.recorded_remote.take().or(remote);
+        }
+    }
+
+    /// Whether the conversation is still in the folder where it began, or under it.
+    fn is_below(&self) -> bool {
+        let both = self.cwd.as_ref().zip(self.first.as_ref());
+        both.is_some_and(|(cwd, first)| Path::new(&comparable(cwd)).starts_with(comparable(first)))
+    }
+
     pub fn current(&mut self) -> Place {
         let (Some(cwd), Some(first)) = (&self.cwd, &self.first) else { return Place::default() };
         let mut place = self.located.get_or_insert_with(|| locate(cwd)).clone();
-        let is_below = Path::new(&comparable(cwd)).starts_with(comparable(first));
+        let is_below = self.is_below();
         // An agent that steps into a subfolder is still working on the same thing.
         if place.root.is_none() && is_below && (self.in_repository || cwd != first) {
             let folder = if self.in_repository { &mut place.root } else { &mut place.project };

@@ -55,6 +55,12 @@ impl Words {
         }
     }
 
+    /// The reason that the person gave for rejecting a call or a plan.
+    pub fn rejection(text: &str) -> Self {
+        let answers = Some("(The person rejected this.)".to_owned());
+        Self { channel: Some("rejection"), answers, ..Self::typed(text.trim()) }
+    }
+
     /// The parts of one message. What a machine added is left out if the person wrote any of it.
     pub fn joined(mut parts: Vec<Self>) -> Option<Self> {
         if parts.iter().any(|part| part.machine.is_none()) {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::index::Index;
-use crate::index::legacy::{COUNT, Key, OldViews};
+use crate::index::foreign::{COUNT, Key, OldViews};
 use crate::sources::Adjusted;
 
 #[derive(Debug, Serialize)]

@@ -6,7 +6,6 @@ use super::words::machine_start;
 use crate::format::wrappers::unwrapped;
 use crate::sources::words::Words;
 
-const REJECTED: &str = "(The person rejected this.)";
 const STAY: &str = "User chose to stay in plan mode";
 
 pub fn in_result(result: &Block<'_>, position: usize) -> serde_json::Result<Vec<Words>> {
@@ -17,18 +16,13 @@ pub fn in_result(result: &Block<'_>, position: usize) -> serde_json::Result<Vec<
         None => {
             let Some(words) = reason(&text) else { return Ok(Vec::new()) };
             let answers = words.starts_with("The user wants to clarify").then(|| answers(words));
-            let reason =
-                Words { machine: machine_start(words), ..rejection(words, REJECTED.to_owned()) };
+            let reason = Words { machine: machine_start(words), ..Words::rejection(words) };
             [reason].into_iter().chain(answers.into_iter().flatten()).collect()
         }
     };
     let named =
         |words: Words| Words { part: format!("rejection {position}{}", words.part), ..words };
     Ok(found.into_iter().filter(|words| !words.text.is_empty()).map(named).collect())
-}
-
-fn rejection(text: &str, context: String) -> Words {
-    Words { channel: Some("rejection"), answers: Some(context), ..Words::typed(text.trim()) }
 }
 
 fn reason(text: &str) -> Option<&str> {
@@ -45,11 +39,11 @@ fn plan_comments(text: &str) -> Vec<Words> {
     let text = format!("\n{text}").replacen("\nComments on the plan:", "", 1);
     let comment = |(n, part): (usize, &str)| {
         let words = match part.split_once("\"]").filter(|_| n > 0) {
-            Some((line, comment)) => rejection(
-                comment,
-                format!("(The person rejected this, and commented on “{line}”.)"),
-            ),
-            None => rejection(part, REJECTED.to_owned()),
+            Some((line, comment)) => Words {
+                answers: Some(format!("(The person rejected this, and commented on “{line}”.)")),
+                ..Words::rejection(comment)
+            },
+            None => Words::rejection(part),
         };
         Words { part: format!(" comment {n}"), ..words }
     };

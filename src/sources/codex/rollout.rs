@@ -154,7 +154,7 @@ impl<'a> Rollout<'a> {
             self.thread.on_branch(meta.git["branch"].as_str().unwrap_or_default());
             self.started = meta.timestamp.and_then(|time| time.parse().ok()).or(at);
             self.places.visit(meta.cwd.as_deref().unwrap_or_default(), meta.git.is_object());
-            self.places.recorded_remote = meta.git["repository_url"].as_str().and_then(remote_name);
+            self.places.record_remote(meta.git["repository_url"].as_str().and_then(remote_name));
             self.thread.begin(None, Parent::None, self.started);
             if let Some(base) = meta.history_base.filter(|_| !self.is_subagent) {
                 self.thread

@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 use super::{AUTHOR, Adjusted};
 use crate::format::secret;
 use crate::index::fold;
-use crate::index::legacy::Row;
+use crate::index::foreign::Row;
 use crate::record::{
     Item, ItemId, Judgement, JudgementId, Kind, Link, Place, Prompt, PromptId, RecordId, Scope,
     Status, Weight, text, text_hash,

@@ -3,14 +3,14 @@
 
 mod convert;
 
+use std::io::Result;
 use std::path::Path;
 
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Reading;
-use crate::error::Result;
-use crate::index::legacy::{Legacy, OldViews};
+use crate::index::foreign::{Database, OldViews};
 use crate::record::{Judgement, Link};
 
 /// The author of what was judged and linked there.
@@ -34,8 +34,11 @@ pub struct Adjusted {
 }
 
 /// None for a database of something else.
-pub(super) fn read(path: &Path, saved: Timestamp) -> Result<Option<Reading>> {
-    let Some(mut db) = Legacy::open(path)? else { return Ok(None) };
+pub(super) fn read(db: &mut Database, path: &Path, saved: Timestamp) -> Result<Option<Reading>> {
+    let columns = db.columns("prompts")?;
+    if !columns.contains("id") || !columns.contains("text_raw") {
+        return Ok(None);
+    }
     let mut rows = convert::Rows::new(super::files::short_name(path), saved);
     db.table("prompts", convert::PROMPT)?.into_iter().for_each(|row| rows.prompt(row));
     db.table("items", convert::ITEM)?.into_iter().for_each(|row| rows.item(row));

@@ -9,6 +9,7 @@ mod gemini;
 mod history;
 mod legacy;
 mod mending;
+mod more_agents;
 mod plain;
 mod samples;
 mod saved_otherwise;

@@ -74,8 +74,8 @@ fn aider_accounts_for_all_701_inputs() {
 #[test]
 fn the_fixtures_of_other_projects() {
     let Some((sandbox, report)) = imported("synthetic") else { return };
-    assert_eq!((&report["files"], &report["unrecognised"]), (&json!(6), &json!(26)));
+    assert_eq!((&report["files"], &report["unrecognised"]), (&json!(11), &json!(21)));
     let counts = sandbox.column("SELECT source || ' ' || count(*) FROM prompts GROUP BY source");
-    assert_eq!(counts, ["chatgpt 2", "claude-web 1", "gemini 5"]);
-    assert_eq!(sandbox.queue("id").len(), 8);
+    assert_eq!(counts, ["chatgpt 2", "claude-web 1", "cursor 6", "gemini 5", "opencode 3"]);
+    assert_eq!(sandbox.queue("id").len(), 17);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{aider, codex, gemini, history, web_exports};
+use super::{aider, codex, gemini, history, more_agents, web_exports};
 use crate::sandbox::{Sandbox, transcript};
 
 fn variants(text: &str) -> Vec<(&'static str, Vec<u8>)> {
@@ -35,6 +35,9 @@ fn every_source_reads_the_same_however_it_was_saved() {
         gemini::document(),
         aider::history(),
         history::history(),
+        more_agents::copilot(),
+        more_agents::opencode(),
+        more_agents::pi(),
         web_exports::chatgpt(),
         web_exports::claude(),
         "text,at\nCafé 🙂,2026-03-01\nTwo.,2026-03-02\n".to_owned(),

@@ -1,20 +1,20 @@
-//! Reads the `ledger.sqlite3` of the scripts that came before heeded. It never writes to it.
+//! Reads other programs' SQLite databases, which they may have open. It never writes to one.
 
-mod views;
+mod agents;
+mod legacy;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs::File;
-use std::io::Read;
+use std::io::{Error, Read, Result};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, Params};
 
-use crate::error::{At, Error, Result};
-pub use views::{COUNT, Key, OldViews};
+pub use legacy::{COUNT, Key, OldViews};
 
 pub const MAGIC: &[u8] = b"SQLite format 3\0";
 
@@ -24,24 +24,21 @@ const VIEW_TIME: Duration = Duration::from_secs(20);
 /// SQLite lets any column hold anything, so every cell is read as text and checked by the importer.
 pub type Row<const N: usize> = [Option<String>; N];
 
-pub struct Legacy(Connection);
+pub struct Database(Connection);
 
-impl Legacy {
-    /// `None` for a database of something else.
-    pub fn open(path: &Path) -> Result<Option<Self>> {
+impl Database {
+    pub fn open(path: &Path) -> Result<Self> {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
         let db = Self(Connection::open_with_flags(uri(path)?, flags).map_err(unreadable)?);
         (db.0.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false))
             .map_err(unreadable)?;
-        let prompts = db.columns("prompts")?;
-        let is_corpus = prompts.contains("id") && prompts.contains("text_raw");
-        Ok(is_corpus.then_some(db))
+        Ok(db)
     }
 
     /// The columns of a table or view, in lower case. Empty when there is none of that name.
     pub fn columns(&self, table: &str) -> Result<BTreeSet<String>> {
         let sql = "SELECT lower(name) FROM pragma_table_info(?1)";
-        let mut statement = self.0.prepare(sql).map_err(unreadable)?;
+        let mut statement = self.0.prepare_cached(sql).map_err(unreadable)?;
         let names = statement.query_map([table], |row| row.get(0));
         names.and_then(Iterator::collect).map_err(unreadable)
     }
@@ -53,12 +50,12 @@ impl Legacy {
             return Ok(Vec::new());
         }
         let columns = columns.map(|name| if present.contains(name) { name } else { "NULL" });
-        self.select(&format!("SELECT {} FROM {table} NOT INDEXED", columns.join(", ")))
+        self.select(&format!("SELECT {} FROM {table} NOT INDEXED", columns.join(", ")), [])
     }
 
-    pub fn select<const N: usize>(&self, sql: &str) -> Result<Vec<Row<N>>> {
-        let mut statement = self.0.prepare(sql).map_err(unreadable)?;
-        let rows = statement.query_map([], |row| {
+    fn select<const N: usize>(&self, sql: &str, params: impl Params) -> Result<Vec<Row<N>>> {
+        let mut statement = self.0.prepare_cached(sql).map_err(unreadable)?;
+        let rows = statement.query_map(params, |row| {
             Ok(std::array::from_fn(|column| row.get_ref(column).ok().and_then(as_text)))
         });
         rows.and_then(Iterator::collect).map_err(unreadable)
@@ -69,7 +66,7 @@ impl Legacy {
         let deadline = Instant::now() + VIEW_TIME;
         let stop = move || Instant::now() > deadline;
         self.0.progress_handler(100_000, Some(stop)).map_err(unreadable)?;
-        let rows = self.select(sql);
+        let rows = self.select(sql, []);
         self.0.progress_handler(0, None::<fn() -> bool>).map_err(unreadable)?;
         rows
     }
@@ -87,15 +84,15 @@ fn as_text(cell: ValueRef<'_>) -> Option<String> {
 }
 
 fn unreadable(error: rusqlite::Error) -> Error {
-    Error::LegacyDatabase(error.to_string())
+    Error::other(format!("the database cannot be read: {error}"))
 }
 
 /// Even a read-only connection leaves `-wal` and `-shm` files beside a database in WAL mode. With
 /// no log there, nobody has it open and nothing is pending, so it can be read as immutable.
 fn uri(path: &Path) -> Result<String> {
-    let path = path.canonicalize().at(path)?;
+    let path = path.canonicalize()?;
     let mut header = [0; 19];
-    File::open(&path).and_then(|mut file| file.read_exact(&mut header)).at(&path)?;
+    File::open(&path).and_then(|mut file| file.read_exact(&mut header))?;
     let mut log = path.clone().into_os_string();
     log.push("-wal");
     let at_rest = header[18] == 2 && !Path::new(&log).exists();

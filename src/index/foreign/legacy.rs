@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use super::Legacy;
+use super::Database;
 use crate::error::Result;
 use crate::index::Index;
 
@@ -26,7 +26,7 @@ pub struct OldViews {
     pub views: Vec<(&'static str, usize, BTreeSet<Key>)>,
 }
 
-impl Legacy {
+impl Database {
     pub fn views(&mut self) -> OldViews {
         let mut select = |choices: &[&str]| -> Vec<Key> {
             let rows = choices
