@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::query::items;
 use crate::ledger::Ledger;
 use crate::record::{Change, Decision, Prompt, PromptId, RecordId};
@@ -24,7 +24,11 @@ pub(super) struct Stamp {
 
 impl Stamp {
     pub fn new(ledger: &Ledger) -> Result<Self> {
-        let speaker = ledger.speaker()?;
+        let speaker = match ledger.speaker() {
+            // A config that does not parse must not cost a capture. Once it is mended, an import claims these.
+            Err(Error::File { .. }) => None,
+            speaker => speaker?,
+        };
         let folders = speaker.iter().flat_map(|_| sources::usual_folders());
         let own_folders = folders.filter_map(|folder| disk::canonical(&folder).ok()).collect();
         Ok(Self { speaker, own_folders, claims: Vec::new(), claimed: HashSet::new() })
