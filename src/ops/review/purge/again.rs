@@ -56,23 +56,40 @@ pub fn keep_purged(index: &Index, prompts: &mut [Prompt]) -> Result<()> {
     Ok(())
 }
 
+/// The longest first, or a part of one would leave the rest of it.
 fn remove<'a>(text: &mut String, pieces: impl Iterator<Item = &'a String>) {
-    pieces.for_each(|piece| *text = text.replace(piece, PURGED));
+    let mut pieces = Vec::from_iter(pieces);
+    pieces.sort_by_key(|piece| std::cmp::Reverse(piece.len()));
+    pieces.into_iter().for_each(|piece| *text = text.replace(piece, PURGED));
+}
+
+/// Each start and each end of `span`, cut between words.
+fn ends(span: &str) -> impl Iterator<Item = String> {
+    let cuts = span.match_indices(|c: char| !c.is_alphanumeric());
+    let ends = cuts.flat_map(move |(at, cut)| [&span[..at], &span[at + cut.len()..]]);
+    ends.filter(|end| end.len() >= super::SHORTEST_NAMED).map(String::from)
 }
 
 /// What `read` has where `kept` has a gap. A reply may have grown at its end, and lost its start.
 fn gaps(kept: &str, mut read: &str) -> Vec<String> {
-    let (parts, mut found) = (Vec::from_iter(kept.split(PURGED)), Vec::new());
-    for pair in parts.windows(2) {
+    // Of gaps with no word between them, nothing shows where one ends and the next begins.
+    let (split, mut found) = (Vec::from_iter(kept.split(PURGED)), Vec::new());
+    let is_anchor = |(n, part): &(usize, &str)| {
+        *n == 0 || n + 1 == split.len() || part.contains(char::is_alphanumeric)
+    };
+    let anchors = Vec::from_iter(split.iter().copied().enumerate().filter(is_anchor));
+    for anchors in anchors.windows(2) {
+        let (pair, is_several) = ([anchors[0].1, anchors[1].1], anchors[1].0 > anchors[0].0 + 1);
         let before = &pair[0][pair[0].ceil_char_boundary(pair[0].len().saturating_sub(ANCHOR))..];
         let after = &pair[1][..pair[1].floor_char_boundary(ANCHOR)];
         let start = read.strip_prefix(pair[0]).or_else(|| Some(read.split_once(before)?.1));
         let Some(rest) = start else { continue };
-        let ends = if after.is_empty() { vec!["\n"] } else { vec![pair[1], after] };
+        let marks = if after.is_empty() { vec!["\n"] } else { vec![pair[1], after] };
         let from = rest.ceil_char_boundary(super::SHORTEST_NAMED);
-        let end = ends.iter().find_map(|end| Some(from + rest[from..].find(end)?));
+        let end = marks.iter().find_map(|end| Some(from + rest[from..].find(end)?));
         let Some(end) = end.or(after.is_empty().then_some(rest.len())) else { continue };
         found.extend((end >= super::SHORTEST_NAMED).then(|| rest[..end].to_owned()));
+        found.extend(ends(&rest[..end]).filter(|_| is_several));
         read = &rest[end..];
     }
     found
@@ -86,6 +103,8 @@ mod tests {
     fn a_gap_is_found_in_a_text_that_has_moved_on() {
         assert_eq!(gaps("use (purged) and (purged)", "use red fox and é1é2"), ["red fox", "é1é2"]);
         assert_eq!(gaps("(purged) it is", "a b c it is"), ["a b c"]);
+        let side_by_side = gaps("so (purged) (purged) ok", "so red fox k3y9 ok");
+        assert!(["red fox", "k3y9"].iter().all(|it| side_by_side.contains(&it.to_string())));
         let kept = "At first I looked around, then I logged in with (purged)";
         assert_eq!(gaps(kept, "…around, then I logged in with hunter2\nDone."), ["hunter2"]);
         assert_eq!(gaps(kept, "…and all of that has scrolled away."), [""; 0]);
