@@ -223,6 +223,10 @@ def check(client):
         before = settings(box)
         agent = client.rstrip("2")
         box.heeded("install", agent)
+        if agent == "opencode":
+            # No event marks a conversation's end, so a capture would wait for its five minutes.
+            (box.home / ".config/heeded").mkdir(exist_ok=True)
+            (box.home / ".config/heeded/config.toml").write_text("[capture]\nevery = 0\n")
         if client == "codex":
             untrusted_hooks_are_reported(box)
             trust_codex_hooks(box)
