@@ -98,6 +98,8 @@ fn inspect(
                 diagnostics.push(Diagnostic::error("text-raw", path, at("text_raw"), message));
                 field("text_hash").to_owned()
             }
+            // A statement keeps its id when it comes back wrapped or emphasised otherwise.
+            Some("prompts") if field("source") == "instructions" => String::new(),
             Some("prompts") => field("text_hash").to_owned(),
             Some("items") => {
                 if is_idle_veto(record) {
