@@ -77,7 +77,7 @@ impl Ledger {
 
     /// Drops the unjudged prompts that a machine wrote.
     pub fn drop_noise(&mut self) -> Result<Outcome, Error> {
-        let written = self.0.write(|ledger, tx| corpus::drop_noise(ledger, tx, None));
+        let written = corpus::drop_noise(&mut self.0, None);
         written.map(|written| outcome(&written)).map_err(Error)
     }
 
@@ -100,7 +100,7 @@ impl Ledger {
             author: Author { by: by.to_owned(), run: None },
             replace: false,
         };
-        let written = self.0.write(|ledger, tx| corpus::load(ledger.index(), tx, load));
+        let written = corpus::load(&mut self.0, load);
         written.map(|written| outcome(&written)).map_err(Error)
     }
 

@@ -47,7 +47,7 @@ pub fn build(dir: &Path) -> Result<Ledger> {
     let scratch = tempfile::tempdir().at(std::env::temp_dir())?;
     let transcripts = scratch.path().join("sample");
     import_all(&mut ledger, &transcripts, &conversations)?;
-    ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?;
+    corpus::drop_noise(ledger, None)?;
     load_all(&mut ledger, &conversations)?;
     audit::audit(&mut ledger, &[transcripts], &|_, _| {})?;
     decide(&mut ledger)?;
@@ -107,7 +107,7 @@ fn load_all(ledger: &mut Ledger, conversations: &[Conversation]) -> Result<()> {
             author: Author { by: JUDGE.to_owned(), run: None },
             replace: false,
         };
-        ledger.write(|ledger, tx| corpus::load(ledger.index(), tx, load))?;
+        corpus::load(ledger, load)?;
     }
     Ok(())
 }

@@ -15,9 +15,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result {
-    let written = context
-        .write(&args.write)?
-        .write(|ledger, tx| corpus::drop_noise(ledger, tx, args.session.as_deref()))?;
+    let written = corpus::drop_noise(&mut context.write(&args.write)?, args.session.as_deref())?;
     let mut reasons: Vec<_> = written.report.reasons.iter().collect();
     reasons.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let lines = reasons.iter().map(|(reason, count)| {

@@ -55,7 +55,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
         replace: args.replace,
     };
     let spinner = ui::spinner("Loading");
-    let written = ledger.write(|ledger, tx| corpus::load(ledger.index(), tx, load));
+    let written = corpus::load(&mut ledger, load);
     drop(spinner);
     if let Err(Error::Judgements(faults)) = &written {
         faults.iter().for_each(|fault| ui::note(fault.to_string()));

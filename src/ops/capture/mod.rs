@@ -111,7 +111,7 @@ fn import_some<'a>(
     let options = Options { paths, by_an_agent: by_machine, ..Options::default() };
     let written = import::import(ledger, &options)?;
     if by_machine {
-        ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?;
+        corpus::drop_noise(ledger, None)?;
     }
     Ok(Some(written))
 }

@@ -7,6 +7,7 @@ use crate::error::{At, Error, Result};
 use crate::format::judged::{self, EntryFault};
 use crate::index::Index;
 use crate::index::query::judging;
+use crate::ledger::{Ledger, Written};
 use crate::record::text::count;
 use crate::store::{Message, Transaction};
 
@@ -19,7 +20,11 @@ pub struct Load {
     pub replace: bool,
 }
 
-pub fn load(index: &Index, tx: &Transaction, load: Load) -> Result<Loaded> {
+pub fn load(ledger: &mut Ledger, load: Load) -> Result<Written<Loaded>> {
+    ledger.write(|ledger, tx| stage(ledger.index(), tx, load))
+}
+
+fn stage(index: &Index, tx: &Transaction, load: Load) -> Result<Loaded> {
     let mut loader = Loader::new(index, tx, &load.author, load.replace);
     let mut faults = Vec::new();
     index.consistently(|| {

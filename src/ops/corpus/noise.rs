@@ -1,6 +1,6 @@
 //! Drops what a machine wrote, with the reason, before any model is paid to read it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
@@ -8,19 +8,25 @@ use super::resolve;
 use crate::error::Result;
 use crate::format::markers::Markers;
 use crate::index::query::items::{self, Droppable};
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Written};
 use crate::record::text::{self, EXCERPT};
-use crate::record::{Item, Judgement, JudgementId, Kind, Status, Weight};
+use crate::record::{Item, Judgement, JudgementId, Kind, PromptId, Status, Weight};
 use crate::store::{Message, Transaction};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Dropped {
     pub dropped: usize,
     pub reasons: BTreeMap<String, usize>,
+    #[serde(skip)]
+    pub prompts: HashSet<PromptId>,
 }
 
 /// Drops unjudged machine text, or with `session` every prompt of that conversation.
-pub fn drop_noise(ledger: &Ledger, tx: &Transaction, session: Option<&str>) -> Result<Dropped> {
+pub fn drop_noise(ledger: &mut Ledger, session: Option<&str>) -> Result<Written<Dropped>> {
+    ledger.write(|ledger, tx| stage(ledger, tx, session))
+}
+
+fn stage(ledger: &Ledger, tx: &Transaction, session: Option<&str>) -> Result<Dropped> {
     let index = ledger.index();
     let markers = Markers::new(&ledger.config()?.noise);
     let session = session.map(|given| resolve::session(index, given)).transpose()?;
@@ -48,6 +54,7 @@ pub fn drop_noise(ledger: &Ledger, tx: &Transaction, session: Option<&str>) -> R
     })?;
     report.dropped = drops.len();
     tx.add("noise", &drops)?;
+    report.prompts = drops.into_iter().map(|drop| drop.prompt).collect();
     let reasons: Vec<String> =
         report.reasons.iter().map(|(reason, count)| format!("- {count} × {reason}")).collect();
     let subject = format!("Drop {} as noise", text::count(report.dropped, "prompt"));

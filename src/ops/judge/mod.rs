@@ -110,7 +110,7 @@ pub fn judge<E: From<Error>>(
     (report.noise, report.held) = (queue.noise, queue.held.clone());
     report.prompt_version = prompt_version();
     if queued == 0 {
-        tally.count(ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?);
+        tally.count(corpus::drop_noise(ledger, None)?);
         return Ok(tally.0);
     }
 
@@ -125,7 +125,7 @@ pub fn judge<E: From<Error>>(
     let usage = plan.estimate();
     (report.model, report.estimate) = (Some(client.name()), usage);
     consent(client, &Estimate { prompts: queued, calls: plan.calls(), usage })?;
-    tally.count(ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?);
+    tally.count(corpus::drop_noise(ledger, None)?);
     if ledger.is_dry_run() {
         return Ok(tally.0);
     }

@@ -9,7 +9,7 @@ use super::commit::Tally;
 use super::{Options, branches};
 use crate::clock;
 use crate::error::{At, Result};
-use crate::format::records;
+
 use crate::index::query::judging::{self, PromptRow};
 use crate::judge::{Memory, SavedReply};
 use crate::ledger::{Ledger, View};
@@ -164,15 +164,7 @@ fn commit_to(ledger: &mut Ledger, branch: &str, saved: &SavedReply) -> Result<()
 fn noise(ledger: &mut Ledger) -> Result<HashSet<PromptId>> {
     let was_dry = ledger.is_dry_run();
     ledger.set_dry_run(true);
-    let dropped = ledger.write(|ledger, tx| -> Result<_> {
-        corpus::drop_noise(ledger, tx, None)?;
-        let mut prompts = HashSet::new();
-        for file in tx.edits().into_iter().filter_map(|(_, staged)| staged) {
-            let drops = records::decode::<Judgement>(&std::fs::read(&file).at(&file)?).at(&file)?;
-            prompts.extend(drops.into_iter().map(|drop| drop.prompt));
-        }
-        Ok(prompts)
-    });
+    let dropped = corpus::drop_noise(ledger, None);
     ledger.set_dry_run(was_dry);
-    Ok(dropped?.report)
+    Ok(dropped?.report.prompts)
 }

@@ -96,7 +96,7 @@ pub fn setup<G: Guide>(
         import::Options { paths, progress, finds_instructions: true, ..import::Options::default() };
     let import = total.absorb(import::import(ledger, &from)?);
     guide.tell(Step::Imported(&import))?;
-    total.absorb(ledger.write(|ledger, tx| corpus::drop_noise(ledger, tx, None))?);
+    total.absorb(corpus::drop_noise(ledger, None)?);
     let first_look = first_look::take(ledger.index())?;
     guide.tell(Step::Looked(&first_look))?;
 
