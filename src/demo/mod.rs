@@ -47,7 +47,7 @@ pub fn build(dir: &Path) -> Result<Ledger> {
     let scratch = tempfile::tempdir().at(std::env::temp_dir())?;
     let transcripts = scratch.path().join("sample");
     import_all(&mut ledger, &transcripts, &conversations)?;
-    corpus::drop_noise(ledger, None)?;
+    corpus::drop_noise(&mut ledger, None)?;
     load_all(&mut ledger, &conversations)?;
     audit::audit(&mut ledger, &[transcripts], &|_, _| {})?;
     decide(&mut ledger)?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::secret_patterns::PATTERNS;
@@ -22,7 +22,9 @@ static HINTS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
     let owners = PATTERNS.iter().enumerate();
     let (hints, owners): (Vec<&str>, Vec<usize>) =
         owners.flat_map(|(n, pattern)| pattern.hints.iter().map(move |hint| (*hint, n))).unzip();
-    let searcher = AhoCorasick::builder().ascii_case_insensitive(true).build(hints);
+    // With over 100 hints the builder would choose an NFA, which is several times slower.
+    let mut builder = AhoCorasick::builder();
+    let searcher = builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(hints);
     (searcher.expect("the hints are literals"), owners)
 });
 

@@ -38,7 +38,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use action::action;
-pub use activity::{Activity, activity};
+pub use activity::activity;
 pub use authorship::OWN_CALL;
 pub use date::DateOrder;
 #[cfg(any(fuzzing, test))]

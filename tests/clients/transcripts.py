@@ -59,7 +59,7 @@ def codex():
             box,
             "codex",
             "Always use tabs.",
-            "exec_command",
+            "ls",
             lambda text: box.run("codex", "exec", "resume", "--last", text),
         )
         box.run("codex", "exec", "fork", before[0]["session"], "Now the other way.")

@@ -22,13 +22,6 @@ pub struct ImportFilter {
     pub is_settled: bool,
 }
 
-/// Whether what is said in the folder `cwd` must stay out of the ledger.
-pub fn is_excluded(ledger: &Ledger, cwd: &str) -> Result<bool> {
-    let place = crate::store::locate(cwd);
-    let project = ledger.index().project_of(&place)?;
-    Ok(ImportFilter::new(ledger, ledger.config()?)?.is_excluded(&place, project.as_deref()))
-}
-
 impl ImportFilter {
     pub fn new(ledger: &Ledger, config: Config) -> Result<Self> {
         // An exclusion counts as soon as it is saved: what git has been given, it never forgets.

@@ -15,7 +15,7 @@ use crate::judge::{Memory, SavedReply};
 use crate::ledger::{Ledger, View};
 use crate::ops::corpus;
 use crate::ops::import::ImportFilter;
-use crate::record::{Judgement, Place, PromptId};
+use crate::record::{Place, PromptId};
 use crate::store::disk::FileLock;
 
 /// The prompts that a run will send. No other run takes them while this exists.
