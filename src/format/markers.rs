@@ -122,7 +122,6 @@ mod tests {
             "\"opens here\n@\ncloses here\"",
             "`@` is quoted, but\n@ is not",
             "a > b: @",
-            "Your steps:\n@",
             "```\n@\n```",
             "See:\n```\nx\n```\n@",
         ] {
@@ -140,6 +139,8 @@ mod tests {
         ] {
             assert_eq!(markers.find(&human.replace('@', DEFAULTS[5])), None, "{human}");
         }
+        assert!(markers.find(&format!("Your steps:\n{}", DEFAULTS[0])).is_some());
+        assert_eq!(markers.find(&format!("It keeps printing:\n{}", DEFAULTS[5])), None);
         assert_eq!(markers.find("This is too much.\n## Context Usage\n90%"), None);
         assert!(markers.find("<command-name>x</command-name>\n<local-command-stdout>").is_some());
     }

@@ -4,7 +4,6 @@ pub mod config;
 pub mod csv;
 pub mod echo;
 pub mod frontmatter;
-pub mod instructions;
 pub mod judged;
 pub mod layout;
 pub mod mailmap;

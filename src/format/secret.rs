@@ -24,7 +24,8 @@ static HINTS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
         owners.flat_map(|(n, pattern)| pattern.hints.iter().map(move |hint| (*hint, n))).unzip();
     // With over 100 hints the builder would choose an NFA, which is several times slower.
     let mut builder = AhoCorasick::builder();
-    let searcher = builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(hints);
+    let searcher =
+        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(hints);
     (searcher.expect("the hints are literals"), owners)
 });
 

@@ -6,7 +6,6 @@ use std::path::Path;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use crate::error::{At, Result};
-use crate::format::instructions::{self, BEGIN, END, IMPORT_DEPTH};
 use crate::index::query::rules::{LiveRule, later, written};
 use crate::install::Edit;
 use crate::install::edit::{newline_of, split_bom, unreadable};
@@ -15,6 +14,7 @@ use crate::ops::corpus::written::items_in;
 use crate::ops::recall::{self, Part};
 use crate::record::text::{one_line, printable};
 use crate::record::{RuleKey, Scope};
+use crate::sources::instructions::{self, BEGIN, END, IMPORT_DEPTH};
 
 const NOTICE: &str =
     "<!-- Written by `heeded export --to`. Change a rule in the ledger, not here. -->";

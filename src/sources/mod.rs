@@ -16,6 +16,7 @@ mod date;
 mod detect;
 mod files;
 mod gemini;
+pub mod instructions;
 mod legacy;
 mod lines;
 mod loads;

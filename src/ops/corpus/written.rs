@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use crate::agents::Agent;
 use crate::error::Result;
-use crate::format::instructions::{self, Document};
 use crate::format::user_config;
 use crate::index::Index;
 use crate::index::query::habits::habits;
@@ -17,6 +16,7 @@ use crate::index::query::views::Filter;
 use crate::ledger::Ledger;
 use crate::ops::guard::{self, RuleRecord};
 use crate::record::{Class, ItemId, PromptId, RuleKey, Scope, Weight};
+use crate::sources::instructions::{self, Document};
 use crate::store::locate;
 
 /// Once is a remark, or the exception that proves the rule.

@@ -11,7 +11,7 @@ mod speaker;
 mod twins;
 
 pub use crate::sources::{DateOrder, Tally, usual_folders};
-pub use filter::{ImportFilter};
+pub use filter::ImportFilter;
 pub use legacy::Carried;
 pub use report::Report;
 pub use run::{Options, import, unknown_shapes, unread};

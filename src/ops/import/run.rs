@@ -184,7 +184,7 @@ impl<'a> Run<'a> {
         let seen = self.ledger.index().seen()?;
         let mut changed = Vec::new();
         for file in sources::find(&self.options.paths, &mut self.report.problems)? {
-            if crate::format::instructions::is_file(&file.path, file.is_named) {
+            if crate::sources::instructions::is_file(&file.path, file.is_named) {
                 // One that lies among an agent's transcripts is nobody's instructions.
                 self.written.extend((!self.options.finds_instructions).then_some(file));
                 continue;

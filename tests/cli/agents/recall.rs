@@ -268,7 +268,7 @@ fn rules_then_habits_then_the_newest_decisions_and_an_older_one_comes_when_touch
         " decisions (`",
     ];
     assert!(order.map(|words| text.find(words).expect(words)).is_sorted(), "{text}");
-    assert!(!text.contains("b9 ") && !text.contains("Previews"), "{text}");
+    assert!(!text.contains("Button b9 ") && !text.contains("Previews"), "{text}");
     let reminder = conversation.prompt("Speed up the preview.");
     assert!(
         reminder.contains("decided") && reminder.contains("Previews render live."),

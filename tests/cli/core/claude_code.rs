@@ -129,7 +129,7 @@ fn context_follows_parents_and_a_reply_crosses_machine_text() {
     assert!(contexts[2].starts_with('…') && contexts[2].ends_with("Live or refreshed?"));
     assert_eq!(
         queue(&sandbox, "reply")[1..],
-        ["An abandoned branch.", "[Edit preview.ts]\nIt is live.", "null"]
+        ["An abandoned branch.", "[edited preview.ts]\nIt is live.", "null"]
     );
 }
 

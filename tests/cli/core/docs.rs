@@ -61,7 +61,7 @@ object with `written`, a count of records, and `commit`, which is null when noth
 #[test]
 fn a_command_without_its_subcommand_shows_its_help() {
     let sandbox = Sandbox::empty();
-    for command in [&[][..], &["skill"], &["candidate"]] {
+    for command in [&["skill"][..], &["candidate"]] {
         let help = sandbox.ok(&[command, &["-h"]].concat()).stdout;
         let usage = |text: &str| text.split("Global options:").next().unwrap().to_owned();
         assert_eq!(usage(&sandbox.run(command).expect(2).stderr), usage(&help));

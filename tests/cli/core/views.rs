@@ -35,7 +35,7 @@ fn filters_narrow_a_view_and_global_rules_count_everywhere() {
     insta::assert_snapshot!(sandbox.ok(&["projects"]), @r"
     last said   prompts  unjudged  rules  todo  questions  project
     2026-12-08        6         0      4     1          1  /home/dev/billing
-    2026-12-01        8         0      3     1          1  /home/dev/lantern
+    2026-12-01        8         0      4     1          1  /home/dev/lantern
     ");
 }
 

@@ -82,7 +82,12 @@ fn a_statement_is_a_prompt_dated_by_git_with_no_speaker() {
         .says("1 instruction file");
     let sql = "SELECT printf('%s %s:%d %s | %s | %s', date(at, 'unixepoch'), source_file, turn, project, context, speaker)
         FROM prompts WHERE source = 'instructions' ORDER BY turn";
-    insta::assert_snapshot!(sandbox.column(sql).join("\n"), @"");
+    insta::assert_snapshot!(sandbox.column(sql).iter().map(|row| row.trim_end()).collect::<Vec<_>>().join("\n"), @r#"
+    2026-03-10 CLAUDE.md:3 example.com/acme/shop | Shop |
+    2026-03-10 CLAUDE.md:7 example.com/acme/shop | Shop › Git |
+    2026-03-10 CLAUDE.md:9 example.com/acme/shop | Shop › Git |
+    2026-03-11 CLAUDE.md:10 example.com/acme/shop | Shop › Git |
+    "#);
     update(&sandbox, &[]);
     sandbox.ok(&["rules"]).says("written in CLAUDE.md");
     let id = sandbox.column("SELECT id FROM items WHERE body = 'Use tabs.'").remove(0);
@@ -197,7 +202,21 @@ fn one_command_tells_what_was_contradicted_what_is_lacking_and_what_is_broken() 
     sandbox.ok(&["audit", &sandbox.write("late.jsonl", format!("{call}\n"))]);
     sandbox.write("shop/CLAUDE.md", format!("\n\n{FILE}"));
     let ids = regex::Regex::new("it-[0-9a-f]{8}").unwrap();
-    insta::assert_snapshot!(ids.replace_all(&sandbox.ok(&["written"]).stdout, "it-········"), @"");
+    insta::assert_snapshot!(ids.replace_all(&sandbox.ok(&["written"]).stdout, "it-········"), @r#"
+    Written, and contradicted since
+    it-········  Use tabs.
+                 CLAUDE.md:11 · shop
+                 but on 2026-03-10: Indent with spaces. (it-········)
+
+    Said again and again, and not written
+    it-········  Pull requests start as drafts.
+                 said 2 times, and not in CLAUDE.md · shop
+
+    Written, and broken by agents
+    it-········  Never amend a commit.
+                 CLAUDE.md:9 · shop
+                 broken once, on 2026-03-12
+    "#);
     sandbox.ok(&["breaches"]).says("written in CLAUDE.md");
 }
 

@@ -11,7 +11,6 @@ use jiff::Timestamp;
 
 use super::visit::{File, Visit};
 use crate::error::{At, Result};
-use crate::format::instructions::{self, Statement};
 use crate::format::secret;
 use crate::index::query::items;
 use crate::index::query::rules::written::{self, Known};
@@ -19,6 +18,7 @@ use crate::ledger::Ledger;
 use crate::ops::import::{ImportFilter, Report};
 use crate::record::text::{EXCERPT, excerpt};
 use crate::record::{Change, Decision, Prompt, PromptId, RecordId, digest, text_hash};
+use crate::sources::instructions::{self, Statement};
 use crate::store::{Descent, ProjectRepo, Transaction, disk};
 
 /// How the holder of an untracked statement begins. No commit's id does.

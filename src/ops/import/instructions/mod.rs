@@ -12,10 +12,10 @@ use visit::Visit;
 
 use super::{ImportFilter, Report};
 use crate::error::Result;
-use crate::format::instructions;
 use crate::index::query::rules::written;
 use crate::ledger::Ledger;
 use crate::record::Place;
+use crate::sources::instructions;
 use crate::sources::{FileDiagnostic, Found};
 use crate::store::Transaction;
 

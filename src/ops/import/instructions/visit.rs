@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use crate::error::Result;
-use crate::format::instructions::{self, Document, IMPORT_DEPTH, saved};
 use crate::format::user_config;
 use crate::guard::paths;
 use crate::record::Place;
 use crate::sources::FileDiagnostic;
+use crate::sources::instructions::{self, Document, IMPORT_DEPTH, saved};
 use crate::store::{ProjectRepo, TreeEntry, locate};
 
 /// An instruction file in one of these is another project's, or an example.

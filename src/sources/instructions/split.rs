@@ -243,7 +243,19 @@ mod tests {
             .statements
             .iter()
             .map(|it| format!("{} {:?} {:?}", it.line, it.context, it.text));
-        insta::assert_snapshot!(Vec::from_iter(shown).join("\n"), @"");
+        insta::assert_snapshot!(Vec::from_iter(shown).join("\n"), @r#"
+        6 "Shop" "Prices are in\ncents."
+        11 "Shop › Git" "**Never:**"
+        12 "Shop › Git\n**Never:**" "force-push"
+        13 "Shop › Git\n**Never:**\nforce-push" "not even with a lease"
+        14 "Shop › Git\n**Never:**" "edit `@vendor/x.md`"
+        17 "Shop › Git" "Before a commit, run:\n```\nmake check\n```"
+        25 "Shop › Git\n| Task | Tool |" "| Lint | ruff |"
+        28 "Shop › Git" "Keep it small."
+        34 "Shop › Git" "See @docs/api.md, or ask a@b.md."
+        36 "Shop › Git" "<important>Ask first.</important>"
+        43 "Shop" "Always answer in English"
+        "#);
         assert_eq!(document.imports, ["docs/style.md", "docs/api.md"]);
         assert_eq!(document.frontmatter, "paths: src/**");
     }
