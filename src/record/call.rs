@@ -84,6 +84,7 @@ pub struct AgentText {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "most steps are calls")]
 pub enum Step {
     Said(AgentText),
     Call(ToolCall),

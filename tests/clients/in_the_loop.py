@@ -1,6 +1,6 @@
 """A rule said to a real client reaches the ledger by itself, and comes back in later conversations.
 
-    python3 tests/clients/in_the_loop.py [claude] [codex] [gemini] [copilot] [opencode] [opencode2] [pi]
+    python3 tests/clients/in_the_loop.py [claude|codex|gemini|copilot|opencode|opencode2|pi]...
 
 With none named it runs the first three. The model is the mock,
 and the judge's model is a stand-in that prints what this script wrote.

@@ -2,8 +2,8 @@
 
     compare.py EARLIER_PROGRAM
 
-An answer may gain fields, and `status` agents. It must be the same before and after the upgrade, and the earlier
-program must then refuse the ledger.
+An answer may gain fields, and `status` agents. It must be the same before and after the
+upgrade, and the earlier program must then refuse the ledger.
 """
 
 import json

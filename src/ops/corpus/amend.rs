@@ -174,7 +174,7 @@ fn permit(agent: &str, item: &ItemRow, to: Amendment, evidence: Option<&str>) ->
             NotForAgents::Closed(item.status)
         }
         0 => NotForAgents::NoEvidence,
-        ..=LONGEST_EVIDENCE => return Ok(()),
+        1..=LONGEST_EVIDENCE => return Ok(()),
         _ => NotForAgents::LongEvidence(LONGEST_EVIDENCE),
     };
     Err(ItemError::NotMarked { item: item.id.clone(), reason }.into())
