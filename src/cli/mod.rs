@@ -120,6 +120,10 @@ impl Command {
 fn arguments() -> std::result::Result<Cli, clap::Error> {
     Cli::try_parse().or_else(|error| {
         let mut command = Cli::command();
+        if error.kind() == ErrorKind::MissingSubcommand {
+            // clap shows help only when it has no argument, and counts HEEDED_LEDGER as one.
+            command = command.mut_arg("ledger", |ledger| ledger.env(None));
+        }
         command.build();
         if error.kind() == ErrorKind::DisplayHelp {
             command = help::grouped(command);

@@ -123,7 +123,7 @@ mod tests {
             "`@` is quoted, but\n@ is not",
             "a > b: @",
             "```\n@\n```",
-            "See:\n```\nx\n```\n@",
+            "See\n```\nx\n```\n@",
         ] {
             assert!(markers.find(&machine.replace('@', DEFAULTS[5])).is_some(), "{machine}");
         }
