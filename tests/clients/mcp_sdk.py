@@ -62,6 +62,7 @@ async def call_every_tool(home, mode):
         [work] = (await call("todo"))["rows"]
         [question] = (await call("questions"))["rows"]
         assert [row["body"] for row in (rule, work, question)] == [i["body"] for i in ITEMS]
+        assert (await call("habits"))["rows"] == []
         assert (await call("search", words="tabs"))["rows"][0]["id"] == rule["id"]
         assert (await call("show", id=rule["id"][:9]))["text_raw"] == SAID
 

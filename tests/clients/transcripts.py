@@ -25,11 +25,12 @@ def prepare(box):
 
 
 def imported(box):
-    """Import from the usual folders, drop the noise, and return what is left to judge."""
+    """Import from the usual folders, drop the noise, and return what was said and waits."""
     box.heeded("import")
     box.heeded("drop-noise")
     assert json.loads(box.heeded("import", "--json").stdout)["written"] == 0
-    return json.loads(box.heeded("extract").stdout)
+    prompts = json.loads(box.heeded("extract").stdout)
+    return [prompt for prompt in prompts if prompt["source"] != "instructions"]
 
 
 def check_resumed(box, source, first, tool, resume):
