@@ -24,23 +24,30 @@ pub(super) struct File {
 impl Store {
     /// Writes the transaction's blobs, and returns the files that it really changes.
     pub(super) fn write_blobs(&self, tx: &Transaction) -> Result<Vec<File>> {
-        let edits: Vec<(String, Edit)> = tx.state().edits.clone().into_iter().collect();
-        let objects = self.loose_objects();
-        let write = |(_, edit): &(String, Edit)| {
-            let Some(staged) = &edit.content else { return Ok(None) };
-            Ok(Some(objects.write_buf(Kind::Blob, &fs::read(staged).at(staged)?)?))
-        };
-        let ids: Result<Vec<Option<ObjectId>>> = match edits.len() {
-            ..4 => edits.iter().map(write).collect(),
-            _ => edits.par_iter().map(write).collect(),
-        };
         let mut files = Vec::new();
-        for ((path, edit), after) in edits.into_iter().zip(ids?) {
+        for (path, edit) in tx.state().edits.clone() {
             let before = self.entry(tx.base.tree, &path)?.map(|(_, id)| id);
-            if before != after {
-                files.push(File { path: format!("{}{path}", self.prefix), before, after, edit });
-            }
+            files.push(File { path: format!("{}{path}", self.prefix), before, after: None, edit });
         }
+        let (objects, hash) = (self.loose_objects(), self.repo.object_hash());
+        let write = |file: &mut File| -> Result<()> {
+            let Some(staged) = &file.edit.content else { return Ok(()) };
+            let bytes = fs::read(staged).at(staged)?;
+            // Writing a blob again would put a file that nobody flushes in place of a safe one.
+            let is_same = |id: &ObjectId| {
+                gix::objs::compute_hash(hash, Kind::Blob, &bytes).is_ok_and(|new| new == *id)
+            };
+            file.after = Some(match file.before.filter(is_same) {
+                Some(id) => id,
+                None => objects.write_buf(Kind::Blob, &bytes)?,
+            });
+            Ok(())
+        };
+        match files.len() {
+            ..4 => files.iter_mut().try_for_each(write)?,
+            _ => files.par_iter_mut().try_for_each(write)?,
+        }
+        files.retain(|file| file.before != file.after);
         Ok(files)
     }
 
