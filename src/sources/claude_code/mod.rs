@@ -156,13 +156,12 @@ impl Transcript<'_> {
             }
             other => {
                 let role = line.message.as_ref().and_then(|message| message.role);
-                if role.is_some_and(|role| role.get() == "\"user\"") {
+                let is_known = BOOKKEEPING.contains(&other);
+                if !is_known && role.is_some_and(|role| role.get() == "\"user\"") {
                     reading.leave_out("unknown shape");
                     reading.count_unknown_shape();
                 }
-                if !BOOKKEEPING.contains(&other)
-                    && !self.unknown_types.iter().any(|known| known == other)
-                {
+                if !is_known && !self.unknown_types.iter().any(|known| known == other) {
                     reading.problem(
                         number,
                         format!("records of the unknown type {other:?} were skipped"),
