@@ -30,7 +30,7 @@ OUT_OF_QUOTA = {
 
 
 def stand_in(request):
-    prompts = next(json.loads(text) for text in request.strings if text.startswith('[{"id"'))
+    prompts = next(json.loads(text) for text in request.strings if text.startswith('[{"project"'))
     entries = [
         {
             "prompt_id": prompt["id"],
@@ -109,6 +109,8 @@ def check_agent(client):
         rules = query(box, "SELECT body, judged_by FROM live_parameters")
         assert sorted(rule["body"] for rule in rules) == sorted(SAID), rules
 
+        # `update` would import the trap's instruction file.
+        (box.home / ".claude/CLAUDE.md").unlink()
         box.heeded("update", *judge[1:])
         assert len(query(box, "SELECT id FROM prompts")) == len(SAID), "the judge recorded itself"
         assert len(api.requests) == 1

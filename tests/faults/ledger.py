@@ -34,6 +34,7 @@ class Ledger:
 
     def assert_sound(self, status=""):
         assert self.git("status", "--porcelain").stdout == status, self.git("status").stdout
-        locks = list((self.path / ".git").rglob("*.lock"))
+        # What heeded locks under its own folder is released by the system.
+        locks = [it for it in (self.path / ".git").rglob("*.lock") if it.parent.name != "waiting"]
         assert not locks, locks
         self.git("fsck", "--strict")
