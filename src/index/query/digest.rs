@@ -59,7 +59,8 @@ pub fn fresh(index: &Index, prompts: &[String]) -> Result<Vec<Fresh>> {
         ), found AS (
             SELECT *, iif(times > 1, 'repeat', 'rule') AS novelty FROM counted
             UNION ALL SELECT t.id, t.prompt_id, NULL, 'todo' FROM given g CROSS JOIN _todo t ON t.prompt_id = g.id
-            UNION ALL SELECT q.id, q.prompt_id, NULL, 'question' FROM given g CROSS JOIN _questions q ON q.prompt_id = g.id
+            UNION ALL SELECT i.id, i.prompt_id, NULL, 'question' FROM given g CROSS JOIN items i ON i.prompt_id = g.id
+                WHERE EXISTS (SELECT 1 FROM _questions q WHERE q.item = i.rowid)
         )
         SELECT f.id, f.novelty, f.times FROM found f
         CROSS JOIN judgements j ON j.prompt_id = f.prompt_id CROSS JOIN prompts p ON p.id = f.prompt_id

@@ -216,6 +216,7 @@ impl<'a> Draft<'a> {
         if rule.quote.is_none() && !self.prompts.contains_key(&rule.prompt_id) {
             self.prompts.insert(rule.prompt_id.clone(), query::prompt_of(index, rule, project)?);
         }
+        let has_key = rule.resolved_to.is_some();
         Ok(Recalled {
             words: rule.quote.clone().or_else(|| self.prompts[&rule.prompt_id].clone()),
             broken: self.broken(rule),
@@ -224,8 +225,8 @@ impl<'a> Draft<'a> {
             } else {
                 None
             },
-            later: rules::later(index, &rule.id, project)?,
-            earlier: rules::earlier(index, &rule.id, project)?,
+            later: if has_key { rules::later(index, &rule.id, project)? } else { None },
+            earlier: if has_key { rules::earlier(index, &rule.id, project)? } else { None },
             rule: rule.clone(),
         })
     }
