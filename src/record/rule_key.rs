@@ -1,6 +1,6 @@
 //! What makes two sayings the same rule.
 
-/// A rule's setting if it has one, else its wording. Letter case, spacing and a closing full stop
+/// A rule's `key=value` if it has one, else its wording. Letter case, spacing and a closing full stop
 /// make no difference. Equal keys are one rule where they reach the same project, whatever their weights.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum RuleKey {
@@ -11,12 +11,10 @@ pub enum RuleKey {
 impl RuleKey {
     pub fn new(body: &str, resolved_to: Option<&str>) -> Self {
         let plain = |text: &str| super::text::one_line(text).to_lowercase();
-        let said = resolved_to.filter(|setting| !setting.trim().is_empty());
-        match said.and_then(|setting| setting.split_once('=')) {
+        let setting = resolved_to.and_then(|setting| setting.split_once('='));
+        match setting.filter(|(key, _)| !key.trim().is_empty()) {
             Some((key, value)) => Self::Setting { key: plain(key), value: plain(value) },
-            None => Self::Wording(plain(
-                said.unwrap_or(body).trim_end().trim_end_matches(['.', '!', '。']),
-            )),
+            None => Self::Wording(plain(body.trim_end().trim_end_matches(['.', '!', '。']))),
         }
     }
 

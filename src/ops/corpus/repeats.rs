@@ -106,8 +106,7 @@ fn is_routine(saying: &Saying) -> bool {
 }
 
 fn subjects(saying: &Saying) -> impl Iterator<Item = (Common, String)> {
-    let key =
-        saying.resolved_to.as_deref().map(|setting| RuleKey::new(&saying.body, Some(setting)));
+    let key = RuleKey::new(&saying.body, saying.resolved_to.as_deref());
     // Decisions, questions and finished requests on one topic are the course of the work.
     let is_unmet = saying.kind == Kind::Directive && saying.status == Status::Open;
     let topic = saying
@@ -115,7 +114,7 @@ fn subjects(saying: &Saying) -> impl Iterator<Item = (Common, String)> {
         .as_ref()
         .filter(|_| says_how(saying) || saying.kind == Kind::Correction || is_unmet);
     let subjects = [
-        key.map(|key| (Common::Key, key.to_string())),
+        key.key().map(|_| (Common::Key, key.to_string())),
         Some((Common::Body, RuleKey::new(&saying.body, None).to_string())),
         topic.map(|topic| (Common::Topic, topic.trim().to_lowercase())),
     ];

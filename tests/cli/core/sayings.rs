@@ -94,3 +94,13 @@ fn a_hard_saying_stands_for_the_rule_before_a_later_preference() {
     let shown = sandbox.ok(&["rules"]).says("said 2 times").stdout;
     assert!(shown.contains(&ids[0][..11]) && !shown.contains("preference"), "{shown}");
 }
+
+#[test]
+fn a_resolved_to_that_names_no_key_joins_no_rules() {
+    let sandbox = Sandbox::new();
+    for (words, setting) in [("Tabs.", "yes"), ("No force.", "yes"), ("A.", "=1"), ("B.", "=1")] {
+        sandbox.ok(&["remember", words, "--resolved-to", setting]);
+    }
+    assert_eq!(sandbox.json(&["status"])["rules"], 4);
+    assert_eq!(sandbox.json(&["repeats"]), serde_json::json!([]));
+}
