@@ -177,6 +177,20 @@ fn named_words_leave_a_projects_name_and_what_must_stay_is_named() {
 }
 
 #[test]
+fn a_pattern_that_holds_the_words_goes_and_its_rule_stays() {
+    let s = Sandbox::new();
+    let patterns = json!([
+        {"command": "vault", "with": [SECRET], "example": format!("vault {SECRET}")},
+        {"command": "npm", "example": "npm install"},
+    ]);
+    s.ok(&["remember", "Keep out of the vault.", "--broken-by", &patterns.to_string()]);
+    s.ok(&["purge", "--words", SECRET, "--yes"]);
+    assert_eq!(copies(&s), [""; 0]);
+    assert_eq!(s.json(&["guard"])[0]["broken_by"], json!([patterns[1]]));
+    s.ok(&["check"]);
+}
+
+#[test]
 fn named_words_stay_out_when_their_conversation_grows() {
     let s = Sandbox::new();
     let whole = conversation(4);

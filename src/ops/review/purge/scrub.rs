@@ -10,17 +10,19 @@ use crate::ops::review::files::{readable, records};
 use crate::record::text_hash;
 
 /// The fields that hold words. The others are ids, names and times, which must keep their meaning.
-const PROSE: [&str; 19] = [
+const PROSE: [&str; 21] = [
     "about",
     "body",
     "context",
     "description",
+    "error",
     "evidence",
     "excerpt",
     "note",
     "notes",
     "other_about",
     "patch_body",
+    "program",
     "quote",
     "reason",
     "replaced",
@@ -32,8 +34,8 @@ const PROSE: [&str; 19] = [
     "why",
 ];
 /// The person's own words and where they were said, which lose only the text that was named.
-const VERBATIM: [&str; 7] =
-    ["text_raw", "text_clean", "cwd", "root", "remote", "project", "source_file"];
+const VERBATIM: [&str; 8] =
+    ["text_raw", "text_clean", "cwd", "root", "remote", "project", "projects", "source_file"];
 
 pub struct Scrubber {
     pub subject: Subject,
@@ -70,12 +72,20 @@ impl Scrubber {
     pub fn remains(&self, path: &str, bytes: &[u8]) -> Vec<String> {
         let text = readable(bytes);
         let holding = text.lines().filter(|line| self.without_named(line) != *line);
-        let fields = holding
-            .map(|line| line.trim_start_matches([' ', '-']).split(':').next().unwrap_or_default());
+        // Whatever else starts a line is the words around the secret.
+        let is_field = |key: &&str| {
+            key.bytes().all(|it| it.is_ascii_lowercase() || it == b'_')
+                && self.without_named(key) == *key
+        };
+        let fields = holding.map(|line| {
+            let key = line.trim_start_matches([' ', '-']).split_once(": ").map(|(key, _)| key);
+            key.filter(is_field)
+                .map_or("a line of a file".to_owned(), |key| format!("the field {key}"))
+        });
         let is_in_name =
             self.named.iter().any(|named| path.contains(&named.to_lowercase().replace(' ', "-")));
         let name = is_in_name.then(|| "the name of a file".to_owned());
-        fields.map(|key| format!("the field {}", self.without_named(key))).chain(name).collect()
+        fields.chain(name).collect()
     }
 
     /// A document or a commit's message. A skill's name and a trailer stay, or they would break.
@@ -140,6 +150,8 @@ impl Scrubber {
     fn value(&self, key: &str, value: &mut Value, echoes: Option<&PurgedPhrases>) {
         match value {
             Value::String(text) if VERBATIM.contains(&key) => *text = self.without_named(text),
+            // The whole file of a skill that is held.
+            Value::String(text) if key == "text" => *text = self.prose(text),
             Value::String(text) if PROSE.contains(&key) => {
                 *text = self.without_named(text);
                 // A person may give any words as the reason for a decision about anything.
@@ -149,9 +161,26 @@ impl Scrubber {
                     *text = echoes.remove(text).into_owned();
                 }
             }
+            Value::Array(patterns) if key == "broken_by" => {
+                // With a gap in it, a pattern would match other calls, or not its own example.
+                let is_near = echoes.is_some();
+                patterns.retain(|pattern| !self.spoils(pattern, is_near));
+            }
             Value::Array(list) => list.iter_mut().for_each(|it| self.value(key, it, echoes)),
             Value::Object(map) => map.iter_mut().for_each(|(key, it)| self.value(key, it, echoes)),
             _ => {}
+        }
+    }
+
+    fn spoils(&self, pattern: &Value, is_near: bool) -> bool {
+        match pattern {
+            Value::String(text) => {
+                self.without_named(text) != *text
+                    || is_near && self.subject.unmistakable.are_in(text)
+            }
+            Value::Array(list) => list.iter().any(|it| self.spoils(it, is_near)),
+            Value::Object(map) => map.values().any(|it| self.spoils(it, is_near)),
+            _ => false,
         }
     }
 
@@ -162,5 +191,38 @@ impl Scrubber {
         let ids = || self.subject.prompts.keys().chain(&self.subject.items);
         let kept: String = records.filter(|record| !ids().any(|id| record.contains(id))).collect();
         self.prose(&kept)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn naming(words: &str) -> Scrubber {
+        Scrubber { subject: Subject::default(), named: vec![words.to_owned()] }
+    }
+
+    #[test]
+    fn a_held_skill_loses_the_words_in_its_file_and_in_its_origin() {
+        let held = |it: &str| {
+            let error = json!({"program": format!("vault {it}"), "error": format!("{it} expired")});
+            json!({"lines": [{"proposal": {
+                "edit": {"text": format!("---\nname: vault\n---\nType {it}.\n")},
+                "origin": {"projects": [format!("/code/{it}")], "known_errors": [error]},
+            }}]})
+        };
+        let mut run = held("hunter22");
+        naming("hunter22").record("runs", &mut run);
+        assert_eq!(run, held(PURGED));
+    }
+
+    #[test]
+    fn the_words_around_a_secret_are_never_taken_for_a_field() {
+        let text =
+            "- session: hunter22\n  failed:\n  - the key is hunter22\n  - At the door: hunter22";
+        let places = ["the field session", "a line of a file", "a line of a file"];
+        assert_eq!(naming("hunter22").remains("a.yaml", text.as_bytes()), places);
     }
 }
