@@ -53,7 +53,7 @@ type Reader = for<'a> fn(&Arguments<'a>) -> Option<Move<'a>>;
 
 static MOVES: LazyLock<[(Invocation, Reader); 6]> = LazyLock::new(|| {
     [
-        (Invocation::new("git checkout"), switch),
+        (Invocation::new("git checkout"), checkout),
         (Invocation::new("git switch"), switch),
         (Invocation::new("git branch"), |args| {
             args.has_option(&["-m", "-M", "--move"]).then_some(Move::Switch(None))
@@ -72,19 +72,35 @@ static MOVES: LazyLock<[(Invocation, Reader); 6]> = LazyLock::new(|| {
     ]
 });
 
+fn checkout<'a>(args: &Arguments<'a>) -> Option<Move<'a>> {
+    let operands = Vec::from_iter(args.operands());
+    let stays = args.has_option(&["--", "-p", "--patch", "--ours", "--theirs"])
+        || match operands[..] {
+            [] => !args.has_option(&["--detach", "-d"]),
+            [only] => only == "HEAD" || looks_like_a_path(only),
+            _ => true,
+        };
+    switch(args).filter(|_| !stays || args.value(&NEW_BRANCH).is_some())
+}
+
+const NEW_BRANCH: [&str; 6] = ["-b", "-B", "-c", "-C", "--create", "--orphan"];
+
 fn switch<'a>(args: &Arguments<'a>) -> Option<Move<'a>> {
-    if let Some(new) = args.value(&["-b", "-B", "-c", "-C", "--create", "--orphan"]) {
-        return Some(Move::Switch(Some(new)));
-    }
-    let mut operands = args.operands();
-    match (operands.next(), operands.next()) {
-        // These restore files.
-        _ if args.has_option(&["--", "-p", "--ours", "--theirs"]) => None,
-        (Some(_), Some(_)) => None,
-        (Some(path), _) if path.starts_with(['.', '/']) => None,
-        (Some("-") | None, _) => Some(Move::Switch(None)),
-        (branch, _) => Some(Move::Switch(branch.filter(|_| !args.has_option(&["--detach", "-d"])))),
-    }
+    let is_branch = |name: &&str| *name != "-" && !args.has_option(&["--detach", "-d"]);
+    Some(Move::Switch(args.value(&NEW_BRANCH).or(args.operands().next().filter(is_branch))))
+}
+
+/// Only the disk could tell for sure. `1.2` and `1.x` are versions, and not extensions.
+fn looks_like_a_path(operand: &str) -> bool {
+    let name = operand.rsplit('/').next().unwrap_or(operand);
+    let is_extension = |end: &str| {
+        end != "x" && end.starts_with(char::is_alphabetic) && end.chars().all(char::is_alphanumeric)
+    };
+    operand.starts_with(['.', '/', '~'])
+        || operand.contains(['*', '?', '[', ':', '\\', ' '])
+        || matches!(name, "" | "README" | "LICENSE")
+        || name.starts_with(char::is_uppercase) && name.ends_with("file")
+        || name.rsplit_once('.').is_some_and(|(_, end)| is_extension(end))
 }
 
 pub(super) fn may_move(line: &str) -> bool {
