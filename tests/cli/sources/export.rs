@@ -132,3 +132,16 @@ fn a_failed_export_leaves_the_earlier_file() {
     sandbox.run(&["export"]).expect(2).says("--format");
     sandbox.run(&["export", "--format", "json", "--project", "shop"]).expect(2);
 }
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let sandbox = Sandbox::new();
+    sandbox.say("a", &[&"A long prompt. ".repeat(5000)]);
+    let export = |format| ["export", "--format", format];
+    for args in [export("csv"), export("json"), ["query", "--csv", "SELECT * FROM prompts"]] {
+        let (reader, closed) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(&args).stdout(closed).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{args:?}: {output:?}");
+    }
+}
