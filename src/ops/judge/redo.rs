@@ -62,12 +62,19 @@ pub fn outdated_once(
 
 fn outdated_runs(ledger: &Ledger) -> Result<Vec<String>> {
     let (history, current) = (ledger.store().history(ledger.snapshot().commit)?, prompt_version());
-    // A squashed commit has the trailers of several.
-    let runs = history.all().into_iter().flat_map(|commit| {
-        commit.trailers("Run").into_iter().zip(commit.trailers("Prompt-Version"))
-    });
+    let runs = history.all().into_iter().flat_map(|commit| versions(&commit.message));
     let old: HashSet<&str> =
         runs.filter(|(_, version)| *version != current).map(|(run, _)| run).collect();
     let standing = judging::runs(ledger.index())?.into_iter().map(|run| run.run_id);
     Ok(standing.filter(|run| old.contains(run.as_str())).collect())
+}
+
+/// Each run with the version of its instructions. A squashed commit has the trailers of several, so
+/// a version belongs to the run that was named last before it.
+fn versions(message: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut run = None;
+    message.lines().map(str::trim).filter_map(move |line| {
+        run = line.strip_prefix("Heeded-Run: ").or(run);
+        run.zip(line.strip_prefix("Heeded-Prompt-Version: "))
+    })
 }

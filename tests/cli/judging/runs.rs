@@ -185,3 +185,17 @@ fn runs_under_earlier_instructions_are_named_once_and_redone_together() {
     assert_eq!(judge(&["--redo", "old", "--json"]).json()["judged"], 2);
     assert_eq!(judge(&["--redo", "old", "--json"]).json()["calls"], 0);
 }
+
+#[test]
+fn a_squash_keeps_each_run_with_its_own_instructions() {
+    let sandbox = Sandbox::new();
+    sandbox.say_many(3);
+    let server = Server::obliging();
+    let judge = || sandbox.judged(&server, &["--limit", "1"])["prompt_version"].take();
+    let [version, ..] = [judge(), judge(), judge()];
+    let messages = sandbox.git(&["log", "-3", "--reverse", "--format=%w(0,4,4)%B"]);
+    let messages = messages.replacen(version.as_str().unwrap(), "6a6fe50c", 2);
+    sandbox.git(&["reset", "--soft", "HEAD~3"]);
+    sandbox.git(&["commit", "-m", &format!("Squashed\n\n{messages}")]);
+    assert_eq!(sandbox.judged(&server, &["--redo", "old"])["judged"], 2);
+}
