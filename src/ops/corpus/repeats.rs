@@ -1,7 +1,7 @@
 //! What the person has had to say in more than one conversation.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::views::{self, Filter, ItemRow};
 use crate::error::Result;
 use crate::index::Index;
+use crate::index::query::items;
 use crate::index::query::repeats::{Saying, sayings};
 use crate::record::{Class, ItemId, Kind, RuleKey, Status, words};
 
@@ -43,6 +44,42 @@ pub struct Repeat {
     pub is_insistent: bool,
 }
 
+/// For each item, those that the person has said are not the same as it.
+pub(super) struct Apart(HashMap<ItemId, Vec<ItemId>>);
+
+impl Apart {
+    pub fn new(index: &Index) -> Result<Self> {
+        let mut others = HashMap::<_, Vec<_>>::new();
+        for (a, b) in items::decided_pairs(index)? {
+            others.entry(a.clone()).or_default().push(b.clone());
+            others.entry(b).or_default().push(a);
+        }
+        Ok(Self(others))
+    }
+}
+
+/// The sayings of one topic that count as repeats. What goes against a later one does not.
+#[derive(Default)]
+pub(super) struct Agreeing {
+    settings: HashMap<String, String>,
+    opposed: HashSet<ItemId>,
+}
+
+impl Agreeing {
+    /// Give the newest first.
+    pub fn admits(&mut self, ids: &[ItemId], rule: RuleKey, apart: &Apart) -> bool {
+        if ids.iter().any(|id| self.opposed.contains(id)) {
+            return false;
+        } else if let RuleKey::Setting { key, value } = rule
+            && *self.settings.entry(key).or_insert(value.clone()) != value
+        {
+            return false;
+        }
+        self.opposed.extend(ids.iter().filter_map(|id| apart.0.get(id)).flatten().cloned());
+        true
+    }
+}
+
 /// What was said in at least `least` conversations: what was insisted on first, the most repeated at
 /// the top. A group that a larger one already covers is left out.
 pub fn list(index: &Index, filter: &Filter, least: usize) -> Result<Vec<Repeat>> {
@@ -51,6 +88,16 @@ pub fn list(index: &Index, filter: &Filter, least: usize) -> Result<Vec<Repeat>>
         let mut groups: BTreeMap<_, Vec<&Saying>> = BTreeMap::new();
         for saying in sayings.iter().filter(|saying| !is_go_ahead(saying) && !is_routine(saying)) {
             subjects(saying).for_each(|subject| groups.entry(subject).or_default().push(saying));
+        }
+        let apart = Apart::new(index)?;
+        for (_, group) in groups.iter_mut().filter(|((by, _), _)| *by == Common::Topic) {
+            let mut agreeing = Agreeing::default();
+            group.reverse();
+            group.retain(|it| {
+                let key = RuleKey::new(&it.body, it.resolved_to.as_deref());
+                agreeing.admits(std::slice::from_ref(&it.id), key, &apart)
+            });
+            group.reverse();
         }
         let mut groups =
             Vec::from_iter(groups.into_iter().filter(|(_, group)| conversations(group) >= least));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::repeats::{Agreeing, Apart};
 use crate::agents::Agent;
 use crate::error::Result;
 use crate::format::user_config;
@@ -109,6 +110,7 @@ fn unwritten(
 ) -> Result<Vec<Unwritten>> {
     let filter = Filter { project: project.map(str::to_owned), ..Filter::default() };
     let (mut found, mut topics) = (Vec::<Unwritten>::new(), HashMap::new());
+    let apart = Apart::new(index)?;
     for rule in rules::live_rules(index, &Filter { class: Some(Class::Rule), ..filter.clone() })? {
         let key = RuleKey::new(&rule.body, rule.resolved_to.as_deref());
         let project = rule.project.filter(|_| rule.scope == Scope::Project);
@@ -122,8 +124,12 @@ fn unwritten(
             continue;
         }
         let topic = rule.topic.map_or_else(|| key.to_string(), |topic| topic.to_lowercase());
-        let at = *topics.entry((project.clone(), topic)).or_insert(found.len());
-        match found.get_mut(at) {
+        let (at, agreeing) =
+            topics.entry((project.clone(), topic)).or_insert((found.len(), Agreeing::default()));
+        if !agreeing.admits(&rule.sayings, key, &apart) {
+            continue;
+        }
+        match found.get_mut(*at) {
             Some(newer) => newer.times += rule.times,
             None => {
                 let (item_id, body, times) = (rule.id, rule.body, rule.times);

@@ -83,3 +83,16 @@ fn the_offered_command_remembers_the_words_whatever_they_hold() {
     );
     assert_eq!(sandbox.json(&["repeats"])[0]["offer"], json!(null));
 }
+
+#[test]
+fn the_opposite_of_a_rule_is_no_repeat_of_it() {
+    let sandbox = Sandbox::new();
+    let indent = |setting: &str| json!({"resolved_to": setting, "topic": "indent"});
+    let drafts = || json!({"topic": "drafts"});
+    let a = sandbox.meant("a", &[("Tabs.", indent("indent=tabs")), ("Open drafts.", drafts())]);
+    let b = sandbox.meant("b", &[("Spaces.", indent("indent=spaces")), ("No drafts.", drafts())]);
+    assert_eq!(sandbox.json(&["repeats"]).as_array().unwrap().len(), 1);
+    sandbox.ok(&["link", &a[1], "conflicts_with", &b[1]]);
+    assert_eq!(sandbox.json(&["repeats"]), json!([]));
+    assert_eq!(sandbox.json(&["written"])["unwritten"], json!([]));
+}
