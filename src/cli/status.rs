@@ -10,6 +10,7 @@ use crate::ledger::Ledger;
 use crate::ops::corpus::{self, Counts, SetAside};
 use crate::ops::health::{self, AgentHealth, Health, SplitFolder};
 use crate::ops::import::{self, Tally};
+use crate::ops::overview;
 use crate::ops::review::{self, sync, sync::LastSync};
 use crate::record::text::{count, excerpt, number};
 
@@ -34,6 +35,8 @@ struct Status {
     read_only: bool,
     #[serde(flatten)]
     counts: Counts,
+    #[serde(skip)]
+    has_pairs_to_triage: bool,
     uncommitted: Vec<String>,
     broken_files: Vec<String>,
     inert: usize,
@@ -70,12 +73,14 @@ pub fn run(context: &Context, args: &Args) -> Result {
 
 fn status(ledger: &Ledger, capture: Health) -> Result<Status> {
     let (store, index) = (ledger.store(), ledger.index());
+    let counts = corpus::counts(index)?;
     Ok(Status {
         ledger: store.dir().display().to_string(),
         branch: ledger.branch().map(String::from).or(store.current_branch()?),
         commit: ledger.snapshot().commit.map(|commit| commit.to_string()),
         read_only: ledger.config().is_ok_and(|config| config.read_only),
-        counts: corpus::counts(index)?,
+        has_pairs_to_triage: overview::has_pairs_to_triage(index, &counts)?,
+        counts,
         uncommitted: store.uncommitted(&layout::TOP_LEVEL)?,
         broken_files: index.broken_files()?.into_iter().map(|(path, _)| path).collect(),
         inert: index.inert()?.len(),
@@ -108,7 +113,12 @@ fn print(status: &Status) -> Result {
             number(counts.later_differs),
             if counts.later_differs == 1 { "differs" } else { "differ" },
         );
-        line("", format!("{rules} {verb} from a later one; `heeded triage` settles that"));
+        let next = match (status.has_pairs_to_triage, counts.open_conflicts) {
+            (true, _) => "`heeded triage` settles that",
+            (false, 0) => "`heeded rules` shows which",
+            (false, _) => "`heeded conflicts` shows which",
+        };
+        line("", format!("{rules} {verb} from a later one; {next}"));
     }
     if counts.others_rules > 0 {
         let rules = count(counts.others_rules, "global rule");

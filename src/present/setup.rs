@@ -131,7 +131,8 @@ impl Setup {
                 "stops the next call that breaks a rule".to_owned(),
             ),
             (counts.habits > 0, "remember --from-item ID", "makes a habit a rule".to_owned()),
-            (counts.later_differs > 0, "triage", "settles the rules that differ".to_owned()),
+            (self.has_pairs_to_triage, "triage", "settles the rules that differ".to_owned()),
+            (counts.open_conflicts > 0, "conflicts", "lists the rules that conflict".to_owned()),
             (counts.rules == 0, "remember TEXT", "states a rule, with no model".to_owned()),
             (
                 counts.rules == 0 && !is_empty,

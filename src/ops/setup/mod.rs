@@ -15,7 +15,7 @@ pub use offers::{DailyCap, Hooks};
 use super::audit::{self, Audit};
 use super::digest::{self, Since};
 use super::judge::{Estimate, Judged};
-use super::{capture, corpus, import};
+use super::{capture, corpus, import, overview};
 use crate::agents::Agent;
 use crate::error::Error;
 use crate::ledger::{Ledger, Written};
@@ -77,6 +77,8 @@ pub struct Setup {
     /// Whether a daily cap is set, by this run or an earlier one.
     pub judges_in_background: bool,
     #[serde(skip)]
+    pub has_pairs_to_triage: bool,
+    #[serde(skip)]
     pub no_model: Option<model::Error>,
 }
 
@@ -134,6 +136,7 @@ pub fn setup<G: Guide>(
     }
     Ok(total.with(Setup {
         judges_in_background: crate::capture::Settings::load()?.judges(),
+        has_pairs_to_triage: overview::has_pairs_to_triage(ledger.index(), &findings.counts)?,
         no_model: client.err(),
         agents,
         import,

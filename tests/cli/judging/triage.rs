@@ -85,3 +85,15 @@ fn keeping_items_is_one_commit_that_a_revert_takes_back() {
     sandbox.git(&["revert", "--no-edit", "HEAD"]);
     assert_eq!(sandbox.rows_in("needs_review"), 2);
 }
+
+#[test]
+fn status_names_the_command_that_has_the_rules_that_differ() {
+    let sandbox = Sandbox::new();
+    let indent = |setting: &str| json!({"resolved_to": setting});
+    let ids = sandbox.meant("a", &[("Tabs.", indent("indent=tabs")), ("Two.", indent("indent=2"))]);
+    sandbox.ok(&["status"]).says("later one; `heeded triage`");
+    sandbox.ok(&["link", &ids[1], "conflicts_with", &ids[0]]);
+    sandbox.ok(&["status"]).says("later one; `heeded conflicts`");
+    sandbox.ok(&["unlink", &ids[1], "conflicts_with", &ids[0]]);
+    sandbox.ok(&["status"]).says("later one; `heeded rules`");
+}
