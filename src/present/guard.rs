@@ -68,8 +68,9 @@ pub fn record(record: &RuleRecord) -> String {
     if let Some(raised) = record.raised.as_ref().filter(|_| record.breaches > 0) {
         let trend = match raised.fell {
             true => ", so it fell",
-            false if raised.before > 0 => ", so it did not fall",
-            false => "",
+            false if raised.before == 0 => "",
+            false if raised.since == 0 => "; it is too early to compare",
+            false => ", so it did not fall",
         };
         text += &format!(
             "; since the guard was raised on {}, {} stopped and {} got through, against {} before{trend}",

@@ -58,7 +58,7 @@ pub struct Raised {
     pub before: usize,
     pub since: usize,
     pub stopped_since: usize,
-    /// Fewer get through a day than did.
+    /// Fewer got through than the earlier rate would have let, and that is at least one.
     pub fell: bool,
 }
 
@@ -187,8 +187,9 @@ fn record(calls: &[BreachRow], rule: &CheckedRule, levels: &Levels) -> RuleRecor
             broke.iter().filter(|call| kind(call) == (is_since, is_stopped)).count()
         };
         let (before, since) = (count(false, false), count(true, false));
-        let rate = |calls: usize, seconds: i64| calls as f64 / seconds.max(86_400) as f64;
-        let fell = rate(since, clock::now().as_second() - at) < rate(before, at - began);
+        let rate = before as f64 / (at - began).max(86_400) as f64;
+        let expected = rate * (clock::now().as_second() - at) as f64;
+        let fell = expected >= 1.0 && (since as f64) < expected;
         Raised { at, before, since, stopped_since: count(true, true), fell }
     });
     RuleRecord {

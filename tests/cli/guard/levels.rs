@@ -54,12 +54,14 @@ fn the_record_tells_what_changed_since_the_guard_was_raised() {
     Chat::new("work", 2).says("go").runs("git commit --amend").save(&sandbox);
     sandbox.ok(&["audit"]);
     sandbox.ok(&["guard", &rule, "deny"]);
-    sandbox.ok(&["rules"]).says("since the guard");
+    sandbox.ok(&["rules"]).says("since the guard").says("too early to compare");
     let raised = &sandbox.json(&["guard"])[0]["raised"];
     assert_eq!(
         (&raised["before"], &raised["since"], &raised["fell"]),
-        (&json!(1), &json!(0), &json!(true))
+        (&json!(1), &json!(0), &json!(false))
     );
+    let mut later = sandbox.command(&["guard"]);
+    sandbox.output(later.env("HEEDED_NOW", "2027-03-01T00:00:00Z"), b"").says("so it fell");
 }
 
 #[test]
