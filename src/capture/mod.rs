@@ -44,9 +44,15 @@ impl Settings {
         SignedDuration::from_secs(self.every.into())
     }
 
-    /// Only a daily cap turns it on.
-    pub fn judges(&self) -> bool {
+    pub fn has_cap(&self) -> bool {
         self.judge_daily_usd.is_some() || self.judge_daily_tokens.is_some()
+    }
+
+    /// Only a daily cap turns it on, and one of 0 turns it off.
+    pub fn judges(&self) -> bool {
+        self.has_cap()
+            && self.judge_daily_usd.is_none_or(|usd| usd > 0.0)
+            && self.judge_daily_tokens != Some(0)
     }
 }
 

@@ -24,6 +24,9 @@ pub struct Overview {
     /// The agents that have heeded's hooks.
     pub hooked: Vec<Agent>,
     pub judges_in_background: bool,
+    /// A cap of 0 is a choice too.
+    #[serde(skip)]
+    pub has_cap: bool,
     pub alarms: Vec<Finding>,
     pub needs: Needs,
     pub unpushed: usize,
@@ -33,10 +36,12 @@ pub fn overview(ledger: &Ledger) -> Result<Overview> {
     let (dir, counts) = (ledger.store().dir(), corpus::counts(ledger.index())?);
     let is_hooked =
         |agent: &Agent| agent.has_hooks() && Installed::find(*agent).is_ok_and(|it| it.captures());
+    let settings = Settings::load().unwrap_or_default();
     Ok(Overview {
         ledger: dir.to_owned(),
         hooked: Agent::ALL.into_iter().filter(is_hooked).collect(),
-        judges_in_background: Settings::load().is_ok_and(|settings| settings.judges()),
+        judges_in_background: settings.judges(),
+        has_cap: settings.has_cap(),
         alarms: health::alarms(dir),
         needs: Needs::of(ledger, &counts)?,
         unpushed: sync::unpushed(ledger.store())?,

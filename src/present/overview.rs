@@ -46,7 +46,7 @@ impl Overview {
     /// The most pressing first.
     pub fn asks(&self) -> Vec<Ask> {
         let (counts, needs) = (&self.counts, self.needs.sentence());
-        let is_set_up = !self.hooked.is_empty() && self.judges_in_background;
+        let is_set_up = !self.hooked.is_empty() && self.has_cap;
         let step = |n, text: &str, command| ask(n, text.to_owned(), command, Route::None);
         let asks = [
             step(self.alarms.len(), "Why capture has stopped", "status"),

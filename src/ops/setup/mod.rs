@@ -74,7 +74,7 @@ pub struct Setup {
     pub audit: Audit,
     pub findings: Findings,
     pub hooks: Vec<Hooks>,
-    /// Whether a daily cap is set, by this run or an earlier one.
+    /// Whether a daily cap above 0 is set, by this run or an earlier one.
     pub judges_in_background: bool,
     #[serde(skip)]
     pub has_pairs_to_triage: bool,

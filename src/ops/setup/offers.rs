@@ -71,7 +71,7 @@ pub fn hooks<G: Guide>(dir: &Path, agents: &[Agent], guide: &G) -> Result<Vec<Ho
 
 /// A cap that is set already stays, unless another was asked for. A day gets no more than this run did.
 pub fn daily_cap<G: Guide>(client: &Client, options: &Options, guide: &G) -> Result<(), G::Error> {
-    if Settings::load()?.judges() && options.daily_usd.is_none() {
+    if Settings::load()?.has_cap() && options.daily_usd.is_none() {
         return Ok(());
     }
     let cap = match (options.daily_usd, client.is_priced()) {

@@ -144,3 +144,14 @@ fn status_names_a_folder_whose_conversations_went_to_another_project() {
     sandbox.ok(&["projects", "--alias", "host.test/acme/new", "host.test/acme/old"]);
     assert_eq!(sandbox.json(&["status"])["split_folders"], json!([]));
 }
+
+#[test]
+fn a_cap_of_nothing_ends_judging_in_the_background() {
+    let sandbox = with_a_history();
+    setup(&sandbox, &["--yes"]).expect(0);
+    for flags in [&["--yes", "--daily-cost", "0"][..], &["--yes"]] {
+        setup(&sandbox, flags).expect(0).says("heeded update");
+        assert_eq!(sandbox.json(&["status"])["capture"]["judges_in_background"], false);
+        assert!(!sandbox.ok(&[]).says("waits to be judged").stdout.contains("setup"));
+    }
+}
