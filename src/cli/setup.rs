@@ -76,8 +76,12 @@ impl Guide for Terminal<'_> {
                     ui::note(format!("Replaced {secrets} before anything was stored."));
                 }
             }
-            Step::Looked(look) => {
-                ui::note(look.summary().unwrap_or("There is no history to read yet.".to_owned()));
+            Step::Looked(look, imported) => {
+                let nothing = match imported.files {
+                    0 => "There is no history to read yet.",
+                    _ => "Your history has no prompt of yours, unless in an excluded project.",
+                };
+                ui::note(look.summary().as_deref().unwrap_or(nothing));
                 self.print(&look.sections())?;
             }
             Step::NoModel(error @ model::Error::NoModel) => {

@@ -3,6 +3,7 @@
 use super::guard;
 use crate::agents::Agent;
 use crate::clock::date;
+use crate::model;
 use crate::ops::setup::{DailyCap, Findings, FirstLook, Sentence, Setup};
 use crate::record::ItemId;
 use crate::record::text::{count, excerpt, number};
@@ -120,7 +121,11 @@ impl Setup {
         let is_hooked = self.hooks.iter().any(|hooks| hooks.installed);
         let is_empty = counts.prompts == 0;
         let waiting = count(counts.unjudged, "prompt");
-        let once = if self.no_model.is_some() { ", once there is a model" } else { "" };
+        let once = match self.no_model {
+            None => "",
+            Some(model::Error::NoPrice(_)) => ", given --model-price or no cap in dollars",
+            Some(_) => ", once there is a model",
+        };
         let steps = [
             (is_empty, "import PATH", "reads transcripts from another place".to_owned()),
             (is_empty, "demo", "shows what a ledger answers, on a sample".to_owned()),

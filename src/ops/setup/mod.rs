@@ -33,7 +33,7 @@ pub struct Options {
 pub enum Step<'a> {
     Found(&'a [Agent]),
     Imported(&'a import::Report),
-    Looked(&'a FirstLook),
+    Looked(&'a FirstLook, &'a import::Report),
     NoModel(&'a model::Error),
     Judged(&'a Judged),
     Audited(&'a Audit),
@@ -100,7 +100,7 @@ pub fn setup<G: Guide>(
     guide.tell(Step::Imported(&import))?;
     total.absorb(corpus::drop_noise(ledger, None)?);
     let first_look = first_look::take(ledger.index())?;
-    guide.tell(Step::Looked(&first_look))?;
+    guide.tell(Step::Looked(&first_look, &import))?;
 
     let client = Client::new(&options.model, options.caps);
     let (mut judge, mut was_refused) = (None, false);

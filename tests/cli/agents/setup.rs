@@ -155,3 +155,16 @@ fn a_cap_of_nothing_ends_judging_in_the_background() {
         assert!(!sandbox.ok(&[]).says("waits to be judged").stdout.contains("setup"));
     }
 }
+
+#[test]
+fn it_says_why_nothing_was_judged_or_found() {
+    let output = setup(&with_a_history(), &["--yes", "--max-cost", "5"]).expect(1);
+    output.says("left to judge, given --model-price");
+
+    let sandbox = with_a_history();
+    sandbox.ok(&["init"]);
+    sandbox.ok(&["projects", "--exclude", "**"]);
+    for _ in 0..2 {
+        setup(&sandbox, &[]).expect(0).says("in an excluded project");
+    }
+}
