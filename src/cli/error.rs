@@ -100,7 +100,7 @@ fn hint(error: &Error) -> Option<String> {
             "`heeded mcp` is for an agent to start: see `heeded install`."
         }
         Error::NoLedger(_) => {
-            "`heeded update` starts one from your transcripts, and `heeded init` an empty one. `heeded demo` shows a sample, and --ledger DIR names another."
+            "`heeded setup` starts one from your transcripts, and `heeded init` an empty one. `heeded demo` shows a sample, and --ledger DIR names another."
         }
         Error::NotEmpty(_) => "Name a folder that is new or empty.",
         Error::NoRepository(_) => "`heeded init` makes a repository for it.",

@@ -7,7 +7,7 @@ const GROUPS: [(&str, &str); 7] = [
     ("Every day", "digest rules todo search remember triage"),
     ("Getting started", "setup demo status init install uninstall"),
     ("Reading", "show habits questions conflicts repeats projects recall serve query export"),
-    ("Whether rules were heeded", "breaches guard audit"),
+    ("Whether rules were heeded", "breaches guard audit written"),
     ("Correcting", "mark retract weigh scope reword link unlink restore"),
     (
         "Importing, judging and skills",

@@ -4,6 +4,7 @@ use serde::Serialize;
 use super::args::ReadArgs;
 use super::table::{Table, bold, cell, dim};
 use super::{CliError, Context, Result, ui};
+use crate::agents::Agent;
 use crate::clock;
 use crate::format::layout;
 use crate::ledger::Ledger;
@@ -209,7 +210,11 @@ fn split_line(SplitFolder { folder, briefed, went_to, conversations }: &SplitFol
 
 fn capture_line(capture: &Health) -> String {
     if capture.ok && !capture.agents.iter().any(|agent| agent.installed) {
-        return "no hooks; `heeded install claude`, `codex` or `gemini` adds them".to_owned();
+        let agents = Agent::ALL.into_iter().filter(|agent| agent.has_hooks()).map(Agent::as_str);
+        return format!(
+            "no hooks; `heeded install` adds them to {}",
+            Vec::from_iter(agents).join(", ")
+        );
     }
     let parts = [
         Some(if capture.ok { "working" } else { "NOT WORKING" }.to_owned()),

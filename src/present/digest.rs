@@ -76,7 +76,7 @@ impl Waiting {
             ask(
                 *proposals,
                 count(*proposals, "proposal") + " for skills",
-                "skill list",
+                "skill proposals",
                 Route::Section("skills"),
             ),
             ask(*unjudged, count(*unjudged, "prompt") + " to judge", "judge", Route::None),

@@ -39,5 +39,5 @@ pub fn undo(ledger: &mut Ledger, Undo { commit }: &Undo) -> Result<Notice> {
 }
 
 pub fn can_undo(entry: &Entry) -> bool {
-    !entry.undone && !matches!(entry.operation.as_str(), "init" | "purge")
+    !entry.undone && !matches!(entry.operation.as_str(), "init" | "purge" | "upgrade")
 }

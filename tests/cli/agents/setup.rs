@@ -128,6 +128,7 @@ fn help_leads_with_the_daily_commands_and_lists_each_once() {
     names.dedup();
     assert!(names.len() == listed && names.contains(&"mcp"), "{help}");
     assert!(list.contains("Take back a relation"), "{help}");
+    assert!(list.find("\n  written ") < list.find("For agents and shells"), "{help}");
 }
 
 #[test]
@@ -167,4 +168,10 @@ fn it_says_why_nothing_was_judged_or_found() {
     for _ in 0..2 {
         setup(&sandbox, &[]).expect(0).says("in an excluded project");
     }
+}
+
+#[test]
+fn the_first_hints_lead_to_setup_and_to_every_agent() {
+    Sandbox::empty().fails(&["rules"]).says("`heeded setup` starts one");
+    Sandbox::new().ok(&["status"]).says("claude, codex, gemini, copilot, opencode, pi");
 }

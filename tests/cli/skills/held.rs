@@ -22,6 +22,7 @@ fn a_lossy_patch_can_be_held_and_then_accepted() {
     run.says("held       ports").says("1 line lost").says("patch      other");
     assert_eq!(sandbox.ledger_text("canon/ports.md"), before);
 
+    sandbox.ok(&["digest"]).says("heeded skill proposals");
     sandbox.ok(&["skill", "proposals"]).says("-First of ports.\n Second of ports.\n+New.");
     sandbox.ok(&["skill", "accept", "ports"]).says("Patched ports: 1 line added, 1 line lost.");
     assert_eq!(sandbox.column("SELECT version FROM skills WHERE name = 'ports'"), ["2"]);

@@ -135,3 +135,13 @@ fn a_skill_shows_its_interval_and_its_versions_as_diffs() {
     );
     server.get("skill?name=absent").expect(404);
 }
+
+#[test]
+fn the_upgrade_is_not_offered_for_undoing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ledger/heeded.toml", "format = 1\n");
+    sandbox.git(&["commit", "-am", "Stand for an earlier release"]);
+    sandbox.ok(&["remember", "Use tabs.", "--global"]);
+    let offered = Server::start(&sandbox).page("history").all(r"undo\?commit=(\w+)");
+    assert_eq!(offered, ["HEAD", "HEAD~2"].map(|commit| sandbox.git(&["rev-parse", commit])));
+}
