@@ -114,6 +114,10 @@ pub fn confirm(question: &str) -> Result<bool> {
     write!(io::stderr(), "{} [y/N] ", printable(question))?;
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
+    // Ctrl-D leaves the cursor on the question's line.
+    if !answer.ends_with('\n') {
+        writeln!(io::stderr())?;
+    }
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
