@@ -39,12 +39,16 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let (is_new, place) = (made.commit.is_some(), dir.display());
     let mut summary = match (args.dry_run, &args.from) {
         (true, Some(_)) => format!("This would clone the ledger to {place}."),
-        (true, None) => format!("This would start a ledger at {place}."),
+        (true, None) if Ledger::open_store(&dir).is_err() => {
+            format!("This would start a ledger at {place}.")
+        }
         (false, Some(_)) => format!("Cloned the ledger to {place}."),
         (false, None) if is_new => format!("Started a ledger at {place}."),
-        (false, None) => format!("{place} is a ledger already."),
+        (_, None) => format!("{place} is a ledger already."),
     };
-    if args.workflow && !args.dry_run {
+    if args.workflow && args.dry_run {
+        summary += &format!(" {} would be added, unless it is there.", workflow::PATH);
+    } else if args.workflow {
         summary += &format!(" {}", add_workflow(&dir, &mut made)?);
     }
     let workflow = args.workflow.then(|| workflow::PATH.to_owned());

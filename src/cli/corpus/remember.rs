@@ -87,6 +87,11 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let reach =
         project.as_deref().filter(|_| rule.scope == Scope::Project).unwrap_or("every project");
     let (id, verb) = (short(id.as_str()), if written.written == 0 { "already" } else { "now" });
+    if rule.weight == Weight::Retracted {
+        context.written(&written, format!("{id} is recorded as retracted, and binds nothing."))?;
+        ui::hint("`heeded retract ID` ends a rule that binds.");
+        return Ok(());
+    }
     context.written(&written, format!("{id} {verb} binds {reach}."))?;
     if let Some(unknown) = unknown_project {
         ui::warn(unknown.to_string());

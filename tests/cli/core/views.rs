@@ -97,3 +97,12 @@ fn search_takes_any_words() {
         sandbox.ok(&["search", words]).says("Nothing has");
     }
 }
+
+#[test]
+fn a_command_claims_no_more_than_it_does() {
+    let sandbox = Sandbox::empty();
+    sandbox.ok(&["init", "--dry-run"]).says("would start a ledger");
+    sandbox.ok(&["init"]);
+    sandbox.ok(&["init", "--dry-run", "--workflow"]).says("already").says("would be added");
+    sandbox.ok(&["remember", "-w", "retracted", "Use tabs."]).says("binds nothing");
+}
