@@ -86,10 +86,10 @@ impl Ledger {
         self.0.refresh().map_err(Error)?;
         let (selection, mut prompts) =
             (Selection { limit: Some(limit), ..Selection::default() }, Vec::new());
-        let extracted = corpus::extract(self.0.index(), &selection, |prompt| {
+        let extracted = corpus::extract(&self.0, &selection, |prompt| {
             typed(serde_json::json!(prompt)).map(|prompt| prompts.push(prompt))
         });
-        extracted.map(|()| prompts).map_err(Error)
+        extracted.map(|_| prompts).map_err(Error)
     }
 
     /// Checks and commits judgements in the JSON that `heeded load` takes. `by` names their author.

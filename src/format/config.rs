@@ -132,6 +132,10 @@ impl TryFrom<OneOrMany> for Globs {
 }
 
 impl Globs {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn matches(&self, text: &str) -> bool {
         self.0.is_match(text.replace('\\', "/"))
     }

@@ -6,6 +6,8 @@ use crate::error::Error;
 use crate::index::Index;
 pub use crate::index::query::judging::PromptRow;
 use crate::index::query::judging::{self, Pool, Span};
+use crate::ledger::Ledger;
+use crate::ops::import::ImportFilter;
 use crate::record::digest;
 
 #[derive(Clone, Debug, Default)]
@@ -69,11 +71,24 @@ impl Selection {
     }
 }
 
-/// Hands `visit` each unjudged prompt that is not set aside, oldest first.
+/// Hands `visit` each unjudged prompt that is not set aside, oldest first. They are meant for a
+/// model, so those of excluded projects are left out. Returns how many were.
 pub fn extract<E: From<Error>>(
-    index: &Index,
+    ledger: &Ledger,
     selection: &Selection,
-    visit: impl FnMut(PromptRow) -> Result<(), E>,
-) -> Result<(), E> {
-    selection.each(index, &Pool::Unjudged, visit)
+    mut visit: impl FnMut(PromptRow) -> Result<(), E>,
+) -> Result<usize, E> {
+    let filter = ImportFilter::new(ledger, ledger.config()?)?;
+    let (mut room, mut excluded) = (selection.limit.unwrap_or(usize::MAX), 0);
+    let limit = selection.limit.filter(|_| !filter.has_exclusions());
+    Selection { limit, ..selection.clone() }.each(ledger.index(), &Pool::Unjudged, |prompt| {
+        if filter.withholds(&prompt.project, &prompt.cwd, &prompt.remote) {
+            excluded += 1;
+        } else if room > 0 {
+            room -= 1;
+            visit(prompt)?;
+        }
+        Ok::<_, E>(())
+    })?;
+    Ok(excluded)
 }

@@ -65,6 +65,21 @@ impl ImportFilter {
         excluded.or(is_trial.then_some("a trial of a skill"))
     }
 
+    pub fn has_exclusions(&self) -> bool {
+        self.exclusions.iter().any(|globs| !globs.is_empty())
+    }
+
+    /// Whether a project was excluded after these words were imported. No model hears of it.
+    pub fn withholds(
+        &self,
+        project: &Option<String>,
+        cwd: &Option<String>,
+        remote: &Option<String>,
+    ) -> bool {
+        let place = Place { cwd: cwd.clone(), remote: remote.clone(), ..Place::default() };
+        self.keeps_out(&place, project.as_deref()).is_some()
+    }
+
     /// A prompt history or an earlier corpus repeats a transcript under other ids.
     fn fate_of_its_twin(&self, prompt: &Prompt) -> Option<&String> {
         if fold::rank(&prompt.source) == 0 || self.gone.is_empty() {

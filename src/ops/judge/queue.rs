@@ -15,7 +15,7 @@ use crate::judge::{Memory, SavedReply};
 use crate::ledger::{Ledger, View};
 use crate::ops::corpus;
 use crate::ops::import::ImportFilter;
-use crate::record::{Place, PromptId};
+use crate::record::PromptId;
 use crate::store::disk::FileLock;
 
 /// The prompts that a run will send. No other run takes them while this exists.
@@ -71,7 +71,7 @@ impl Queue {
             if noise.contains(&prompt.id) || answered.contains(&prompt.id) {
                 return Ok(());
             }
-            if is_excluded(&filter, &prompt.project, &prompt.cwd, &prompt.remote) {
+            if filter.withholds(&prompt.project, &prompt.cwd, &prompt.remote) {
                 held.excluded += 1;
             } else if !options.everyone && !index.is_mine(prompt.speaker.as_deref()) {
                 held.of_others += 1;
@@ -98,22 +98,11 @@ impl Queue {
         let (project, redoes) = (options.selection.project.as_deref(), options.pool.redoes());
         let mut names = judging::names(ledger.index(), project, redoes)?;
         let filter = ImportFilter::new(ledger, ledger.config()?)?;
-        names.retain(|name| !is_excluded(&filter, &name.project, &name.cwd, &None));
+        names.retain(|name| !filter.withholds(&name.project, &name.cwd, &None));
         let mut open = judging::open_items(ledger.index(), redoes)?;
-        open.retain(|(item, cwd)| !is_excluded(&filter, &item.project, cwd, &None));
+        open.retain(|(item, cwd)| !filter.withholds(&item.project, cwd, &None));
         Ok(Memory::new(names, open.into_iter().map(|(item, _)| item).collect()))
     }
-}
-
-/// Whether a project was excluded after these words were imported. No model hears of it.
-fn is_excluded(
-    filter: &ImportFilter,
-    project: &Option<String>,
-    cwd: &Option<String>,
-    remote: &Option<String>,
-) -> bool {
-    let place = Place { cwd: cwd.clone(), remote: remote.clone(), ..Place::default() };
-    filter.keeps_out(&place, project.as_deref()).is_some()
 }
 
 /// Commits the replies of runs that are gone. A dry run gets the prompts that they answer instead.

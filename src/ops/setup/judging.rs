@@ -83,7 +83,7 @@ fn stretches(ledger: &Ledger, caps: Caps, estimate: &Estimate) -> Result<Vec<Sel
         return Ok(vec![newest]);
     }
     let mut since = None;
-    corpus::extract(ledger.index(), &Selection { limit: Some(RECENT), ..newest }, |prompt| {
+    corpus::extract(ledger, &Selection { limit: Some(RECENT), ..newest }, |prompt| {
         since = Some(prompt.at);
         Ok::<_, Error>(())
     })?;

@@ -146,6 +146,10 @@ fn nothing_of_an_excluded_project_is_sent_though_it_was_imported_earlier() {
     sandbox.say("new", &["Private."]);
     sandbox.ok(&["import", &sandbox.write("b.jsonl", transcript("b", "/code/blog", &["Indent."]))]);
     sandbox.write("ledger/heeded.toml", "format = 1\n[projects]\nexclude = ['shop']");
+    for flags in [&[][..], &["--limit", "1"], &["--limit", "1", "--newest-first"]] {
+        let rows = sandbox.ok(&[&["extract"], flags].concat()).says("Left out 1 prompt").json();
+        assert_eq!((&rows[0]["text_raw"], rows.get(1)), (&json!("Indent."), None));
+    }
     let server = Server::obliging();
     assert_eq!(sandbox.judged(&server, &[])["held"]["excluded"], 1);
     assert_eq!(server.heard(), ["Indent."]);
