@@ -15,13 +15,15 @@ words!(Table {
     Changes = "changes",
     Skills = "skills",
     SkillEvents = "skill_events",
+    Breaches = "breaches",
 });
 
 /// One sheet has room for one table, so each prompt is there with each of its items.
 const SHEET: &str = "SELECT p.id AS prompt_id, p.at, p.project, p.session, p.source, p.text_raw, p.text_clean,
         p.context, p.reply, i.id AS item_id, i.kind, i.body, i.weight, i.status, i.status_reason,
         i.resolved_to, i.topic, i.quote, i.scope, i.acked_at, i.judged_by, i.run_id,
-        (SELECT group_concat(relation || ' ' || other_item_id, '; ') FROM links WHERE item_id = i.id) AS links
+        (SELECT group_concat(relation || ' ' || other_item_id, '; ') FROM links WHERE item_id = i.id) AS links,
+        i.class, i.broken_by
     FROM prompts p LEFT JOIN items i ON i.prompt_id = p.id ORDER BY p.at, p.session, p.turn, p.id, i.position";
 
 impl Table {
@@ -36,6 +38,7 @@ impl Table {
             Self::Items => "prompt_id, position",
             Self::Changes => "seq, made_at, id, target",
             Self::SkillEvents => "ts, skill_name, event, run_id, value",
+            Self::Breaches => "at, id",
             Self::Links => "1, 2, 3",
             Self::PromptIds | Self::Judgements | Self::Skills => "1, 2",
         };

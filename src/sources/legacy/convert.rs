@@ -9,11 +9,12 @@ use jiff::tz::TimeZone;
 
 use super::{AUTHOR, Adjusted};
 use crate::format::secret;
+use crate::guard;
 use crate::index::fold;
 use crate::index::foreign::Row;
 use crate::record::{
-    Item, ItemId, Judgement, JudgementId, Kind, Link, Place, Prompt, PromptId, RecordId, Scope,
-    Status, Weight, text, text_hash,
+    Class, Item, ItemId, Judgement, JudgementId, Kind, Link, Pattern, Place, Prompt, PromptId,
+    RecordId, Scope, Status, Weight, text, text_hash,
 };
 use crate::sources::places::named_place;
 use crate::sources::thread::UNRECORDED;
@@ -32,7 +33,7 @@ pub const PROMPT: [&str; 10] = [
     "reply",
     "machine",
 ];
-pub const ITEM: [&str; 12] = [
+pub const ITEM: [&str; 14] = [
     "id",
     "prompt_id",
     "kind",
@@ -45,6 +46,8 @@ pub const ITEM: [&str; 12] = [
     "topic",
     "quote",
     "scope",
+    "class",
+    "broken_by",
 ];
 pub const LINK: [&str; 3] = ["item_id", "other_item_id", "relation"];
 
@@ -120,7 +123,7 @@ impl Rows {
         });
     }
 
-    pub fn item(&mut self, row: Row<12>) {
+    pub fn item(&mut self, row: Row<14>) {
         let [
             id,
             prompt,
@@ -134,6 +137,8 @@ impl Rows {
             topic,
             quote,
             scope,
+            class,
+            broken_by,
         ] = row;
         let position = self.position_of(prompt);
         let (prompt, body) = (&self.prompts[position], body.unwrap_or_default());
@@ -148,13 +153,14 @@ impl Rows {
         // A preference is a weight today, and what has that weight is a parameter.
         let is_preference =
             kind.as_deref().is_some_and(|kind| kind.parse().ok() == Some(Weight::Preference));
+        let otherwise = if is_preference { Kind::Parameter } else { Kind::Thought };
+        let kind = self.word(&id, "kind", kind, otherwise);
         let item = Item {
-            kind: self.word(
-                &id,
-                "kind",
-                kind,
-                if is_preference { Kind::Parameter } else { Kind::Thought },
-            ),
+            kind,
+            // A record leaves out the default class.
+            class: (class.and_then(|class| class.parse::<Class>().ok()))
+                .filter(|class| class.kind() == kind && *class != Class::Rule),
+            broken_by: broken_by.map_or(Vec::new(), |json| self.patterns(&id, json)),
             weight: self.word(&id, "weight", weight, Weight::Preference),
             status: status.map_or(Status::Open, |status| {
                 self.word(&id, "status", Some(status), Status::NeedsReview)
@@ -171,8 +177,6 @@ impl Rows {
             resolved_to,
             topic,
             quote,
-            class: None,
-            broken_by: Vec::new(),
             suggested_global: false,
             keep: false,
         };
@@ -245,6 +249,16 @@ impl Rows {
             self.adjust(id.as_str(), "text_raw", None, "a note that says so");
         }
         self.positions[&id]
+    }
+
+    fn patterns(&mut self, id: &ItemId, json: String) -> Vec<Pattern> {
+        let patterns = serde_json::from_str::<Vec<Pattern>>(&json).ok();
+        patterns.filter(|all| all.iter().all(|it| guard::validate(it).is_ok())).unwrap_or_else(
+            || {
+                self.adjust(id.as_str(), "broken_by", Some(json), "no patterns");
+                Vec::new()
+            },
+        )
     }
 
     fn word<W: FromStr + ToString>(

@@ -53,7 +53,7 @@ fn json_holds_every_table_as_a_query_shows_it() {
         .collect();
     assert_eq!(
         sizes.join(", "),
-        "prompts 6, prompt_ids 6, judgements 5, items 5, links 2, changes 3, skills 0, skill_events 0"
+        "prompts 6, prompt_ids 6, judgements 5, items 5, links 2, changes 3, skills 0, skill_events 0, breaches 0"
     );
     assert_eq!(
         sandbox.ok(&["export", "--format", "JSON", "--table", "links"]).json(),
@@ -77,7 +77,7 @@ fn no_csv_cell_is_a_formula() {
     assert_eq!(sandbox.json(&["export", "--format", "csv", "--output", "tables"])["rows"], 27);
     let files = fs::read_dir(sandbox.root.join("tables")).unwrap();
     sheets.extend(files.map(|file| sheet(&fs::read(file.unwrap().path()).unwrap())));
-    assert_eq!(sheets.iter().filter(|sheet| !sheet.is_empty()).count(), 9);
+    assert_eq!(sheets.iter().filter(|sheet| !sheet.is_empty()).count(), 10);
     let formulas: Vec<_> = sheets
         .iter()
         .flatten()
@@ -144,4 +144,20 @@ fn a_closed_pipe_is_no_error() {
         let output = sandbox.command(&args).stdout(closed).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{args:?}: {output:?}");
     }
+}
+
+#[test]
+fn breaches_go_out_and_classes_and_patterns_come_back() {
+    let (sandbox, other) = (Sandbox::empty(), Sandbox::new());
+    sandbox.ok(&["demo", sandbox.ledger.to_str().unwrap()]);
+    let breaches = sandbox.query("SELECT * FROM breaches ORDER BY at, id");
+    assert!(!breaches.is_empty());
+    assert_eq!(sandbox.ok(&["export", "--format", "json"]).json()["breaches"], json!(breaches));
+
+    let path = sandbox.root.join("out.db").display().to_string();
+    sandbox.ok(&["export", "--format", "sqlite", "-o", &path]);
+    other.ok(&["import", &path]);
+    let items = "SELECT id, class, broken_by FROM items ORDER BY id";
+    assert_eq!(other.query(items), sandbox.query(items));
+    other.ok(&["check"]);
 }
