@@ -51,8 +51,12 @@ pub fn home(folder: &str) -> Option<&str> {
     if below("/root", folder).is_some() {
         return Some("/root");
     }
-    let rest = folder.strip_prefix("/home/").or_else(|| folder.strip_prefix("/Users/"))?;
-    Some(&folder[..folder.len() - rest.len() + rest.find('/').unwrap_or(rest.len())])
+    // A drive is `C:`, or `/c` in Git Bash.
+    let has_drive = matches!(folder.as_bytes(), [_, b':', ..] | [b'/', _, b'/', ..]);
+    let path = folder.get(if has_drive { 2 } else { 0 }..)?;
+    let homes = if has_drive { ["/Users/", "\\Users\\"] } else { ["/home/", "/Users/"] };
+    let rest = homes.into_iter().find_map(|homes| path.strip_prefix(homes))?;
+    Some(&folder[..folder.len() - rest.len() + rest.find(['/', '\\']).unwrap_or(rest.len())])
 }
 
 /// `path` from `top`, if it is there or inside.

@@ -319,3 +319,13 @@ proptest! {
         prop_assert_eq!(programs(format!("gh \"$(cat <<'END'\n{text}\nEND\n)\"")), ["cat", "gh"]);
     }
 }
+
+#[test]
+fn a_home_on_windows_is_a_home() {
+    let pattern = json!({"path": "~/.ssh/**"});
+    for file in [r"C:\Users\ann\.ssh\config", "/c/Users/ann/.ssh/config"] {
+        assert!(holds(&pattern, &[], &edit(file, "", "x")), "{file}");
+    }
+    assert!(!holds(&pattern, &[], &edit(r"C:\Users\ann\shop\.ssh\config", "", "x")));
+    assert_eq!(paths::resolve(r"C:\Users\ann\shop", "~/a").unwrap(), "C:/Users/ann/a");
+}

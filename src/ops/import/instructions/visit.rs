@@ -54,9 +54,9 @@ impl Visit {
         visit.is_users = true;
         let read = instructions::with_imports(files.clone(), IMPORT_DEPTH);
         let name = |top: &Path, path: &Path| {
-            let path = paths::join(None, &path.to_string_lossy()).unwrap_or_default();
-            paths::below(&top.to_string_lossy(), &path)
-                .map_or(path.clone(), |rest| format!("~/{rest}"))
+            let [top, path] =
+                [top, path].map(|it| paths::join(None, &it.to_string_lossy()).unwrap_or_default());
+            paths::below(&top, &path).map_or(path.clone(), |rest| format!("~/{rest}"))
         };
         for file in &files {
             if let Err(error) = instructions::read(file) {
