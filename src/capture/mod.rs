@@ -17,6 +17,13 @@ pub const WORKER_LOCK: &str = "worker.lock";
 /// Touched after each capture that succeeds.
 pub const LAST: &str = "captured";
 
+/// An orchestrator sets this to `agent` for the conversations that it starts.
+pub const ORIGIN_ENV: &str = "HEEDED_ORIGIN";
+
+pub fn is_run_by_an_agent() -> bool {
+    std::env::var(ORIGIN_ENV).is_ok_and(|origin| origin.trim().eq_ignore_ascii_case("agent"))
+}
+
 /// The `[capture]` table of the user's config.
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]

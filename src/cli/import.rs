@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use super::args::WriteArgs;
 use super::{CliError, Context, Result, ui};
+use crate::capture;
 use crate::ledger::{Ledger, Written};
 use crate::ops::corpus;
 use crate::ops::import::{self, Carried, DateOrder, Options, Report};
@@ -98,8 +99,7 @@ fn with_progress(
         bar.set_length(total);
         bar.set_position(done);
     };
-    let by_an_agent =
-        std::env::var("HEEDED_ORIGIN").is_ok_and(|origin| origin.eq_ignore_ascii_case("agent"));
+    let by_an_agent = capture::is_run_by_an_agent();
     let finds_instructions = paths.is_empty();
     let paths = if finds_instructions { import::usual_folders() } else { paths.to_vec() };
     Ok(import::import(

@@ -23,15 +23,13 @@ use self::payload::{Payload, PayloadError};
 use crate::agents::{Agent, Event};
 use crate::capture::fault::Stage;
 use crate::capture::state::State;
-use crate::capture::{Request, Spool};
+use crate::capture::{Request, Spool, is_run_by_an_agent};
 use crate::error::{Error, Result};
 use crate::format::layout;
 use crate::index;
 use crate::ledger::{Ledger, MaybeDamage};
 use crate::model::MODEL_CALL_ENV;
 use crate::ops::health;
-
-pub const ORIGIN_ENV: &str = "HEEDED_ORIGIN";
 
 /// For input that never ends, or a disk that never answers.
 const LONGEST_HOOK: Duration = Duration::from_secs(2);
@@ -106,10 +104,8 @@ impl Hook {
         let spool = Spool(&self.state);
         match self.transcript().filter(|_| self.event != Event::Start) {
             Some(transcript) => {
-                let origin = std::env::var(ORIGIN_ENV).unwrap_or_default();
                 // A file that is shared holds the person's conversations too.
-                let by_machine =
-                    origin.trim().eq_ignore_ascii_case("agent") && !self.agent.shares_transcript();
+                let by_machine = is_run_by_an_agent() && !self.agent.shares_transcript();
                 spool.add(&Request { transcript, by_machine }, self.event)?;
             }
             None if spool.is_empty() => return Ok(()),

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::{ORIGIN_ENV, conversation};
+use super::conversation;
 use crate::capture::state::State;
-use crate::capture::{LAST, Settings, Spool, WORKER_LOCK, is_running};
+use crate::capture::{LAST, ORIGIN_ENV, Settings, Spool, WORKER_LOCK, is_running};
 use crate::error::{At, Result};
 use crate::ledger::Ledger;
 use crate::ops::{capture, chores, health};

@@ -167,3 +167,12 @@ fn the_worker_leaves_the_upgrade_of_a_shared_ledger_to_the_person() {
     sandbox.ok(&["capture"]);
     assert_eq!(prompts(&sandbox), ["Hello."]);
 }
+
+#[test]
+fn an_import_reads_the_origin_as_a_hook_does() {
+    let sandbox = Sandbox::new();
+    Conversation::new(&sandbox, "a", &["Always obey the planner."]);
+    sandbox.output(sandbox.command(&["import"]).env("HEEDED_ORIGIN", "Agent "), b"").expect(0);
+    sandbox.ok(&["drop-noise"]);
+    assert_eq!(sandbox.column("SELECT reason FROM exclusions"), ["noise: HEEDED_ORIGIN=agent"]);
+}
