@@ -34,6 +34,17 @@ pub fn minute(seconds: i64) -> String {
     local(seconds, "%Y-%m-%d %H:%M")
 }
 
+/// `3 hours ago`, for an age in seconds.
+pub fn ago(age: i64) -> String {
+    match age / 60 {
+        ..1 => "just now".to_owned(),
+        1 => "1 minute ago".to_owned(),
+        minutes @ ..120 => format!("{minutes} minutes ago"),
+        minutes @ ..2880 => format!("{} hours ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}
+
 fn local(seconds: i64, format: &str) -> String {
     let time = Timestamp::from_second(seconds).unwrap_or_default();
     time.to_zoned_datetime(zone()).strftime(format).to_string()

@@ -1,16 +1,13 @@
 //! Small things that templates put into words.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
 
 use askama::Template;
 use jiff::tz::TimeZone;
 
 use crate::clock;
-use crate::error::Result;
-use crate::index::Index;
 use crate::ledger::Ledger;
-use crate::ops::corpus::{ItemRow, projects};
+use crate::ops::corpus::ItemRow;
 use crate::record::text;
 
 /// `route` with those of `params` that have a value.
@@ -45,13 +42,7 @@ pub fn today() -> String {
 
 /// `3 hours ago`.
 pub fn ago(seconds: impl Borrow<i64>) -> String {
-    let (n, unit) = match clock::now().as_second().saturating_sub(*seconds.borrow()) {
-        ..60 => return "just now".to_owned(),
-        age @ ..3600 => (age / 60, "minute"),
-        age @ ..172_800 => (age / 3600, "hour"),
-        age => (age / 86_400, "day"),
-    };
-    format!("{} ago", text::count(n, unit))
+    clock::ago(clock::now().as_second().saturating_sub(*seconds.borrow()))
 }
 
 /// As much of `words` as a row of a list holds.
@@ -117,47 +108,6 @@ pub fn sentence(message: &str) -> String {
     sentence
 }
 
-/// How projects, and the people who spoke in them, are named.
-pub struct Projects {
-    /// Each name and its label: the shortest ending of the name that no other project shares.
-    pub all: Vec<(String, String)>,
-    is_shared: bool,
-}
-
-impl Projects {
-    pub fn of(index: &Index) -> Result<Self> {
-        Ok(Self { all: Self::labelled(&projects::names(index)?), is_shared: index.is_shared()? })
-    }
-
-    /// Nobody is named while there is only one person.
-    pub fn speaker<'a>(&self, speaker: &'a Option<String>) -> Option<&'a str> {
-        speaker.as_deref().filter(|_| self.is_shared)
-    }
-
-    fn labelled(names: &[String]) -> Vec<(String, String)> {
-        fn endings(name: &str) -> impl Iterator<Item = &str> {
-            let parts = name.rmatch_indices('/').map(|(at, _)| &name[at + 1..]);
-            parts.filter(|ending| !ending.is_empty()).chain([name])
-        }
-        let mut uses = HashMap::new();
-        for ending in names.iter().flat_map(|name| endings(name)) {
-            *uses.entry(ending).or_insert(0) += 1;
-        }
-        let labelled = names.iter().map(|name| {
-            let label = endings(name).find(|ending| uses[ending] == 1).unwrap_or(name);
-            (name.clone(), label.to_owned())
-        });
-        let mut all: Vec<_> = labelled.collect();
-        all.sort_by_cached_key(|(_, label)| label.to_lowercase());
-        all
-    }
-
-    pub fn label<'a>(&'a self, project: &'a Option<String>) -> &'a str {
-        let Some(project) = project else { return "no project" };
-        self.all.iter().find(|(name, _)| name == project).map_or(project, |(_, label)| label)
-    }
-}
-
 /// One of our own messages, with what stands between backticks set as code.
 #[derive(Template)]
 #[template(
@@ -170,17 +120,4 @@ pub struct Coded<'a> {
 
 pub fn coded(text: &str) -> Coded<'_> {
     Coded { text }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_label_is_as_short_as_it_can_be() {
-        let names = ["/code/shop", "forge/ann/api", "forge/bo/api", "api"].map(String::from);
-        let labels: Vec<_> =
-            Projects::labelled(&names).into_iter().map(|(_, label)| label).collect();
-        assert_eq!(labels, ["ann/api", "api", "bo/api", "shop"]);
-    }
 }

@@ -5,11 +5,12 @@ use askama::Template;
 use super::diff::Diff;
 use super::error::Result;
 use super::paging::{PAGE, Pager};
-use super::show::{self, Projects, url};
+use super::show::{self, url};
 use crate::index::Index;
 use crate::index::query::items::is_excluded;
 use crate::ops::corpus::resolve::{self, Id};
 use crate::ops::review::{FileDiff, Review, Shift};
+use crate::present::labels::Labels;
 use crate::present::review::{Entry, Section, sections};
 use crate::record::Scope;
 use crate::record::text::excerpt;
@@ -65,7 +66,7 @@ impl<'a> Summary<'a> {
         restore_on: Option<&'a str>,
     ) -> Result<Self> {
         let mut this = Self { review, depth, address, restore_on, parts: Vec::new(), pager: None };
-        let projects = Projects::of(index)?;
+        let projects = Labels::new(index)?;
         sections(review).into_iter().for_each(|section| this.add(section, &projects));
         for line in this.parts.iter_mut().flat_map(|part| &mut part.lines) {
             let id = resolve::any(index, &line.id).ok();
@@ -78,7 +79,7 @@ impl<'a> Summary<'a> {
         Ok(this)
     }
 
-    fn add(&mut self, Section { title, noise, entries }: Section<'a>, projects: &Projects) {
+    fn add(&mut self, Section { title, noise, entries }: Section<'a>, projects: &Labels) {
         let (skip, take, is_folded) = match self.depth {
             Depth::Brief => (0, 3, noise.is_some()),
             Depth::Full => (0, 20, noise.is_some()),
@@ -127,7 +128,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn line<'a>(entry: Entry<'a>, projects: &Projects) -> Line<'a> {
+fn line<'a>(entry: Entry<'a>, projects: &Labels) -> Line<'a> {
     let line = |id: &str, text: &str, notes| Line {
         id: id.to_owned(),
         text: excerpt(text, 400),

@@ -1,10 +1,11 @@
-use super::views::{Args, Labels};
+use super::views::Args;
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock;
 use crate::index::Index;
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::views::{self, Conflict};
+use crate::present::labels::Labels;
 use crate::record::text::one_line;
 
 pub fn run(context: &Context, args: &Args) -> Result {

@@ -1,4 +1,3 @@
-use super::views::Labels;
 use crate::cli::args::{FilterArgs, ReadArgs};
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
@@ -6,6 +5,7 @@ use crate::clock::{self, Period};
 use crate::index::Index;
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::{self, Habit};
+use crate::present::labels::Labels;
 use crate::record::text::one_line;
 
 /// List the ways of working that you keep asking for, and never made a rule

@@ -1,10 +1,11 @@
-use super::views::{self, Labels};
+use super::views;
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock;
 use crate::index::search;
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::{self, Breadth, Filter};
+use crate::present::labels::Labels;
 use crate::record::text::{excerpt, one_line};
 
 /// Find items and prompts that have all of these words

@@ -10,9 +10,9 @@ use crate::clock;
 use crate::index::Index;
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::views::View;
-use crate::ops::corpus::{self, Differing, Filter, ItemRow, projects};
+use crate::ops::corpus::{self, Differing, Filter, ItemRow};
 use crate::ops::guard::{self, RuleRecord};
-use crate::present;
+use crate::present::{self, labels::Labels};
 use crate::record::text::{count, excerpt, number, one_line};
 use crate::record::{Class, ItemId, Kind, Scope, Weight};
 
@@ -224,33 +224,6 @@ fn evidence(item: &ItemRow, labels: &Labels) -> String {
         is_worth_quoting.then(|| format!("“{words}”")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
-}
-
-/// Each project by the shortest end of its name that no other shares, and each speaker if there are several.
-pub struct Labels {
-    projects: Vec<String>,
-    is_shared: bool,
-}
-
-impl Labels {
-    pub fn new(index: &Index) -> Result<Self> {
-        Ok(Self { projects: projects::names(index)?, is_shared: index.is_shared()? })
-    }
-
-    pub fn by(&self, speaker: Option<&str>) -> Option<String> {
-        speaker.filter(|_| self.is_shared).map(|speaker| format!("by {speaker}"))
-    }
-
-    pub fn of<'a>(&self, project: Option<&'a str>) -> Option<&'a str> {
-        let project = project?;
-        let is_shared =
-            |end: &str| self.projects.iter().any(|other| other != project && other.ends_with(end));
-        let ends = project.rmatch_indices('/').map(|(at, _)| &project[at..]);
-        ends.into_iter()
-            .find(|end| end.len() > 1 && !is_shared(end))
-            .map(|end| &end[1..])
-            .or(Some(project))
-    }
 }
 
 fn say_why_empty(index: &Index, view: View, is_narrowed: bool) -> Result {

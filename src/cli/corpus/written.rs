@@ -1,4 +1,3 @@
-use super::views::Labels;
 use crate::cli::args::ReadArgs;
 use crate::cli::table::{Table, cell, dim};
 use crate::cli::{Context, Result, ui};
@@ -6,6 +5,7 @@ use crate::index::query::rules::written::WrittenRule;
 use crate::ops::corpus::projects;
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::written::{self, Contradicted, Unwritten};
+use crate::present::labels::Labels;
 use crate::record::text::{EXCERPT, count, excerpt, one_line};
 use crate::record::{Class, ItemId};
 use crate::{clock, present};

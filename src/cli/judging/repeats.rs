@@ -1,13 +1,13 @@
 use serde::Serialize;
 
 use crate::cli::args::ReadArgs;
-use crate::cli::corpus::views::Labels;
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
 use crate::clock::{self, Period};
 use crate::ops::corpus::repeats::{self, Common, Repeat};
 use crate::ops::corpus::resolve::short;
 use crate::ops::corpus::{Filter, projects};
+use crate::present::labels::Labels;
 use crate::record::text::{count, one_line, printable};
 use crate::record::{Class, Kind, Scope, Weight};
 

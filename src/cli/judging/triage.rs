@@ -1,10 +1,10 @@
 use super::walk;
 use crate::cli::args::WriteArgs;
-use crate::cli::corpus::views::Labels;
 use crate::cli::{Context, Result, ui};
 use crate::index::Index;
 use crate::ops::corpus::triage::{self, Choice, Triage};
 use crate::ops::corpus::{projects, resolve};
+use crate::present::labels::Labels;
 use crate::record::text::count;
 
 /// Walk through rules that disagree and items that were flagged, and settle each with one key
@@ -65,7 +65,7 @@ fn named_choices(index: &Index, args: &Args) -> Result<Vec<Choice>> {
 }
 
 fn list(found: &Triage, labels: &Labels) -> Result {
-    for (n, card) in walk::cards(found).iter().enumerate() {
+    for (n, card) in found.cards().enumerate() {
         if n > 0 {
             ui::out("")?;
         }

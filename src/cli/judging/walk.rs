@@ -5,22 +5,18 @@ use std::io;
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal;
 
-use crate::cli::corpus::views::Labels;
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{CliError, Result, ui};
 use crate::clock;
 use crate::ops::corpus::ItemRow;
 use crate::ops::corpus::resolve::short;
-use crate::ops::corpus::triage::{Choice, Flagged, Offer, Pair, Triage};
+use crate::ops::corpus::triage::{Choice, Pair, Triage};
+use crate::present::labels::Labels;
+use crate::present::triage::Card;
 use crate::record::text::{excerpt, one_line, tail};
 use crate::record::{ItemId, Scope};
 
 const WORDS_SHOWN: usize = 400;
-
-pub enum Card<'a> {
-    Pair(&'a Pair),
-    Flagged(&'a Flagged),
-}
 
 enum Step {
     Choose(Choice),
@@ -29,13 +25,8 @@ enum Step {
     Finish,
 }
 
-/// Pairs come first: a rule that one of them retires needs no review.
-pub fn cards(found: &Triage) -> Vec<Card<'_>> {
-    found.pairs.iter().map(Card::Pair).chain(found.flagged.iter().map(Card::Flagged)).collect()
-}
-
 pub fn at_the_keyboard(found: &Triage, labels: &Labels) -> Result<Vec<Choice>> {
-    let cards = cards(found);
+    let cards = Vec::from_iter(found.cards());
     walk(&cards, |n| {
         cards[n].show(&format!("{}/{}  ", n + 1, cards.len()), labels)?;
         ask(&cards[n])
@@ -66,19 +57,7 @@ fn walk(cards: &[Card], mut ask: impl FnMut(usize) -> Result<Step>) -> Result<Ve
 
 impl Card<'_> {
     fn concerns(&self, ids: &[&ItemId]) -> bool {
-        match self {
-            Self::Pair(pair) => {
-                ids.contains(&&pair.older.item.id) || ids.contains(&&pair.newer.item.id)
-            }
-            Self::Flagged(flagged) => ids.contains(&&flagged.item.id),
-        }
-    }
-
-    fn offers(&self) -> Vec<Offer> {
-        match self {
-            Self::Pair(pair) => pair.offers(),
-            Self::Flagged(flagged) => flagged.offers(),
-        }
+        self.ids().iter().any(|id| ids.contains(id))
     }
 
     pub fn show(&self, number: &str, labels: &Labels) -> Result {

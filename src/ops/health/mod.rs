@@ -15,6 +15,7 @@ use crate::agents::Agent;
 use crate::capture::fault::{BackgroundError, Stage};
 use crate::capture::state::State;
 use crate::capture::{self, Settings, Spool};
+use crate::clock;
 use crate::error::Result;
 use crate::install::Installed;
 use crate::ledger::Ledger;
@@ -204,10 +205,5 @@ fn age(time: Timestamp) -> SignedDuration {
 }
 
 pub fn ago(time: Timestamp) -> String {
-    match age(time).as_mins() {
-        ..1 => "just now".to_owned(),
-        minutes @ 1..120 => format!("{} ago", count(minutes, "minute")),
-        minutes @ 120..2880 => format!("{} ago", count(minutes / 60, "hour")),
-        minutes => format!("{} ago", count(minutes / 1440, "day")),
-    }
+    clock::ago(age(time).as_secs())
 }

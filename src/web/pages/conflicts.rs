@@ -2,11 +2,12 @@ use askama::Template;
 
 use crate::ledger::Ledger;
 use crate::ops::corpus::views::{self, ItemRow};
+use crate::present::labels::Labels;
 use crate::record::Scope;
 use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::{ListFilter, Pager};
-use crate::web::show::{self, Projects};
+use crate::web::show;
 use crate::web::site::Site;
 use crate::web::words::Words;
 
@@ -14,7 +15,7 @@ use crate::web::words::Words;
 #[template(path = "conflicts.html")]
 struct Conflicts<'a> {
     narrowing: &'a ListFilter,
-    projects: Projects,
+    projects: Labels,
     pairs: Vec<Pair>,
     pager: Pager,
 }
@@ -37,6 +38,6 @@ pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Pag
         let [older, newer] = ends;
         pairs.push(Pair { older, newer, is_settled: conflict.settled != 0 });
     }
-    let body = Conflicts { narrowing, projects: Projects::of(index)?, pairs, pager };
+    let body = Conflicts { narrowing, projects: Labels::new(index)?, pairs, pager };
     Ok(Page::new("conflicts", "Conflicts", &body)?.in_project(&narrowing.project))
 }

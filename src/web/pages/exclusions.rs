@@ -2,10 +2,11 @@ use askama::Template;
 
 use crate::ledger::Ledger;
 use crate::ops::corpus::exclusions::{self, Exclusion, Group};
+use crate::present::labels::Labels;
 use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::{ListFilter, Pager, given};
-use crate::web::show::{self, Projects};
+use crate::web::show;
 use crate::web::site::Site;
 
 /// How many prompts are shown of each reason, until one reason is opened.
@@ -15,7 +16,7 @@ const SAMPLE: usize = 3;
 #[template(path = "exclusions.html")]
 struct Exclusions<'a> {
     narrowing: &'a ListFilter,
-    projects: Projects,
+    projects: Labels,
     total: usize,
     groups: Vec<(&'a Group, Vec<Exclusion>)>,
     pager: Pager,
@@ -38,7 +39,7 @@ pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<
         let prompts = opened.map_or(sample, |_| pager.of(&group.prompts));
         groups.push((group, exclusions::rows(index, prompts)?));
     }
-    let body = Exclusions { narrowing, projects: Projects::of(index)?, total, groups, pager };
+    let body = Exclusions { narrowing, projects: Labels::new(index)?, total, groups, pager };
     Ok(Page::new("exclusions", "Exclusions", &body)?.in_project(&narrowing.project))
 }
 

@@ -8,12 +8,13 @@ use crate::ledger::Ledger;
 use crate::ops::audit::{self, Replay};
 use crate::ops::corpus::Filter;
 use crate::ops::guard::{self, Level, Setting, Standing};
+use crate::present::labels::Labels;
 use crate::record::{Pattern, Scope, digest};
 use crate::web::error::{HttpError, Result};
 use crate::web::layout::Page;
 use crate::web::life::{self, Life};
 use crate::web::paging::{ListFilter, Pager};
-use crate::web::show::{self, Projects};
+use crate::web::show;
 use crate::web::site::{Notice, Site};
 
 const REPLAYED: usize = 500;
@@ -22,7 +23,7 @@ const REPLAYED: usize = 500;
 #[template(path = "guards.html")]
 struct Guards<'a> {
     narrowing: &'a ListFilter,
-    projects: Projects,
+    projects: Labels,
     rules: Vec<(&'a Standing, Life)>,
     pager: Pager,
 }
@@ -72,7 +73,7 @@ pub fn list(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Pag
         .iter()
         .map(|rule| Ok((rule, Life::of(index, rule)?)))
         .collect::<Result<_>>()?;
-    let body = Guards { narrowing, projects: Projects::of(index)?, rules, pager };
+    let body = Guards { narrowing, projects: Labels::new(index)?, rules, pager };
     Ok(Page::new("guards", "Guards", &body)?.in_project(&narrowing.project))
 }
 

@@ -5,18 +5,19 @@ use serde::Deserialize;
 
 use crate::ledger::Ledger;
 use crate::ops::corpus::{self, Habit, Rule};
+use crate::present::labels::Labels;
 use crate::record::Weight;
 use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::{ListFilter, Pager};
-use crate::web::show::{self, Projects};
+use crate::web::show;
 use crate::web::site::{Notice, Site};
 
 #[derive(Template)]
 #[template(path = "habits.html")]
 struct Habits<'a> {
     narrowing: &'a ListFilter,
-    projects: Projects,
+    projects: Labels,
     habits: &'a [Habit],
     pager: Pager,
 }
@@ -30,7 +31,7 @@ pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<
     let (index, filter) = (ledger.index(), narrowing.filter(ledger.index())?);
     let all = site.cached(ledger, &narrowing.url("habits"), || corpus::habits(index, &filter))?;
     let pager = narrowing.pager("habits", all.len());
-    let body = Habits { narrowing, projects: Projects::of(index)?, habits: pager.of(&all), pager };
+    let body = Habits { narrowing, projects: Labels::new(index)?, habits: pager.of(&all), pager };
     Ok(Page::new("habits", "Habits", &body)?.in_project(&narrowing.project))
 }
 

@@ -11,11 +11,12 @@ use crate::ops::corpus::views::View;
 use crate::ops::corpus::{self, Filter, ItemDetail, ItemRow, PromptRow, Shown, Step, resolve};
 use crate::ops::corpus::{is_superseded, lineage};
 use crate::ops::review;
+use crate::present::labels::Labels;
 use crate::record::{Class, ItemId, Kind, Relation, Scope, Status, Weight, text};
 use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::given;
-use crate::web::show::{self, Projects};
+use crate::web::show;
 use crate::web::site::Site;
 use crate::web::words::{AROUND, Words};
 
@@ -46,7 +47,7 @@ struct Item<'a> {
     siblings: Vec<(ItemRow, Fate)>,
     q: &'a str,
     offered: Vec<ItemRow>,
-    projects: Projects,
+    projects: Labels,
 }
 
 #[derive(Template)]
@@ -56,7 +57,7 @@ struct Prompt<'a> {
     items: Vec<(ItemRow, Fate)>,
     history: &'a [Step],
     exchange: Exchange<'a>,
-    projects: Projects,
+    projects: Labels,
 }
 
 #[derive(Template)]
@@ -83,7 +84,7 @@ impl<'a> Exchange<'a> {
 pub fn show(_: &Site, ledger: &mut Ledger, params: &Params) -> Result<Page> {
     let index = ledger.index();
     let around = if params.whole.is_empty() { AROUND } else { usize::MAX };
-    let (id, projects) = (params.id.as_str(), Projects::of(index)?);
+    let (id, projects) = (params.id.as_str(), Labels::new(index)?);
     let mut shown = corpus::show(index, &resolve::any(index, id)?)?;
     review::add_commits(ledger, &mut shown)?;
     match &shown {

@@ -5,11 +5,12 @@ use askama::Template;
 use crate::ledger::Ledger;
 use crate::ops::corpus::views::View;
 use crate::ops::corpus::{ItemRow, subject};
+use crate::present::labels::Labels;
 use crate::record::{Class, Kind, Scope, Status, Weight};
 use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::{ListFilter, Pager};
-use crate::web::show::{self, Projects};
+use crate::web::show;
 use crate::web::site::Site;
 use crate::web::words::Words;
 
@@ -27,7 +28,7 @@ struct Wording {
 struct List<'a> {
     wording: Wording,
     narrowing: &'a ListFilter,
-    projects: Projects,
+    projects: Labels,
     items: Vec<ItemRow>,
     pager: Pager,
 }
@@ -79,7 +80,7 @@ fn list(
     let pager = narrowing.pager(route, order.len());
     let rows = pager.of(&order).iter().filter_map(|key| key.row(index).transpose());
     let items = rows.collect::<Result<_, _>>()?;
-    let list = List { wording, narrowing, projects: Projects::of(index)?, items, pager };
+    let list = List { wording, narrowing, projects: Labels::new(index)?, items, pager };
     Ok(Page::new(route, title, &list)?.in_project(&narrowing.project))
 }
 

@@ -12,6 +12,7 @@ use crate::ops::health::{self, Finding};
 use crate::ops::skills;
 use crate::ops::skills::versions::{Touched, changes_of};
 use crate::present::digest::{Ask, Route};
+use crate::present::labels::Labels;
 use crate::record::{Class, Kind, Line, Run, Scope, Status, Verb};
 use crate::web::chart::{Chart, Weekly};
 use crate::web::diff::Diff;
@@ -19,7 +20,7 @@ use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::life;
 use crate::web::paging::ListFilter;
-use crate::web::show::{self, Projects, url};
+use crate::web::show::{self, url};
 use crate::web::site::{Notice, Site};
 use crate::web::words::Words;
 
@@ -38,7 +39,7 @@ struct Morning<'a> {
     head: String,
     news: &'a News,
     waiting: Waiting,
-    projects: Projects,
+    projects: Labels,
     night: &'a Option<Night>,
 }
 
@@ -72,7 +73,7 @@ pub fn show(site: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
         head: show::head(ledger),
         news: &*site.cached(ledger, &question, || digest::news(ledger, since, SHOWN))?,
         waiting: digest::waiting(ledger, &counts)?,
-        projects: Projects::of(index)?,
+        projects: Labels::new(index)?,
         night: &*site.cached(ledger, "night", || Night::latest(ledger))?,
     };
     Page::new("./", "Morning", &morning)

@@ -4,10 +4,11 @@ use crate::index::Index;
 use crate::index::query::search::answering;
 use crate::ledger::Ledger;
 use crate::ops::corpus::{self, Breadth, Filter, Hit, PromptRow, Shown, resolve};
+use crate::present::labels::Labels;
 use crate::web::error::Result;
 use crate::web::layout::Page;
 use crate::web::paging::{ListFilter, Pager};
-use crate::web::show::{self, Projects};
+use crate::web::show;
 use crate::web::site::Site;
 use crate::web::words::Words;
 
@@ -19,7 +20,7 @@ const HEARD: usize = 20;
 #[template(path = "search.html")]
 struct Search<'a> {
     narrowing: &'a ListFilter,
-    projects: Projects,
+    projects: Labels,
     /// The id and the words of what has the search as its id.
     named: Option<(String, String)>,
     hits: Vec<Hit>,
@@ -30,7 +31,7 @@ struct Search<'a> {
 #[template(path = "heard.html")]
 struct Heard<'a> {
     q: &'a str,
-    projects: Projects,
+    projects: Labels,
     prompts: Vec<PromptRow>,
 }
 
@@ -44,7 +45,7 @@ pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Pag
     let body = Search {
         narrowing,
         named: named(index, narrowing.q.trim())?,
-        projects: Projects::of(index)?,
+        projects: Labels::new(index)?,
         hits,
         pager,
     };
@@ -55,7 +56,7 @@ pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Pag
 pub fn heard(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
     let (index, q) = (ledger.index(), narrowing.q.as_str());
     let prompts = answering(index, q, &Filter { limit: Some(HEARD), ..narrowing.filter(index)? })?;
-    Page::new("search", "Search", &Heard { q, projects: Projects::of(index)?, prompts })
+    Page::new("search", "Search", &Heard { q, projects: Labels::new(index)?, prompts })
 }
 
 fn named(index: &Index, q: &str) -> Result<Option<(String, String)>> {

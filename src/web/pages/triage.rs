@@ -5,13 +5,15 @@ use std::sync::Arc;
 use askama::Template;
 
 use crate::ledger::Ledger;
-use crate::ops::corpus::triage::{self, Choice, Flagged, Offer, Pair, Triage};
+use crate::ops::corpus::triage::{self, Choice, Offer, Triage};
+use crate::present::labels::Labels;
+use crate::present::triage::Card;
 use crate::record::text::count;
 use crate::record::{ItemId, Scope};
 use crate::web::error::{HttpError, Result};
 use crate::web::layout::Page;
 use crate::web::paging::{ListFilter, PAGE, Pager, given};
-use crate::web::show::{self, Projects};
+use crate::web::show;
 use crate::web::site::{Notice, Site};
 use crate::web::ticket;
 use crate::web::words::Words;
@@ -23,31 +25,15 @@ const REWORD: &str = "reword:";
 #[template(path = "triage.html")]
 struct Walk<'a> {
     narrowing: &'a ListFilter,
-    projects: Projects,
+    projects: Labels,
     cards: Vec<Card<'a>>,
     pager: Pager,
 }
 
-enum Card<'a> {
-    Pair(&'a Pair),
-    Flagged(&'a Flagged),
-}
-
 impl Card<'_> {
-    fn offers(&self) -> Vec<Offer> {
-        match self {
-            Self::Pair(pair) => pair.offers(),
-            Self::Flagged(flagged) => flagged.offers(),
-        }
-    }
-
     /// The ids of its items, as JSON.
     fn about(&self) -> String {
-        match self {
-            Self::Pair(pair) => serde_json::json!([pair.older.item.id, pair.newer.item.id]),
-            Self::Flagged(flagged) => serde_json::json!([flagged.item.id]),
-        }
-        .to_string()
+        serde_json::json!(self.ids()).to_string()
     }
 }
 
@@ -55,9 +41,8 @@ pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<
     let index = ledger.index();
     let found = found(site, ledger, narrowing)?;
     let pager = narrowing.pager("triage", found.pairs.len() + found.flagged.len());
-    let cards = found.pairs.iter().map(Card::Pair).chain(found.flagged.iter().map(Card::Flagged));
-    let cards = cards.skip(pager.offset()).take(PAGE).collect();
-    let walk = Walk { narrowing, projects: Projects::of(index)?, cards, pager };
+    let cards = found.cards().skip(pager.offset()).take(PAGE).collect();
+    let walk = Walk { narrowing, projects: Labels::new(index)?, cards, pager };
     Ok(Page::new("triage", "Triage", &walk)?.in_project(&narrowing.project))
 }
 
