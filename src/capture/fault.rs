@@ -5,20 +5,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::capture::state::State;
 use crate::record::text::excerpt;
+use crate::record::words;
 
-/// A fault stands until its own stage next succeeds: a working hook must not hide a dead import.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Stage {
-    Hook,
-    Recall,
-    Capture,
-    Judge,
-    Guard,
-    Audit,
-    Librarian,
-    Sync,
-}
+words!(
+    /// A fault stands until its own stage next succeeds: a working hook must not hide a dead import.
+    Stage {
+        Hook = "hook",
+        Recall = "recall",
+        Capture = "capture",
+        Judge = "judge",
+        Guard = "guard",
+        Audit = "audit",
+        Librarian = "librarian",
+        Sync = "sync",
+    }
+);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct BackgroundError {
@@ -40,19 +41,6 @@ impl Stage {
         Self::Librarian,
         Self::Sync,
     ];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Hook => "hook",
-            Self::Recall => "recall",
-            Self::Capture => "capture",
-            Self::Judge => "judge",
-            Self::Guard => "guard",
-            Self::Audit => "audit",
-            Self::Librarian => "librarian",
-            Self::Sync => "sync",
-        }
-    }
 
     /// Failing to note a failure leaves nobody to tell. `status` still sees the unread transcripts.
     pub fn note<T>(self, state: &State, outcome: &Result<T, impl ToString>) {

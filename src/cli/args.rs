@@ -92,6 +92,25 @@ impl FilterArgs {
     }
 }
 
+#[derive(Args, Clone, Default)]
+pub struct WithinArgs {
+    /// Only this project: its name, the end of its name, or a folder in it
+    #[arg(long, short, value_name = "P")]
+    project: Option<String>,
+
+    /// Only what was said since a date (2026-03-01) or within an age (2w)
+    #[arg(long, value_name = "DATE")]
+    since: Option<Period>,
+}
+
+impl WithinArgs {
+    pub fn filter(&self, index: &Index) -> Result<Filter> {
+        let project = self.project.as_ref().map(|given| projects::resolve(index, given));
+        let since = self.since.map(|period| period.start);
+        Ok(Filter { project: project.transpose()?, since, ..Filter::default() })
+    }
+}
+
 /// Which unjudged prompts to take.
 #[derive(Args, Clone, Default)]
 pub struct SelectionArgs {
@@ -99,13 +118,8 @@ pub struct SelectionArgs {
     #[arg(long, short = 'n', value_name = "N")]
     pub limit: Option<usize>,
 
-    /// Only this project: its name, the end of its name, or a folder in it
-    #[arg(long, short, value_name = "P")]
-    pub project: Option<String>,
-
-    /// Only what was said since a date (2026-03-01) or within an age (2w)
-    #[arg(long, value_name = "DATE")]
-    pub since: Option<Period>,
+    #[command(flatten)]
+    pub within: WithinArgs,
 
     /// Start with the newest prompts
     #[arg(long)]
@@ -118,14 +132,11 @@ pub struct SelectionArgs {
 
 impl SelectionArgs {
     pub fn selection(&self, index: &Index) -> Result<Selection> {
+        let Filter { project, since, .. } = self.within.filter(index)?;
         Ok(Selection {
             limit: self.limit,
-            project: self
-                .project
-                .as_ref()
-                .map(|given| projects::resolve(index, given))
-                .transpose()?,
-            since: self.since.map(|period| period.start),
+            project,
+            since,
             newest_first: self.newest_first,
             shard: self.shard,
         })

@@ -2,6 +2,7 @@ use std::path::Path;
 
 use super::{Context, Result, ui};
 use crate::error::At;
+use crate::format::layout::WORKFLOW;
 use crate::ledger::{Ledger, Written};
 use crate::ops::review::{sync, workflow};
 
@@ -47,11 +48,11 @@ pub fn run(context: &Context, args: &Args) -> Result {
         (_, None) => format!("{place} is a ledger already."),
     };
     if args.workflow && args.dry_run {
-        summary += &format!(" {} would be added, unless it is there.", workflow::PATH);
+        summary += &format!(" {WORKFLOW} would be added, unless it is there.");
     } else if args.workflow {
         summary += &format!(" {}", add_workflow(&dir, &mut made)?);
     }
-    let workflow = args.workflow.then(|| workflow::PATH.to_owned());
+    let workflow = args.workflow.then(|| WORKFLOW.to_owned());
     context.written(&made.with(Made { ledger: place.to_string(), workflow }), summary)?;
     if is_new {
         if !Ledger::open_store(&dir)?.is_own_repository() {
@@ -74,13 +75,13 @@ fn add_workflow(dir: &Path, made: &mut Written<()>) -> Result<String> {
     let mut ledger = Ledger::open(dir)?;
     let folder = ledger.store().path_in_repository("");
     let top = ledger.store().dir().ancestors().nth(folder.matches('/').count()).unwrap_or(dir);
-    let file = top.join(workflow::PATH);
+    let file = top.join(WORKFLOW);
     if file.symlink_metadata().is_ok() {
-        return Ok(format!("{} is there already.", workflow::PATH));
+        return Ok(format!("{WORKFLOW} is there already."));
     } else if folder.is_empty() {
         let added = workflow::add(&mut ledger)?;
         (made.written, made.commit) = (made.written + added.written, added.commit);
-        return Ok(format!("Added {}.", workflow::PATH));
+        return Ok(format!("Added {WORKFLOW}."));
     }
     let folders = std::fs::create_dir_all(file.with_file_name(""));
     folders.and_then(|()| std::fs::write(&file, workflow::text(&folder))).at(&file)?;

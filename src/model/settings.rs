@@ -1,44 +1,19 @@
 //! The `[model]` table of the user's config. A ledger's own config never names a model.
 
-use std::str::FromStr;
 use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::{Error, Price};
+use crate::record::words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
-pub enum Backend {
-    Claude,
-    Codex,
-    Anthropic,
-    OpenAi,
-    Command,
-}
-
-impl FromStr for Backend {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name.trim().to_lowercase().as_str() {
-            "claude" => Ok(Self::Claude),
-            "codex" => Ok(Self::Codex),
-            "anthropic" => Ok(Self::Anthropic),
-            "openai" => Ok(Self::OpenAi),
-            "command" => Ok(Self::Command),
-            _ => Err("expected claude, codex, anthropic, openai or command"),
-        }
-    }
-}
-
-impl TryFrom<String> for Backend {
-    type Error = &'static str;
-
-    fn try_from(name: String) -> Result<Self, Self::Error> {
-        name.parse()
-    }
-}
+words!(Backend {
+    Claude = "claude",
+    Codex = "codex",
+    Anthropic = "anthropic",
+    OpenAi = "openai",
+    Command = "command",
+});
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]

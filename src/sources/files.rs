@@ -94,7 +94,7 @@ fn stamp(file: &fs::Metadata) -> String {
 }
 
 /// When a file was last saved, which is the best guess at the time of undated words in it.
-pub(super) fn modified(path: &Path) -> Timestamp {
+pub fn modified(path: &Path) -> Timestamp {
     let saved = fs::metadata(path).and_then(|metadata| metadata.modified()).ok();
     let saved = saved
         .and_then(|time| Timestamp::from_second(Timestamp::try_from(time).ok()?.as_second()).ok());

@@ -45,7 +45,7 @@ pub use date::DateOrder;
 #[cfg(any(fuzzing, test))]
 pub use detect::fuzz;
 pub use detect::{LOOKS_PLAIN, Outcome, read};
-pub use files::{FileDiagnostic, Found, find, usual_folders};
+pub use files::{FileDiagnostic, Found, find, modified, usual_folders};
 pub use legacy::{AUTHOR as LEGACY_AUTHOR, Adjusted, Corpus};
 pub use loads::Load;
 pub use tally::Tally;

@@ -49,7 +49,7 @@ impl Server {
 
     /// Serves until Ctrl-C. A write that has begun is finished first.
     pub fn run(self) -> io::Result<()> {
-        // SQLite's memory cap for users' SQL covers the whole process, so few requests run at once.
+        // A request may start a `heeded query` with memory of its own, so few run at once.
         let runtime = tokio::runtime::Builder::new_current_thread()
             .max_blocking_threads(4)
             .enable_all()

@@ -1,23 +1,18 @@
-use crate::cli::args::{FilterArgs, ReadArgs};
+use crate::cli::args::{ReadArgs, WithinArgs};
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
-use crate::clock::{self, Period};
+use crate::clock;
 use crate::index::Index;
 use crate::ops::corpus::resolve::short;
-use crate::ops::corpus::{self, Habit};
+use crate::ops::corpus::{self, Filter, Habit};
 use crate::present::labels::Labels;
 use crate::record::text::one_line;
 
 /// List the ways of working that you keep asking for, and never made a rule
 #[derive(clap::Args)]
 pub struct Args {
-    /// Only this project: its name, the end of its name, or a folder in it
-    #[arg(long, short, value_name = "P")]
-    project: Option<String>,
-
-    /// Only what was still asked for since a date (2026-03-01) or within an age (2w)
-    #[arg(long, value_name = "DATE")]
-    since: Option<Period>,
+    #[command(flatten)]
+    within: WithinArgs,
 
     /// Also those of other speakers
     #[arg(long)]
@@ -33,14 +28,10 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
-    let narrowed = FilterArgs {
-        project: args.project.clone(),
-        since: args.since,
-        limit: args.limit,
-        everyone: args.everyone,
-        ..FilterArgs::default()
-    };
-    let habits = corpus::habits(ledger.index(), &narrowed.filter(ledger.index(), context.json)?)?;
+    let a_screenful = (!context.json && ui::stdout_is_terminal()).then_some(40);
+    let (limit, everyone) = (args.limit.or(a_screenful), args.everyone);
+    let filter = Filter { limit, everyone, ..args.within.filter(ledger.index())? };
+    let habits = corpus::habits(ledger.index(), &filter)?;
     if context.json {
         return ui::json(&habits);
     }

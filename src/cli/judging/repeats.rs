@@ -1,12 +1,11 @@
 use serde::Serialize;
 
-use crate::cli::args::ReadArgs;
+use crate::cli::args::{ReadArgs, WithinArgs};
 use crate::cli::table::{Table, bold, cell, dim};
 use crate::cli::{Context, Result, ui};
-use crate::clock::{self, Period};
+use crate::clock;
 use crate::ops::corpus::repeats::{self, Common, Repeat};
 use crate::ops::corpus::resolve::short;
-use crate::ops::corpus::{Filter, projects};
 use crate::present::labels::Labels;
 use crate::record::text::{count, one_line, printable};
 use crate::record::{Class, Kind, Scope, Weight};
@@ -16,13 +15,8 @@ const DATES_SHOWN: usize = 4;
 /// List what you have had to say in several conversations, and offer to make a rule of it
 #[derive(clap::Args)]
 pub struct Args {
-    /// Only this project: its name, the end of its name, or a folder in it
-    #[arg(long, short, value_name = "P")]
-    project: Option<String>,
-
-    /// Only what was said since a date (2026-03-01) or within an age (2w)
-    #[arg(long, value_name = "DATE")]
-    since: Option<Period>,
+    #[command(flatten)]
+    within: WithinArgs,
 
     /// Only what was said in at least this many conversations
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(2..))]
@@ -47,12 +41,7 @@ struct Offered<'a> {
 pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
     let index = ledger.index();
-    let filter = Filter {
-        project: args.project.as_ref().map(|given| projects::resolve(index, given)).transpose()?,
-        since: args.since.map(|period| period.start),
-        ..Filter::default()
-    };
-    let found = repeats::list(index, &filter, args.min as usize)?;
+    let found = repeats::list(index, &args.within.filter(index)?, args.min as usize)?;
     let a_screenful = (!context.json && ui::stdout_is_terminal()).then_some(20);
     let shown: Vec<Offered> = (found.iter().take(args.limit.or(a_screenful).unwrap_or(usize::MAX)))
         .map(|repeat| Offered { repeat, offer: offer(repeat) })

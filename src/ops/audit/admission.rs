@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::scan::Hit;
 use crate::error::Result;
 use crate::format::echo::PURGED;
-use crate::index::query::{breaches, items};
+use crate::index::query::breaches;
 use crate::index::{Projects, fold};
 use crate::ledger::Ledger;
 use crate::ops::import::ImportFilter;
@@ -16,20 +16,16 @@ pub(super) struct Admission<'a> {
     filter: ImportFilter,
     projects: Projects,
     gone: HashSet<String>,
-    /// When each purged prompt was said.
-    purged_at: Vec<i64>,
 }
 
 impl<'a> Admission<'a> {
     pub fn new(ledger: &'a Ledger) -> Result<Self> {
         let index = ledger.index();
-        let time = |(_, trace): (_, Option<String>)| trace?.split_once('/')?.0.parse().ok();
         Ok(Self {
             ledger,
             filter: ImportFilter::new(ledger, ledger.config()?)?,
             projects: index.projects(&[])?,
             gone: breaches::gone(index)?,
-            purged_at: items::purged(index)?.into_iter().filter_map(time).collect(),
         })
     }
 
@@ -51,9 +47,8 @@ impl<'a> Admission<'a> {
         let (mut admitted, mut seen) = (Vec::new(), HashSet::new());
         for mut hit in hits {
             let call = &mut hit.call;
-            let is_purged =
-                |at: &i64| self.gone.contains(fold::moment(&call.session, *at).as_str());
-            let follows_a_purge = self.purged_at.iter().any(is_purged);
+            let is_purged = |at| self.gone.contains(fold::moment(&call.session, at).as_str());
+            let follows_a_purge = self.filter.tombstones.times().any(is_purged);
             if !seen.insert((call.id.clone(), &hit.rule.main().id))
                 || call
                     .turn

@@ -26,6 +26,11 @@ impl Tombstones {
         Ok(Self { ids: rows.into_iter().map(|(id, _)| id).collect(), traces })
     }
 
+    /// When each purged prompt was said.
+    pub fn times(&self) -> impl Iterator<Item = i64> {
+        self.traces.iter().map(|(at, _)| *at)
+    }
+
     /// Whether `prompt` was purged, under this id or another source's.
     pub fn cover(&self, prompt: &Prompt) -> bool {
         let is_same = |(at, known): &(i64, String)| {

@@ -16,8 +16,7 @@ pub(super) struct Tally(pub Written<Judged>);
 
 impl Tally {
     pub fn new(dry_run: bool) -> Self {
-        let report = Judged::default();
-        Self(Written { written: 0, commit: None, dry_run, affected: Vec::new(), report })
+        Self(Written::nothing(dry_run, Judged::default()))
     }
 
     pub fn count<T>(&mut self, written: Written<T>) -> T {

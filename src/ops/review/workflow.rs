@@ -1,10 +1,9 @@
 //! The workflow that makes `check --base` a pull request's CI on GitHub.
 
 use crate::error::Result;
+use crate::format::layout::WORKFLOW;
 use crate::ledger::{Ledger, Written};
 use crate::store::Message;
-
-pub const PATH: &str = ".github/workflows/heeded.yml";
 
 /// The workflow for the ledger in `folder` of its repository.
 pub fn text(folder: &str) -> String {
@@ -19,8 +18,8 @@ pub fn text(folder: &str) -> String {
 /// Commits the workflow to a ledger that is its repository's top. One that is there is left alone.
 pub fn add(ledger: &mut Ledger) -> Result<Written<()>> {
     ledger.write(|ledger, tx| {
-        if ledger.read(PATH)?.is_none() {
-            tx.write(PATH, text("").as_bytes())?;
+        if ledger.read(WORKFLOW)?.is_none() {
+            tx.write(WORKFLOW, text("").as_bytes())?;
             tx.count(1);
             tx.describe(Message::new("init", "Check pull requests with a workflow"));
         }

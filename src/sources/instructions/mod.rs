@@ -6,13 +6,10 @@ mod split;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
-
 pub use loaded::{loaded_by, with_imports};
 pub use split::{Document, Statement};
 
 use crate::agents::Agent;
-use crate::clock;
 use crate::format::{text, user_config};
 use crate::record::{Place, PromptId};
 
@@ -48,13 +45,6 @@ pub fn read(path: &Path) -> io::Result<Document> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(LIMIT as u64 + 1).read_to_end(&mut bytes)?;
     parse(&bytes)
-}
-
-/// When the file was last saved, to the second.
-pub fn saved(path: &Path) -> Timestamp {
-    let saved = path.metadata().and_then(|file| file.modified()).ok();
-    let saved = saved.and_then(|time| Timestamp::try_from(time).ok()).unwrap_or_else(clock::now);
-    Timestamp::from_second(saved.as_second()).unwrap_or(saved)
 }
 
 /// What any client loads in a project's folder. A name that ends in `/` is a folder of rules.

@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::format::user_config;
 use crate::guard::paths;
 use crate::record::Place;
-use crate::sources::FileDiagnostic;
-use crate::sources::instructions::{self, Document, IMPORT_DEPTH, saved};
+use crate::sources::instructions::{self, Document, IMPORT_DEPTH};
+use crate::sources::{FileDiagnostic, modified};
 use crate::store::{ProjectRepo, TreeEntry, locate};
 
 /// An instruction file in one of these is another project's, or an example.
@@ -65,7 +65,7 @@ impl Visit {
         }
         for (path, document) in read {
             let (name, committed) = (name(&visit.top, &path), HashSet::new());
-            visit.files.push(File { name, document, committed, saved: saved(&path) });
+            visit.files.push(File { name, document, committed, saved: modified(&path) });
         }
         Ok(visit)
     }
@@ -154,7 +154,7 @@ impl Visit {
                         name: name.clone(),
                         document,
                         committed,
-                        saved: saved(&path),
+                        saved: modified(&path),
                     });
                 }
                 Err(error) => self.fail(name, &path, error),

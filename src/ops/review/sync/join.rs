@@ -16,7 +16,7 @@ pub fn join(url: &str, dir: &Path, dry_run: bool) -> Result<Written<()>> {
     if existing.is_some_and(|mut files| files.next().is_some()) {
         return Err(Error::Occupied(dir.to_owned()));
     }
-    let joined = Written { written: 0, commit: None, dry_run, affected: Vec::new(), report: () };
+    let joined = Written::nothing(dry_run, ());
     if dry_run {
         return Ok(joined);
     }
