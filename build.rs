@@ -12,6 +12,11 @@ fn main() -> io::Result<()> {
     }
     // SQLite's `user_version` is 32 bits, and 0 in a new file.
     println!("cargo::rustc-env=INDEX_FINGERPRINT={}", hasher.finish() as i32 | 1);
+    // Relocating the program's tables at each start would be a third of a hook's time.
+    let target = std::env::var("TARGET").unwrap_or_default();
+    if target.ends_with("-linux-gnu") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     Ok(())
 }
 

@@ -214,7 +214,7 @@ impl Ledger {
 
     /// The outcome of an operation that had nothing to commit, and so took no lock.
     pub fn unwritten<T>(&self, report: T) -> Written<T> {
-        Written { written: 0, commit: None, dry_run: self.dry_run, affected: Vec::new(), report }
+        Written::nothing(self.dry_run, report)
     }
 
     /// Catches up with whatever was committed, pulled or reverted since the last look.
@@ -338,11 +338,13 @@ impl Ledger {
         })
     }
 
-    /// A throwaway index of the ledger as it would be after `tx`.
-    pub fn preview(&self, tx: &Transaction) -> Result<Index> {
-        let mut index = self.index.scratch_copy()?;
-        index.apply_staged(&self.store, &self.snapshot, tx.edits())?;
-        Ok(index)
+    /// Lets `read` see the index as it would be after `tx`.
+    pub fn preview<T>(
+        &self,
+        tx: &Transaction,
+        read: impl FnOnce(&Index) -> Result<T>,
+    ) -> Result<T> {
+        self.index.suppose(&self.store, &self.snapshot, tx.edits(), read)
     }
 
     pub fn branch(&self) -> Option<&str> {

@@ -20,7 +20,9 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
 """
 COUNT = "SELECT count FROM possibility_count"
 READS = ["rules", "todo --all", "search the", "status", "check", "export --format json", "log"]
-READS += ["repeats", "triage --json", "review HEAD", "undo --dry-run"]
+READS += ["repeats", "triage --json", "review HEAD"]
+# As many rows as a terminal gets.
+SCREENS = ["rules --limit 40", "digest --limit 10"]
 HOOKS = {
     "SessionStart": "session-start",
     "UserPromptSubmit": "user-prompt-submit",
@@ -51,7 +53,7 @@ class Bench:
         self.folder, self.history, self.ledger = folder, folder / "history", folder / "ledger"
         self.shell = Shell(folder / "home")
         self.shell.env["HEEDED_LEDGER"] = str(self.ledger)
-        self.binary = binary
+        self.binary, self.prompts = binary, prompts
         self.generator: Command = [sys.executable, generator]
         self.shell.output([*self.generator, self.history, "--prompts", str(prompts)])
 
@@ -81,6 +83,7 @@ class Bench:
             if done == 0:
                 judged = self.stand_in_judge(results)
             timed(results["load all"], self.heeded("load", judged))
+            timed(results["undo --dry-run"], self.heeded("undo", "--dry-run"))
             timed(results["reindex"], self.heeded("reindex"))
         return results
 
@@ -115,23 +118,35 @@ class Bench:
                 timed(results["query"], self.heeded("query", COUNT))
         return results
 
+    def screens(self, results: Results) -> None:
+        for line in SCREENS:
+            self.shell.time(results[line], self.heeded(*line.split()))
+
     def hooks(self, rounds: int, nokori: Path) -> Results:
         results: Results = defaultdict(Timings)
+        for n in range(rounds):
+            self.conversation(results, f"s{n}", nokori)
+        return results
+
+    def conversation(self, results: Results, session: str, nokori: Path | None = None) -> None:
+        """Its three hooks, each after nokori's if that is given."""
         transcript = min(self.history.glob("*/*.jsonl"))
         with transcript.open() as lines:
             cwd = json.loads(next(lines))["cwd"]
-        payload = self.folder / "payload.json"
-        for n in range(rounds):
-            for event, theirs in HOOKS.items():
-                fields = {"hook_event_name": event, "session_id": f"s{n}", "source": "startup"}
-                fields |= {"cwd": cwd, "transcript_path": str(transcript)}
-                fields["prompt"] = "split the flaky parser and retry the nightly worker"
-                payload.write_text(json.dumps(fields))
+        payload, answer = self.folder / "payload.json", self.folder / "answer.json"
+        for event, theirs in HOOKS.items():
+            fields = {"hook_event_name": event, "session_id": session, "source": "startup"}
+            fields |= {"cwd": cwd, "transcript_path": str(transcript)}
+            fields["prompt"] = "split the flaky parser and retry the nightly worker"
+            payload.write_text(json.dumps(fields))
+            if nokori:
                 self.shell.time(results[f"nokori {event}"], [nokori, "hook", theirs], stdin=payload)
-                self.shell.time(results[event], self.heeded("hook", "claude"), stdin=payload)
-                # The capture that a hook leaves running must not slow the next baseline.
-                time.sleep(0.2)
-        return results
+            hook = self.heeded("hook", "claude")
+            self.shell.time(results[event], hook, stdin=payload, stdout=answer)
+            if event == "SessionStart" and "Hard rules" not in answer.read_text():
+                raise RuntimeError(f"the start hook gave no rules: {answer.read_text()}")
+            # The capture that a hook leaves running must not slow what is timed next.
+            time.sleep(0.2)
 
     def guarded_calls(self, rounds: int) -> Results:
         """The hook before a tool call, in a project whose every pattern is set to `deny`."""
@@ -167,10 +182,11 @@ class Bench:
                 raise RuntimeError(f"the guards gave the wrong answer for: {line}")
         return results
 
-    def audits(self, rounds: int, prompts: int) -> Results:
+    def audits(self, rounds: int) -> Results:
         """Shell calls against every pattern, in a ledger of their own. All its rules are global."""
         history, ledger = self.folder / "calls", self.folder / "audited"
-        self.shell.output([*self.generator, history, "--prompts", str(prompts), "--shell"])
+        own: Command = [sys.executable, Path(__file__).with_name("history.py")]
+        self.shell.output([*own, history, "--prompts", str(self.prompts), "--shell"])
 
         def heeded(*args: str | Path) -> Command:
             return self.heeded("--ledger", ledger, *args)

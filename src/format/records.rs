@@ -14,15 +14,28 @@ pub fn encode<R: Record>(records: &[R]) -> String {
 
 pub fn decode<R: Record>(bytes: &[u8]) -> Result<Vec<R>, Diagnostic> {
     let text = text::decode(bytes)?;
-    let unedited =
-        text.strip_prefix("# ").and_then(|text| text.strip_prefix(R::HEADER)?.strip_prefix('\n'));
-    if let Some(Ok(records)) = unedited.and_then(yaml::own_from_str).map(serde_json::from_value) {
+    if let Some(Ok(records)) = unedited(&text).map(serde_json::from_value) {
         return Ok(records);
     }
     match yaml::from_str::<Option<Vec<R>>>(&text) {
         Ok(records) => Ok(records.unwrap_or_default()),
         Err(fault) => Err(conflict_marker(&text).unwrap_or(fault)),
     }
+}
+
+/// The records of a file of any kind, as plain data. None if it does not parse.
+pub fn values(bytes: &[u8]) -> Option<Vec<Value>> {
+    let text = text::decode(bytes).ok()?;
+    match unedited(&text) {
+        Some(Value::Array(records)) => Some(records),
+        _ => Some(yaml::from_str::<Option<_>>(&text).ok()?.unwrap_or_default()),
+    }
+}
+
+fn unedited(text: &str) -> Option<Value> {
+    let (header, list) = text.strip_prefix("# ")?.split_once('\n')?;
+    let is_one_line = header.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
+    is_one_line.then(|| yaml::own_from_str(list))?
 }
 
 /// The first line that a merge left unresolved.

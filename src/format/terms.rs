@@ -1,19 +1,28 @@
 //! Text as the terms by which two texts are found to be about one thing.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use frostem::{Algorithm, Stemmer};
+
+const COMMON: &str = "a about after again all also always an and any are as at be because been before \
+    but by can could did do does don each every for from get go had has have how i if in instead into \
+    is it its just let like ll make me more must my need never no not now of ok okay on once one only or \
+    our out over please s same should so some t than thanks that the their them then there these they \
+    this those to too up us use ve want was we were what when where which while who why will with without \
+    would yes you your";
+
+/// The [`terms`] of `text`, less those that say nothing of what it is about.
+pub fn telling_terms(text: &str) -> Vec<String> {
+    static STEMS: LazyLock<HashSet<String>> = LazyLock::new(|| HashSet::from_iter(terms(COMMON)));
+    terms(text).into_iter().filter(|term| !STEMS.contains(term)).collect()
+}
 
 /// Each word's stem in lower case, and each pair of characters where words run together.
 pub fn terms(text: &str) -> Vec<String> {
-    terms_of(text, |_| true)
-}
-
-/// Leaves out the words that are not `wanted`, which saves stemming them.
-pub fn terms_of(text: &str, wanted: impl Fn(&str) -> bool) -> Vec<String> {
     let (stemmer, text) = (Stemmer::new(Algorithm::English), text.to_lowercase());
     let words = text.split(|c: char| !c.is_alphanumeric() || is_unspaced(c));
-    let stems = words
-        .filter(|word| !word.is_empty() && wanted(word))
-        .map(|word| stemmer.stem(word).into_owned());
+    let stems = words.filter(|word| !word.is_empty()).map(|word| stemmer.stem(word).into_owned());
     let pairs = text.chars().zip(text.chars().skip(1));
     let pairs = pairs.filter(|&(first, second)| is_unspaced(first) && is_unspaced(second));
     stems.chain(pairs.map(|(first, second)| String::from_iter([first, second]))).collect()

@@ -199,6 +199,8 @@ impl<'a> Arguments<'a> {
 pub(super) struct Wanted {
     options: Globs,
     words: Globs,
+    /// An argument that has one of the entries starts with one of these.
+    beginnings: Vec<String>,
 }
 
 impl Wanted {
@@ -208,7 +210,19 @@ impl Wanted {
         let options: Vec<_> =
             entries.iter().filter(is_option).map(|option| option.replacen(' ', "=", 1)).collect();
         let words = Globs::of_words(entries.iter().filter(|entry| !is_option(entry)))?;
-        Ok(Self { options: Globs::of_words(&options)?, words })
+        let options = Globs::of_words(&options)?;
+        // A value may be the next argument, and a letter anywhere in a cluster.
+        let names = options.beginnings().map(|it| match it.starts_with("--") {
+            true => it.split('=').next().unwrap_or(it),
+            false => "-",
+        });
+        let beginnings = names.chain(words.beginnings()).map(String::from).collect();
+        Ok(Self { options, words, beginnings })
+    }
+
+    /// A quick test that spares most commands the sorting of their arguments.
+    pub(super) fn may_be_in(&self, command: &Command) -> bool {
+        command.args.iter().any(|arg| self.beginnings.iter().any(|it| arg.starts_with(it)))
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -46,6 +46,11 @@ impl Globs {
             || self.compiled.as_ref().is_some_and(|set| set.is_match(text))
     }
 
+    /// What a text must start with, for each entry, to match it.
+    pub(super) fn beginnings(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|entry| entry.split(['*', '?', '[', '{', '\\']).next())
+    }
+
     /// Whether `path` or a folder above it matches. `docs/**` covers `docs` itself.
     pub(super) fn cover(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(at, _)| &path[..at]);

@@ -98,6 +98,9 @@ impl Matcher {
             return None;
         }
         let (commands, mut moved) = (call.commands(), Checkouts::default());
+        if !self.with.is_empty() && !commands.iter().any(|command| self.with.may_be_in(command)) {
+            return None;
+        }
         for (at, command) in commands.iter().enumerate() {
             let holding = |path: &str| moved.holding(path, around.checkout(path));
             if let Some(args) = invocation.read(command) {

@@ -118,21 +118,26 @@ impl Index {
         Ok(kept?)
     }
 
-    /// Applies a transaction that is not committed. Only a scratch index may be given one.
-    pub fn apply_staged(
-        &mut self,
+    /// Lets `read` see the index with the `edits` of a transaction on `base`, and then takes them back.
+    pub fn suppose<T>(
+        &self,
         store: &Store,
         base: &Snapshot,
         edits: Vec<(String, Option<PathBuf>)>,
-    ) -> Result<()> {
-        debug_assert!(self.path.is_none());
-        self.catch_up(store, || Ok(*base))?;
-        let tx = self.db.transaction()?;
+        read: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
         let files = edits
             .into_iter()
             .map(|(path, file)| (path, file.map_or(Source::Removed, Source::Staged)));
-        apply(&tx, &store.blobs(), files.collect())?;
-        Ok(tx.commit()?)
+        let seen = self.begin_step().and_then(|()| {
+            if self.tree()? != base.tree {
+                self.apply_step(Step::new(store, self.tree()?, base)?)?;
+            }
+            apply(&self.db, &store.blobs(), files.collect())?;
+            read(self)
+        });
+        self.end_step(false)?;
+        seen
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use super::{fold, links, projects, rules, search, skills};
+use super::{doubts, fold, links, projects, rules, search, skills};
 use crate::error::Result;
 use crate::format::layout;
 use crate::record::{Judgement, Prompt, Record};
@@ -82,6 +82,8 @@ pub fn finish(db: &Connection, work: &Work) -> Result<()> {
         "stale_items",
         "moves",
         "counted",
+        "forgotten",
+        "meanings",
     ];
     Ok(db.execute_batch(&tables.map(|table| format!("DELETE FROM temp.{table};")).concat())?)
 }
@@ -129,6 +131,8 @@ fn corpus(db: &Connection, work: &Work) -> Result<()> {
         // No model is paid to read a statement that is gone.
         db.execute("DELETE FROM _queue WHERE prompt_id IN (SELECT prompt_id FROM _vanished)", [])?;
     }
+    doubts::derive(db)?;
     search::add_items(db)?;
-    links::derive(db)
+    links::derive(db)?;
+    rules::rank(db)
 }

@@ -61,10 +61,7 @@ pub fn derive(db: &Connection) -> Result<()> {
                 .execute(params![link.id, relation, link.item, link.other, link.about, reason])?,
         };
     }
-    Ok(db.execute_batch(
-        "UPDATE _rules SET superseded = 0 WHERE superseded = 1;
-         UPDATE _rules SET superseded = 1 WHERE item IN (SELECT i.rowid FROM superseded s CROSS JOIN items i ON i.id = s.item_id)",
-    )?)
+    Ok(db.execute_batch(include_str!("sql/derive_superseded.sql"))?)
 }
 
 fn flaw(link: &Recorded) -> Option<&'static str> {

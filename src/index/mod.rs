@@ -7,6 +7,7 @@
 pub mod apart;
 mod catch_up;
 mod derive;
+mod doubts;
 mod export;
 mod file;
 pub mod fold;

@@ -23,7 +23,6 @@ pub const SCHEMA: &[&str] = &[
     include_str!("sql/records.sql"),
     include_str!("sql/tables.sql"),
     include_str!("sql/views.sql"),
-    include_str!("sql/review.sql"),
     include_str!("sql/breaches.sql"),
     include_str!("sql/statements.sql"),
     include_str!("sql/skills.sql"),
@@ -50,7 +49,7 @@ impl Index {
     /// The index as it is, with no lock, no rebuild and no wait. It may be behind HEAD.
     pub fn peek(cache: &Path) -> Option<Self> {
         let path = cache.join(FILE);
-        let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).ok()?;
+        let db = existing(&path)?;
         db.busy_timeout(Duration::from_millis(20)).ok()?;
         is_current(&db).then(|| Self { db, path: Some(path), reader: None })
     }
@@ -99,7 +98,7 @@ impl Drop for Index {
         let Some(path) = &self.path else { return };
         let size = |path: &Path| path.metadata().map_or(0, |file| file.len());
         let log = size(&path.with_file_name(format!("{FILE}-wal")));
-        let can_wait = log > 0 && log < LONGEST_LOG.min(size(path) / 10);
+        let can_wait = log < LONGEST_LOG.min(size(path) / 10);
         _ = self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, can_wait);
     }
 }
@@ -125,13 +124,13 @@ pub fn discard(cache: &Path) -> Result<()> {
     Ok(())
 }
 
+fn existing(path: &Path) -> Option<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    Connection::open_with_flags(path, flags).ok()
+}
+
 fn current(path: &Path) -> Option<Connection> {
-    let db = Connection::open_with_flags(
-        path,
-        OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-    )
-    .ok()?;
-    let db = configured(db).ok()?;
+    let db = configured(existing(path)?).ok()?;
     (is_current(&db) && !db.is_readonly("main").ok()?).then_some(db)
 }
 
@@ -176,7 +175,7 @@ pub(super) fn set_cache(db: &Connection, megabytes: i32) {
 
 fn install(db: &Connection) -> Result<()> {
     // With a log, a reader never waits for a writer. Hooks depend on that.
-    db.execute_batch("PRAGMA journal_mode = WAL")?;
+    db.execute_batch("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL")?;
     let tx = rusqlite::Transaction::new_unchecked(db, rusqlite::TransactionBehavior::Immediate)?;
     tx.execute_batch(&format!("{} PRAGMA user_version = {FINGERPRINT}", SCHEMA.concat()))?;
     let changes: i32 = tx.pragma_query_value(None, "schema_version", |row| row.get(0))?;

@@ -1,5 +1,7 @@
 //! Rows and parameters by way of serde, so that no other module needs rusqlite's types.
 
+use std::cell::OnceCell;
+
 use rusqlite::types::{Value as Sql, ValueRef};
 use rusqlite::{Connection, Statement};
 use serde::de::value::{Error as DeError, MapDeserializer, SeqDeserializer};
@@ -17,7 +19,7 @@ pub fn each<T: DeserializeOwned, E: From<Error>>(
 ) -> Result<(), E> {
     let mut statement = db.prepare_cached(sql).map_err(Error::from)?;
     bind(&mut statement, params)?;
-    let names: Vec<String> = statement.column_names().map(String::from).collect();
+    let names = OnceCell::new();
     let mut rows = statement.raw_query();
     while let Some(row) = rows.next().map_err(Error::from)? {
         let value = T::deserialize(Row { names: &names, row });
@@ -58,14 +60,15 @@ fn bind(statement: &mut Statement<'_>, params: impl Serialize) -> Result<()> {
 }
 
 struct Row<'a> {
-    names: &'a [String],
+    /// Of the columns. Most queries have no use for them.
+    names: &'a OnceCell<Vec<String>>,
     row: &'a rusqlite::Row<'a>,
 }
 
 impl<'a> Row<'a> {
     fn cells(&self) -> impl Iterator<Item = Cell<'a>> + use<'a> {
         let row = self.row;
-        (0..self.names.len()).map(move |n| Cell(row.get_ref_unwrap(n)))
+        (0..row.as_ref().column_count()).map(move |n| Cell(row.get_ref_unwrap(n)))
     }
 
     fn first(&self) -> Cell<'a> {
@@ -85,9 +88,9 @@ impl<'de> Deserializer<'de> for Row<'_> {
     type Error = DeError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
-        visitor.visit_map(MapDeserializer::new(
-            self.names.iter().map(String::as_str).zip(self.cells()),
-        ))
+        let names = || self.row.as_ref().column_names().map(String::from).collect();
+        let names = self.names.get_or_init(names).iter().map(String::as_str);
+        visitor.visit_map(MapDeserializer::new(names.zip(self.cells())))
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, DeError> {
@@ -122,7 +125,10 @@ impl<'de> Deserializer<'de> for Cell<'_> {
             ValueRef::Null => visitor.visit_unit(),
             ValueRef::Integer(number) => visitor.visit_i64(number),
             ValueRef::Real(number) => visitor.visit_f64(number),
-            ValueRef::Text(text) => visitor.visit_str(&String::from_utf8_lossy(text)),
+            ValueRef::Text(text) => match std::str::from_utf8(text) {
+                Ok(text) => visitor.visit_str(text),
+                Err(_) => visitor.visit_str(&String::from_utf8_lossy(text)),
+            },
             ValueRef::Blob(bytes) => {
                 visitor.visit_string(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
             }

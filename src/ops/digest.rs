@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::clock;
 use crate::error::Result;
 use crate::index::query::breaches::BreachRow;
+use crate::index::query::counts;
 use crate::index::query::digest::{self as query, MOST_PROMPTS, Novelty, Window};
 use crate::index::query::skills::file_of_run;
 use crate::ledger::Ledger;
-use crate::ops::corpus::{self, Counts, Filter, Habit, ItemRow, triage, views};
+use crate::ops::corpus::{self, Filter, Habit, ItemRow, triage, views};
 use crate::ops::guard::{self, Standing};
 use crate::ops::review;
 use crate::ops::skills::{self, proposals};
@@ -176,7 +177,8 @@ pub struct Waiting {
     pub set_aside: usize,
 }
 
-pub fn waiting(ledger: &Ledger, counts: &Counts) -> Result<Waiting> {
+pub fn waiting(ledger: &Ledger) -> Result<Waiting> {
+    let counts = counts::pending(ledger.index())?;
     Ok(Waiting {
         branches: review::branches(ledger)?.into_iter().map(|branch| branch.name).collect(),
         conflicts: counts.open_conflicts,
@@ -198,10 +200,11 @@ pub struct Decide {
     pub guards: Vec<Standing>,
 }
 
-pub fn to_decide(ledger: &Ledger, found: &triage::Triage) -> Result<Decide> {
+pub fn to_decide(ledger: &Ledger) -> Result<Decide> {
+    let (pairs, flagged) = triage::count(ledger.index())?;
     Ok(Decide {
-        pairs: found.pairs.len(),
-        flagged: found.flagged.len(),
+        pairs,
+        flagged,
         habits: corpus::habits(ledger.index(), &Filter::default())?,
         guards: guard::advice(ledger)?,
     })
@@ -216,9 +219,8 @@ pub struct Digest {
 }
 
 pub fn digest(ledger: &Ledger, since: Since, limit: usize) -> Result<Digest> {
-    Ok(Digest {
-        news: news(ledger, since, limit)?,
-        waiting: waiting(ledger, &corpus::counts(ledger.index())?)?,
-        decide: to_decide(ledger, &triage::list(ledger.index(), None)?)?,
+    ledger.index().consistently(|| {
+        let news = news(ledger, since, limit)?;
+        Ok(Digest { news, waiting: waiting(ledger)?, decide: to_decide(ledger)? })
     })
 }

@@ -12,7 +12,6 @@ use crate::agents::Agent;
 use crate::capture::Settings;
 use crate::error::Result;
 use crate::index::Index;
-use crate::index::query::items;
 use crate::install::Installed;
 use crate::ledger::Ledger;
 
@@ -51,7 +50,5 @@ pub fn overview(ledger: &Ledger) -> Result<Overview> {
 
 /// Whether triage asks about any rule that a later one differs from. It skips a recorded conflict.
 pub fn has_pairs_to_triage(index: &Index, counts: &Counts) -> Result<bool> {
-    // Listing them all is slow in a large ledger, where the counts tell already.
-    Ok(counts.later_differs > items::decided_pairs(index)?.len()
-        || counts.later_differs > 0 && !triage::list(index, None)?.pairs.is_empty())
+    Ok(counts.later_differs > 0 && triage::count(index)?.0 > 0)
 }

@@ -5,14 +5,13 @@ use serde::Serialize;
 use crate::clock;
 use crate::index::query::rules::Differing;
 use crate::ops::recall::{Briefing, Entry, LATELY_DAYS, LONGEST_BODY, Part, Recalled, Section};
-use crate::record::text::{count, excerpt, number, one_line, printable};
+use crate::record::text::{count, excerpt, number, printable};
 use crate::record::{ItemId, Scope, Weight};
 
 const OPEN: &str = "<heeded-context>\n";
 const CLOSE: &str = "</heeded-context>\n";
 const HOW_TO_PROPOSE: &str = "\nWhen you learn something the hard way that a different task would need, \
     propose it: `echo LESSON | heeded candidate add --trigger WHEN`.\n";
-const LONGEST_WORDS: usize = 200;
 
 #[derive(Debug, Serialize)]
 pub struct Recall {
@@ -88,9 +87,7 @@ fn rule_line(Recalled { rule, words, speaker, broken, later, earlier }: &Recalle
         rule.written_in.as_ref().map_or(by, |file| format!(", written in {}", excerpt(file, 80)));
     let body = excerpt(&rule.body, LONGEST_BODY);
     let mut line = format!("{} ({}{reach}{weight}{by}): {body}", rule.id, clock::date(rule.at));
-    let words = words.as_ref().filter(|_| rule.written_in.is_none());
-    let words = words.map(|words| excerpt(words, LONGEST_WORDS));
-    if let Some(words) = words.filter(|words| !one_line(&rule.body).contains(words)) {
+    if let Some(words) = words {
         line += &format!(" Their words: “{words}”");
     }
     if *broken > 0 {

@@ -5,6 +5,7 @@ mod call;
 mod change;
 mod id;
 mod judgement;
+pub mod overstatement;
 mod pattern;
 mod prompt;
 mod rule_key;

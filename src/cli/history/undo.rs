@@ -41,7 +41,8 @@ pub fn run(context: &Context, args: &Args) -> Result {
     }
     let target = args.commit.clone().map(Target::Commit).or(args.run.clone().map(Target::Run));
     let target = target.or(args.model.clone().map(Target::Model)).unwrap_or(Target::Last);
-    let preview = review::preview_undo(&mut ledger, &target)?;
+    let mut foreseen = review::preview_undo(&mut ledger, &target)?;
+    let preview = std::mem::take(&mut foreseen.report);
     // Another operation may be committed while the person reads.
     let target = match (target, preview.commits.first()) {
         (Target::Last, Some(last)) => Target::Commit(last.commit.clone()),
@@ -54,7 +55,10 @@ pub fn run(context: &Context, args: &Args) -> Result {
     if asks && !preview.commits.is_empty() && !ui::confirm("Undo this?")? {
         return Err(CliError::new("nothing was undone"));
     }
-    let mut written = review::undo(&mut ledger, &target)?;
+    let mut written = match args.write.dry_run {
+        true => foreseen.with(Undone { undone: preview.commits.clone() }),
+        false => review::undo(&mut ledger, &target)?,
+    };
     let Undone { undone } = std::mem::take(&mut written.report);
     let what = match &undone[..] {
         [one] => abbreviated(&one.commit),

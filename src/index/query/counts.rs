@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::rules::leading::LEADS;
 use crate::error::Result;
 use crate::index::Index;
 
@@ -30,28 +31,43 @@ pub struct Counts {
     pub newest_at: Option<i64>,
 }
 
+/// The few of [`Counts`] that wait for someone.
+#[derive(Default, Deserialize)]
+pub struct Pending {
+    pub unjudged: usize,
+    pub set_aside: usize,
+    pub open_conflicts: usize,
+}
+
+const PENDING: &str =
+    "SELECT count(*) - count(set_aside) AS unjudged, count(set_aside) AS set_aside,
+    (SELECT count(*) FROM conflicts WHERE NOT settled) AS open_conflicts FROM _queue";
+
+pub fn pending(index: &Index) -> Result<Pending> {
+    Ok(index.row(PENDING, ())?.unwrap_or_default())
+}
+
 pub fn counts(index: &Index) -> Result<Counts> {
-    const SQL: &str = "SELECT (SELECT count(*) FROM prompts) AS prompts,
-        (SELECT count(*) FROM _queue WHERE set_aside IS NULL) AS unjudged,
-        (SELECT count(*) FROM _queue WHERE set_aside IS NOT NULL) AS set_aside,
+    let sql = format!(
+        "SELECT pending.*, rules.*, (SELECT count(*) FROM prompts) AS prompts,
         (SELECT count(*) FROM judgements WHERE excludes) AS excluded,
         (SELECT count(*) FROM items) AS items,
         (SELECT count(*) FROM _rules WHERE superseded = 0) AS live_parameters,
         (SELECT count FROM possibility_count) AS possibility_count,
-        (SELECT count(*) FROM (SELECT DISTINCT reach, meaning FROM _rules one INDEXED BY _rules_by_key
-            WHERE key IS NOT NULL AND coalesce(owner, :me) IS :me
-              AND EXISTS (SELECT 1 FROM _differing WHERE item = one.item AND later_reach = reach))) AS later_differs,
-        r.*, (SELECT count(*) FROM habits WHERE coalesce(speaker, :me) IS :me) AS habits,
+        (SELECT count(*) FROM _rules r INDEXED BY _rules_of_key WHERE key IS NOT NULL AND {LEADS}
+            AND EXISTS (SELECT 1 FROM _rules WHERE leads = 1 AND key = r.key AND reach = r.reach AND item != r.item)
+            AND EXISTS (SELECT 1 FROM _differing WHERE item = r.item AND later_reach = reach)) AS later_differs,
+        (SELECT count(*) FROM habits WHERE coalesce(speaker, :me) IS :me) AS habits,
         (SELECT count(*) FROM (SELECT DISTINCT owner, meaning FROM _rules
                                WHERE reach = '*' AND superseded = 0 AND coalesce(owner, :me) IS NOT :me)) AS others_rules,
         (SELECT count(*) FROM _todo) AS todo,
         (SELECT count(*) FROM _questions) AS open_questions,
-        (SELECT count(*) FROM conflicts WHERE NOT settled) AS open_conflicts,
         (SELECT max(at) FROM prompts) AS newest_at
-        FROM (SELECT count(*) AS rules, coalesce(sum(hard), 0) AS hard_rules, coalesce(sum(decided), 0) AS decisions
-              FROM (SELECT max(weight = 'hard') AS hard, min(class = 'decision') AS decided FROM _rules INDEXED BY _rules_same
-                    WHERE superseded = 0 AND coalesce(owner, :me) IS :me GROUP BY reach, meaning)) r";
-    Ok(index.row(SQL, serde_json::json!({}))?.unwrap_or_default())
+        FROM ({PENDING}) pending,
+             (SELECT count(*) AS rules, count(*) FILTER (WHERE weight = 'hard') AS hard_rules,
+                     count(*) FILTER (WHERE class = 'decision') AS decisions FROM _rules r WHERE {LEADS}) rules"
+    );
+    Ok(index.row(&sql, serde_json::json!({}))?.unwrap_or_default())
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -32,11 +32,11 @@ pub struct Fresh {
     pub times: Option<usize>,
 }
 
-/// The judged prompts of `window`, and one more than [`MOST_PROMPTS`] if there are too many.
-pub fn judged(index: &Index, window: &Window) -> Result<Vec<String>> {
-    const RECORDED: &str = "SELECT j.prompt_id FROM json_each(?1) given CROSS JOIN _files f ON f.path = given.value
+/// The rowids of the judgements of `window`, and one more than [`MOST_PROMPTS`] if there are too many.
+pub fn judged(index: &Index, window: &Window) -> Result<Vec<i64>> {
+    const RECORDED: &str = "SELECT j.rowid FROM json_each(?1) given CROSS JOIN _files f ON f.path = given.value
         CROSS JOIN _judgements r ON r.file = f.n CROSS JOIN judgements j ON j.rowid = r.n WHERE NOT j.noise LIMIT ?2";
-    const SAID: &str = "SELECT p.id FROM _prompts r CROSS JOIN prompts p ON p.rowid = r.n
+    const SAID: &str = "SELECT j.rowid FROM _prompts r CROSS JOIN prompts p ON p.rowid = r.n
         CROSS JOIN judgements j ON j.prompt_id = p.id WHERE r.at >= ?1 AND NOT j.noise ORDER BY r.at DESC LIMIT ?2";
     match window.since {
         Some(since) => index.rows(SAID, (since, MOST_PROMPTS + 1)),
@@ -44,28 +44,30 @@ pub fn judged(index: &Index, window: &Window) -> Result<Vec<String>> {
     }
 }
 
-/// What `prompts` brought that still binds or waits, with each rule once. The latest judged come first.
-pub fn fresh(index: &Index, prompts: &[String]) -> Result<Vec<Fresh>> {
-    const SQL: &str = "WITH given AS MATERIALIZED (SELECT value AS id FROM json_each(:prompts)), rules AS MATERIALIZED (
-            SELECT r.item_id AS id, r.prompt_id, r.reach, r.meaning, max(r.said)
-            FROM given g CROSS JOIN items i ON i.prompt_id = g.id CROSS JOIN _rules r ON r.item = i.rowid
+/// What `judgements` brought that still binds or waits, with each rule once. The latest judged come first.
+pub fn fresh(index: &Index, judgements: &[i64]) -> Result<Vec<Fresh>> {
+    // Rows that were written together lie together, so going by rowid reads few pages of a large index.
+    const SQL: &str = "WITH given AS MATERIALIZED (
+            SELECT i.n AS item, j.judged_at FROM json_each(:judgements) given
+            CROSS JOIN judgements j ON j.rowid = given.value CROSS JOIN _items i ON i.judgement = j.rowid
+        ), rules AS MATERIALIZED (
+            SELECT r.item_id AS id, r.prompt_id, r.reach, r.meaning, g.judged_at, max(r.said)
+            FROM given g CROSS JOIN _rules r ON r.item = g.item
             WHERE NOT r.superseded AND coalesce(r.owner, :me) IS :me GROUP BY r.reach, r.meaning
         ), counted AS MATERIALIZED (
-            SELECT id, prompt_id, (
+            SELECT id, prompt_id, judged_at, (
                 SELECT count(DISTINCT p.at || p.session) FROM _rules o CROSS JOIN prompts p ON p.id = o.prompt_id
                 WHERE o.reach = rules.reach AND o.meaning = rules.meaning AND o.superseded = 0
                   AND coalesce(o.owner, :me) IS :me) AS times
             FROM rules
         ), found AS (
             SELECT *, iif(times > 1, 'repeat', 'rule') AS novelty FROM counted
-            UNION ALL SELECT t.id, t.prompt_id, NULL, 'todo' FROM given g CROSS JOIN _todo t ON t.prompt_id = g.id
-            UNION ALL SELECT i.id, i.prompt_id, NULL, 'question' FROM given g CROSS JOIN items i ON i.prompt_id = g.id
-                WHERE EXISTS (SELECT 1 FROM _questions q WHERE q.item = i.rowid)
+            UNION ALL SELECT t.id, t.prompt_id, judged_at, NULL, 'todo' FROM given g CROSS JOIN _todo t ON t.item = g.item
+            UNION ALL SELECT q.id, q.prompt_id, judged_at, NULL, 'question' FROM given g CROSS JOIN _questions q ON q.item = g.item
         )
-        SELECT f.id, f.novelty, f.times FROM found f
-        CROSS JOIN judgements j ON j.prompt_id = f.prompt_id CROSS JOIN prompts p ON p.id = f.prompt_id
-        ORDER BY j.judged_at DESC, p.at DESC, p.turn DESC, f.id";
-    index.rows(SQL, json!({ "prompts": prompts }))
+        SELECT f.id, f.novelty, f.times FROM found f CROSS JOIN prompts p ON p.id = f.prompt_id
+        ORDER BY f.judged_at DESC, p.at DESC, p.turn DESC, f.id";
+    index.rows(SQL, json!({ "judgements": judgements }))
 }
 
 pub fn breach_ids(index: &Index, window: &Window) -> Result<HashSet<RecordId>> {

@@ -127,6 +127,12 @@ pub fn flagged(index: &Index, project: Option<&str>) -> Result<Vec<(ItemId, Stri
     index.rows(SQL, [project])
 }
 
+pub fn count_flagged(index: &Index) -> Result<usize> {
+    const SQL: &str = "SELECT count(*) FROM _doubts
+        WHERE item NOT IN (SELECT i.rowid FROM superseded s CROSS JOIN items i ON i.id = s.item_id)";
+    index.count(SQL, ())
+}
+
 /// The pairs that a person has looked at: those in conflict, those that both stand, and those whose
 /// conflict was taken back.
 pub fn decided_pairs(index: &Index) -> Result<Vec<(ItemId, ItemId)>> {

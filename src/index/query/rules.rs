@@ -1,5 +1,6 @@
 //! The live rules, each once however often it was said, and the rules that differ from one.
 
+pub mod leading;
 pub mod written;
 
 use serde::de::Error as _;
@@ -33,10 +34,6 @@ pub struct LiveRule {
     pub sayings: Vec<ItemId>,
     /// On how many occasions it was said. A transcript can hold one twice.
     pub times: usize,
-    /// Where it binds. Only rules of one reach can be at odds.
-    pub reach: String,
-    /// Sorts rules by when each was last said.
-    pub last_said: String,
 }
 
 fn one_on_a_line<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<ItemId>, D::Error> {
@@ -47,29 +44,36 @@ fn one_on_a_line<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<ItemId>, D::E
 /// A row for each rule that has a saying which passes `filter`. `item` is the one that stands for it.
 pub(super) fn grouped(filter: &Filter) -> String {
     // With a project, the work depends on how many rules it has, not on the size of the ledger.
-    let reach = if filter.project.is_some() { "r.reach IN (:project, '*')" } else { "true" };
+    let reach = if filter.project.is_some() { leading::IN_PROJECT } else { "true" };
+    if !filter.narrows_sayings() {
+        return leading::grouped(reach);
+    }
     format!(
-        "SELECT substr(max((r.weight = 'hard') || r.said || printf('%12d', r.item)), -12) + 0 AS item,
-                r.reach, max(r.said) AS last_said, count(DISTINCT p.session || p.at) AS times,
-                group_concat(r.item_id, char(10) ORDER BY r.said DESC) AS sayings, json_group_array(r.item) AS items
-         FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
-         WHERE NOT r.superseded AND {reach} AND {FILTER} AND (:class IS NULL OR i.class = :class)
-           AND (:subject IS NULL OR lower(trim(:subject)) IN (lower(trim(i.topic)), r.key))
-         GROUP BY r.reach, r.meaning, nullif(r.owner, :me)"
+        "SELECT r.item, r.class, r.at, one.times, one.sayings, one.items FROM (
+             SELECT substr(max((r.weight = 'hard') || r.said || printf('%12d', r.item)), -12) + 0 AS item,
+                    count(DISTINCT p.session || p.at) AS times, json_group_array(r.item) AS items,
+                    group_concat(r.item_id, char(10) ORDER BY r.said DESC) AS sayings
+             FROM _rules r CROSS JOIN items i ON i.rowid = r.item CROSS JOIN prompts p ON p.id = r.prompt_id
+             WHERE NOT r.superseded AND {reach} AND {FILTER} AND (:class IS NULL OR i.class = :class)
+               AND (:subject IS NULL OR lower(trim(:subject)) IN (lower(trim(i.topic)), r.key))
+             GROUP BY r.reach, r.meaning, nullif(r.owner, :me)) one CROSS JOIN _rules r ON r.item = one.item"
     )
 }
 
 /// Each rule that has a saying which passes `filter`, newest first, whatever the limit.
 pub fn live_rules(index: &Index, filter: &Filter) -> Result<Vec<LiveRule>> {
-    let sql = format!(
+    index.rows(&with_sayings(&grouped(filter)), filter)
+}
+
+/// Selects a [`LiveRule`] for each row of `grouped`.
+fn with_sayings(grouped: &str) -> String {
+    format!(
         "SELECT i.id, i.prompt_id, i.body, i.quote, i.class, i.weight, i.scope, i.resolved_to, i.topic,
                 p.project, p.at, p.speaker, iif(p.source = 'instructions', p.source_file, NULL) AS written_in,
-                one.reach, one.last_said, one.times, one.sayings
-         FROM ({}) one CROSS JOIN items i ON i.rowid = one.item CROSS JOIN prompts p ON p.id = i.prompt_id
-         ORDER BY {NEWEST_FIRST}",
-        grouped(filter)
-    );
-    index.rows(&sql, filter)
+                one.times, one.sayings
+         FROM ({grouped}) one CROSS JOIN items i ON i.rowid = one.item CROSS JOIN prompts p ON p.id = i.prompt_id
+         ORDER BY {NEWEST_FIRST}"
+    )
 }
 
 /// What a decision is about: its topic, else the key that it settles.
@@ -107,6 +111,14 @@ pub struct Differing {
     pub resolved_to: String,
     pub at: i64,
     pub speaker: Option<String>,
+}
+
+/// Whether the key of the rule `item` has another value anywhere. Few have, and this is far quicker
+/// to prepare than [`later`] and [`earlier`].
+pub fn is_contested(index: &Index, item: &ItemId) -> Result<bool> {
+    const SQL: &str = "SELECT 1 FROM items i CROSS JOIN _rules r ON r.item = i.rowid
+        CROSS JOIN _rules o ON o.key = r.key AND o.leads = 1 AND o.meaning != r.meaning WHERE i.id = ?1 LIMIT 1";
+    Ok(index.count(SQL, [item])? > 0)
 }
 
 /// The last word on the key of the rule `item`, if that differs from it. Seen from a `project`, that

@@ -81,6 +81,15 @@ pub struct Filter {
     pub offset: usize,
 }
 
+impl Filter {
+    /// Whether it may leave out one saying of a rule and keep another.
+    pub(super) fn narrows_sayings(&self) -> bool {
+        let Self { weight, class, subject, everyone, since, until, words, .. } = self;
+        let given = [weight.is_some(), class.is_some(), subject.is_some(), words.is_some()];
+        *everyone || since.or(*until).is_some() || given.contains(&true)
+    }
+}
+
 /// In seconds.
 const RECENT: i64 = 30 * 86_400;
 
@@ -165,6 +174,31 @@ impl View {
         format!("{} ORDER BY {first} {NEWEST_FIRST}", self.select(columns, filter))
     }
 
+    /// Selects the rowid `n` of each item on the filter's page, with `times` and `rule_id`.
+    fn page(self, index: &Index, filter: &Filter) -> Result<String> {
+        let (columns, page) = ("i.rowid AS n", "LIMIT coalesce(:limit, -1) OFFSET :offset");
+        Ok(match self.last_rule_at(index, filter)? {
+            Some(at) => format!(
+                "{} WHERE one.class = 'rule' AND one.at >= {at} ORDER BY {NEWEST_FIRST} {page}",
+                self.select(columns, filter)
+            ),
+            None => format!("{} {page}", self.sorted(columns, filter)),
+        })
+    }
+
+    /// When the last row of the page was said, if it is a rule for how to work. Those come first, so
+    /// then no other needs to be sorted.
+    fn last_rule_at(self, index: &Index, filter: &Filter) -> Result<Option<i64>> {
+        if self != Self::Rules || filter.limit.is_none() || filter.narrows_sayings() {
+            return Ok(None);
+        }
+        let sql = format!(
+            "SELECT at FROM ({}) WHERE class = 'rule' ORDER BY at DESC LIMIT 1 OFFSET :offset + :limit - 1",
+            rules::grouped(filter)
+        );
+        index.row(&sql, filter)
+    }
+
     /// The key of every row in order, whatever the limit. A reader who pages sorts only once.
     pub fn order(self, index: &Index, filter: &Filter) -> Result<Vec<Key>> {
         index.rows(&self.sorted("i.prompt_id, i.position, :project AS project", filter), filter)
@@ -178,11 +212,11 @@ impl View {
     ) -> Result<(), E> {
         // Sorting rowids, and not whole rows, is what keeps a page quick.
         let sql = format!(
-            "WITH page AS MATERIALIZED ({} LIMIT coalesce(:limit, -1) OFFSET :offset)
+            "WITH page AS MATERIALIZED ({})
              SELECT i.*, p.project, p.at, p.text_raw, p.context, p.speaker,
                     iif(p.source = 'instructions', p.source_file, NULL) AS written_in, page.times, page.rule_id
              FROM page CROSS JOIN items i ON i.rowid = page.n CROSS JOIN prompts p ON p.id = i.prompt_id",
-            self.sorted("i.rowid AS n", filter)
+            self.page(index, filter)?
         );
         index.each(&sql, filter, |row: ItemRow| {
             visit(row.with_later(index, filter.project.as_deref())?)
@@ -210,7 +244,9 @@ impl View {
 
     /// How many rows there are, whatever the limit.
     pub fn count(self, index: &Index, filter: &Filter) -> Result<usize> {
-        index.count(&format!("SELECT count(*) FROM ({})", self.select("1", filter)), filter)
+        let rows =
+            if self == Self::Rules { rules::grouped(filter) } else { self.select("1", filter) };
+        index.count(&format!("SELECT count(*) FROM ({rows})"), filter)
     }
 }
 

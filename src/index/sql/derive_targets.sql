@@ -15,4 +15,4 @@ INSERT OR IGNORE INTO temp.rejudged
 SELECT j.prompt FROM (SELECT 1 FROM temp.targets WHERE kind IN ('undone', 'purged', 'veto') LIMIT 1)
 CROSS JOIN _judgements j WHERE j.id IN (SELECT id FROM temp.targets);
 
-INSERT OR IGNORE INTO temp.stale_items SELECT id FROM temp.targets;
+INSERT OR IGNORE INTO temp.stale_items SELECT id FROM temp.targets WHERE kind != 'undone';

@@ -54,6 +54,7 @@ CREATE INDEX _changes_of_file ON _changes (file);
 CREATE INDEX _changes_of_id ON _changes (id);
 CREATE INDEX _changes_of_target ON _changes (target, kind);
 CREATE INDEX _changes_of_other ON _changes (other) WHERE other IS NOT NULL;
+CREATE INDEX _changes_of_queue ON _changes (target) WHERE kind IN ('exempt', 'set_aside');
 CREATE INDEX _changes_of_seq ON _changes (seq);
 
 -- What import has already read, by size and time. Losing it costs only a second reading.

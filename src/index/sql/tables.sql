@@ -128,11 +128,20 @@ CREATE TABLE _rules (
     speaker    TEXT,
     owner      TEXT,                -- the speaker of a global rule, whom alone it binds
     key        TEXT,                -- what it settles
-    superseded INTEGER NOT NULL DEFAULT 0
+    terms      TEXT NOT NULL,       -- what a prompt is matched with
+    superseded INTEGER NOT NULL DEFAULT 0,
+    leads      INTEGER NOT NULL DEFAULT 1, -- it stands for its rule: the newest hard saying, else the newest
+    yields_to  TEXT                 -- the owners, on a line each, for whom a saying of their own does
 );
 CREATE INDEX _rules_same ON _rules (reach, meaning, superseded, said, weight, class, owner);
 CREATE INDEX _rules_by_key ON _rules (key, said) WHERE key IS NOT NULL;
 CREATE INDEX _rules_live ON _rules (superseded, weight, scope, project, at);
+CREATE INDEX _rules_newest ON _rules (class, at, owner, yields_to) WHERE leads = 1;
+CREATE INDEX _rules_of_key ON _rules (key, reach) WHERE leads = 1 AND key IS NOT NULL;
+CREATE INDEX _rules_of_reach ON _rules (reach, at, class, weight, owner, yields_to, terms) WHERE leads = 1;
+
+-- Why the person should look at an item, by its rowid.
+CREATE TABLE _doubts (item INTEGER PRIMARY KEY, reasons TEXT NOT NULL);
 
 CREATE TABLE _projects (place TEXT PRIMARY KEY, project TEXT) WITHOUT ROWID;
 

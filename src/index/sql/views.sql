@@ -125,6 +125,13 @@ INSERT INTO _fate_ranks VALUES
     ('acted', 3), ('resolved', 3), ('exception', 3), ('noted', 3), ('unjudged', 3),
     ('superseded', 4), ('retracted', 5), ('dropped', 6);
 
+-- Items that the person should look at, with `reasons`: a body stronger than the words, a hard rule
+-- from hedged words, a suggestion that a rule is global, or the status needs_review.
+CREATE VIEW needs_review AS
+SELECT i.*, p.project, p.at, p.text_raw, p.context, d.reasons
+FROM _doubts d CROSS JOIN items i ON i.rowid = d.item CROSS JOIN prompts p ON p.id = i.prompt_id
+WHERE NOT EXISTS (SELECT 1 FROM superseded s WHERE s.item_id = i.id);
+
 -- Recorded conflicts. One is settled once an end is retracted, dropped or superseded.
 CREATE VIEW conflicts AS
 SELECT l.item_id, l.other_item_id,

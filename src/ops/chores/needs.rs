@@ -35,7 +35,7 @@ impl Needs {
     pub fn of(ledger: &Ledger, counts: &Counts) -> Result<Self> {
         let broken = digest::news(ledger, Since::unread(ledger), 0)?.broken;
         let calls = || broken.iter().flat_map(|rule| &rule.calls);
-        let waiting = digest::waiting(ledger, counts)?;
+        let waiting = digest::waiting(ledger)?;
         Ok(Self {
             breaches: calls().count(),
             last_breach_at: calls().map(|call| call.at).max(),

@@ -70,10 +70,10 @@ pub fn import(ledger: &mut Ledger, options: &Options<'_>) -> Result<Written<Repo
         )?);
         corpus::requeue_pastes(ledger, tx, &run.mended)?;
         if !run.corpora.is_empty() {
-            let after = ledger.preview(tx)?;
-            let carried =
-                run.corpora.into_iter().map(|(file, corpus)| legacy::report(corpus, &file, &after));
-            run.report.legacy = carried.collect::<Result<_>>()?;
+            run.report.legacy = ledger.preview(tx, |after| {
+                let corpora = run.corpora.into_iter();
+                corpora.map(|(file, corpus)| legacy::report(corpus, &file, after)).collect()
+            })?;
         }
         run.report.skill_events =
             loads::record(ledger, tx, &run.skill_loads)? + uses::gather(ledger, tx)?;

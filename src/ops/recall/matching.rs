@@ -5,55 +5,48 @@
 
 use std::collections::HashMap;
 
-use crate::format::terms::{terms, terms_of};
-use crate::index::query::rules::LiveRule;
+use crate::error::Result;
+use crate::format::terms::telling_terms;
+use crate::index::Index;
+use crate::index::query::rules::leading::{self, RuleNumber};
 
 /// A rule matches when the words that it shares with the prompt would be expected, by chance, in no
 /// more than this many rules. One rare word is enough, and so are several ordinary ones.
 const TELLING: f64 = 8.0;
 
-const COMMON: &str = "a about after again all also always an and any are as at be because been before \
-    but by can could did do does don each every for from get go had has have how i if in instead into \
-    is it its just let like ll make me more must my need never no not now of ok okay on once one only or \
-    our out over please s same should so some t than thanks that the their them then there these they \
-    this those to too up us use ve want was we were what when where which while who why will with without \
-    would yes you your";
+/// The rules of `project` that match, in groups of equals with the best first.
+pub fn matching(
+    index: &Index,
+    project: Option<&str>,
+    prompt: &str,
+) -> Result<Vec<Vec<RuleNumber>>> {
+    let terms = telling_terms(prompt);
+    let numbers: HashMap<&[u8], usize> = terms.iter().map(String::as_bytes).zip(0..).collect();
+    // Most terms of a rule are ruled out by this, before they are hashed.
+    let outline = |term: &[u8]| usize::from(*term.first().unwrap_or(&0)) << 4 | (term.len() % 16);
+    let mut is_possible = [false; 1 << 12];
+    numbers.keys().for_each(|term| is_possible[outline(term)] = true);
 
-/// The rules that match, best first. Among equals, hard rules lead and then the order is kept.
-pub fn matching<'a>(rules: &'a [LiveRule], prompt: &str) -> Vec<&'a LiveRule> {
-    let mut numbers = HashMap::new();
-    for term in terms(prompt) {
-        let next = numbers.len();
-        numbers.entry(term).or_insert(next);
-    }
-    let mut frequency = vec![0.0; numbers.len()];
-    terms(COMMON).iter().for_each(|term| _ = numbers.remove(term));
-
-    // A stem begins as its word does.
-    let beginning = |word: &str| word.bytes().take(2).fold(0, |n, byte| n << 8 | usize::from(byte));
-    let mut begins = vec![false; 1 << 16];
-    numbers.keys().for_each(|term| begins[beginning(term)] = true);
-
+    let (mut frequency, mut total) = (vec![0.0; terms.len()], 0.0);
     let mut candidates = Vec::new();
-    for rule in rules {
-        let mut shared: Vec<usize> = Vec::new();
-        for text in [&rule.body].into_iter().chain(&rule.resolved_to).chain(&rule.topic) {
-            let terms = terms_of(text, |word| begins[beginning(word)]);
-            shared.extend(terms.iter().filter_map(|term| numbers.get(term)));
-        }
+    leading::each_with_terms(index, project, |rule, terms| {
+        let terms = terms.as_bytes().split(|&byte| byte == b' ');
+        let terms = terms.filter(|term| is_possible[outline(term)]);
+        let mut shared: Vec<usize> = terms.filter_map(|term| numbers.get(term).copied()).collect();
         shared.sort_unstable();
         shared.dedup();
         shared.iter().for_each(|&term| frequency[term] += 1.0);
+        total += 1.0;
         candidates.extend((!shared.is_empty()).then_some((rule, shared)));
-    }
+    })?;
 
-    let total = rules.len() as f64;
     let expected =
         |shared: &[usize]| shared.iter().fold(total, |n, &term| n * frequency[term] / total);
-    let mut found: Vec<_> = (candidates.into_iter())
+    let mut found: Vec<(f64, _)> = (candidates.into_iter())
         .map(|(rule, shared)| (expected(&shared), rule))
         .filter(|&(expected, _)| expected <= TELLING + 1e-9)
         .collect();
-    found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.weight.cmp(&b.1.weight)));
-    found.into_iter().map(|(_, rule)| rule).collect()
+    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let equals = found.chunk_by(|a, b| a.0 == b.0);
+    Ok(equals.map(|equals| equals.iter().map(|&(_, rule)| rule).collect()).collect())
 }

@@ -1,31 +1,30 @@
 //! What an agent is told: a briefing when a conversation starts, and reminders as it goes on.
 
+mod draft;
 mod matching;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
+use self::draft::Draft;
 use crate::clock;
 use crate::error::Result;
 use crate::index::Index;
-use crate::index::query::breaches::broken_since;
 use crate::index::query::habits::{Habit, habits};
 use crate::index::query::recall::{self as query, Open, OpenItem};
+use crate::index::query::rules::leading;
 use crate::index::query::rules::{self, Differing, LiveRule};
 use crate::ledger::Ledger;
 use crate::ops::corpus::Filter;
 use crate::ops::skills;
 use crate::record::text::excerpt;
-use crate::record::{Class, ItemId, PromptId, Weight};
+use crate::record::{Class, ItemId, Weight};
 
 /// In bytes. Claude Code cuts a hook's output at 10,000 characters and Codex at 2,500 tokens, and a
 /// late briefing shares that with reminders.
 pub const BUDGET: usize = 7000;
 const REMINDER_BUDGET: usize = 2000;
 const MOST_REMINDERS: usize = 5;
-/// A project gathers hundreds, which would leave no room for open work or skills. Their bodies get
-/// this part of the budget, and the others come as reminders.
-const DECISIONS_SHARE: usize = 4;
 pub const LATELY_DAYS: i64 = 30;
 const RECENT_SECONDS: i64 = 14 * 86_400;
 /// In characters. One long rule must not crowd out the rest, and its id leads to the whole of it.
@@ -39,6 +38,12 @@ pub struct Briefing {
     pub budget: usize,
     pub warning: Option<String>,
     pub sections: Vec<Section>,
+}
+
+impl Briefing {
+    fn empty(project: Option<&str>, budget: usize) -> Self {
+        Self { project: project.map(String::from), budget, warning: None, sections: Vec::new() }
+    }
 }
 
 pub struct Section {
@@ -62,7 +67,11 @@ pub enum Part {
 
 impl Part {
     pub fn of(rule: &LiveRule) -> Self {
-        match (rule.class, rule.weight) {
+        Self::with(rule.class, rule.weight)
+    }
+
+    fn with(class: Class, weight: Weight) -> Self {
+        match (class, weight) {
             (Class::Decision, _) => Self::Decisions,
             (_, Weight::Hard) => Self::Rules,
             _ => Self::Preferences,
@@ -79,7 +88,7 @@ pub enum Entry {
 
 pub struct Recalled {
     pub rule: LiveRule,
-    /// The quote, else the prompt.
+    /// The quote, else the start of the prompt, where the person said more than the body does.
     pub words: Option<String>,
     /// How often in the last [`LATELY_DAYS`].
     pub broken: usize,
@@ -99,13 +108,14 @@ pub fn briefing(
     let index = ledger.index();
     index.consistently(|| {
         let mut draft = Draft::new(index, project, budget)?;
-        let mut rules = rules_of(index, project)?;
-        rules.retain(|rule| !rule.sayings.iter().any(|id| known.contains(id)));
-        draft.add_rules(Part::Rules, &rules)?;
-        draft.add_rules(Part::Preferences, &rules)?;
+        let known: HashSet<_> = leading::numbers(index, known)?.into_values().collect();
+        let mut rules = leading::all(index, project)?;
+        rules.retain(|lead| !known.contains(&lead.rule));
+        draft.add_leading(Part::Rules, &rules)?;
+        draft.add_leading(Part::Preferences, &rules)?;
         let habits = habits(index, &only(project))?;
         draft.add(Part::Habits, habits.len(), habits.into_iter().map(Entry::Habit));
-        draft.add_rules(Part::Decisions, &rules)?;
+        draft.add_leading(Part::Decisions, &rules)?;
         let (since, limit) =
             (clock::now().as_second() - RECENT_SECONDS, budget / SHORTEST_LINE + 1);
         for (part, open) in [(Part::Questions, Open::Questions), (Part::Work, Open::Work)] {
@@ -129,14 +139,25 @@ pub fn reminders(
     told: &BTreeSet<ItemId>,
 ) -> Result<Briefing> {
     index.consistently(|| {
-        let mut rules = rules_of(index, project)?;
-        let found = matching::matching(&rules, prompt).into_iter();
-        let found = found.filter(|rule| !rule.sayings.iter().any(|id| told.contains(id)));
-        let found: Vec<ItemId> = found.take(MOST_REMINDERS).map(|rule| rule.id.clone()).collect();
-        rules.retain(|rule| found.contains(&rule.id));
+        let mut found = Vec::new();
+        for equals in matching::matching(index, project, prompt)? {
+            let mut rules = leading::load(index, &equals)?;
+            rules.retain(|rule| !rule.sayings.iter().any(|id| told.contains(id)));
+            rules.sort_by_key(|rule| rule.weight);
+            found.extend(rules);
+            if found.len() >= MOST_REMINDERS {
+                break;
+            }
+        }
+        found.truncate(MOST_REMINDERS);
+        if found.is_empty() {
+            return Ok(Briefing::empty(project, REMINDER_BUDGET));
+        }
+        found.sort_by_key(|rule| Reverse(rule.at));
         let mut draft = Draft::new(index, project, REMINDER_BUDGET)?;
         for part in [Part::Rules, Part::Preferences, Part::Decisions] {
-            draft.add_rules(part, &rules)?;
+            let rules = Vec::from_iter(found.iter().filter(|it| Part::of(it) == part).cloned());
+            draft.add_rules(part, rules.len(), [Ok(rules)])?;
         }
         Ok(draft.briefing)
     })
@@ -162,72 +183,4 @@ pub fn warning(index: &Index) -> Result<Option<String>> {
             fault.line
         )
     }))
-}
-
-struct Draft<'a> {
-    index: &'a Index,
-    briefing: Briefing,
-    /// At least this many bytes.
-    used: usize,
-    /// One prompt can hold many rules.
-    prompts: HashMap<PromptId, Option<String>>,
-    broken: HashMap<ItemId, usize>,
-}
-
-impl<'a> Draft<'a> {
-    fn new(index: &'a Index, project: Option<&str>, budget: usize) -> Result<Self> {
-        let project = project.map(String::from);
-        let briefing = Briefing { project, budget, warning: None, sections: Vec::new() };
-        let broken = broken_since(index, clock::now().as_second() - LATELY_DAYS * 86_400)?;
-        Ok(Self { index, briefing, used: 0, prompts: HashMap::new(), broken })
-    }
-
-    fn add(&mut self, part: Part, total: usize, entries: impl IntoIterator<Item = Entry>) {
-        let entries = entries.into_iter().collect();
-        self.briefing.sections.push(Section { part, entries, total });
-    }
-
-    fn add_rules(&mut self, part: Part, rules: &[LiveRule]) -> Result<()> {
-        let mut chosen: Vec<_> = rules.iter().filter(|rule| Part::of(rule) == part).collect();
-        chosen.sort_by_cached_key(|rule| Reverse(self.broken(rule)));
-        let budget = self.briefing.budget;
-        let until = if part == Part::Decisions {
-            budget.min(self.used + budget / DECISIONS_SHARE)
-        } else {
-            budget
-        };
-        let mut entries = Vec::new();
-        for rule in &chosen {
-            if self.used <= until {
-                self.used += SHORTEST_LINE + excerpt(&rule.body, LONGEST_BODY).len();
-                entries.push(Entry::Rule(Box::new(self.recalled(rule)?)));
-            }
-        }
-        self.add(part, chosen.len(), entries);
-        Ok(())
-    }
-
-    fn broken(&self, rule: &LiveRule) -> usize {
-        rule.sayings.iter().filter_map(|id| self.broken.get(id)).sum()
-    }
-
-    fn recalled(&mut self, rule: &LiveRule) -> Result<Recalled> {
-        let (index, project) = (self.index, self.briefing.project.as_deref());
-        if rule.quote.is_none() && !self.prompts.contains_key(&rule.prompt_id) {
-            self.prompts.insert(rule.prompt_id.clone(), query::prompt_of(index, rule, project)?);
-        }
-        let has_key = rule.resolved_to.is_some();
-        Ok(Recalled {
-            words: rule.quote.clone().or_else(|| self.prompts[&rule.prompt_id].clone()),
-            broken: self.broken(rule),
-            speaker: if rule.speaker.is_some() && index.is_shared()? {
-                rule.speaker.clone()
-            } else {
-                None
-            },
-            later: if has_key { rules::later(index, &rule.id, project)? } else { None },
-            earlier: if has_key { rules::earlier(index, &rule.id, project)? } else { None },
-            rule: rule.clone(),
-        })
-    }
 }

@@ -90,9 +90,3 @@ fn unified(sides: Sides) -> String {
 pub(super) fn readable(bytes: &[u8]) -> String {
     text::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)).replace("\r\n", "\n")
 }
-
-/// The records of a file of any kind, as plain data. None if it does not parse.
-pub(super) fn records(bytes: &[u8]) -> Option<Vec<serde_json::Value>> {
-    let records: Option<Vec<_>> = crate::format::yaml::from_str(&text::decode(bytes).ok()?).ok()?;
-    Some(records.unwrap_or_default())
-}

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::error::{Error, Result};
-use super::files::{records, skill_name};
+use super::files::skill_name;
 use super::log::{changed_files, last_to_touch};
 use crate::format::{layout, records, versions};
 use crate::index::fold;
@@ -45,14 +47,37 @@ impl<'a> Reversal<'a> {
         } else if files.iter().any(|file| file.path == layout::CONFIG && file.after.is_none()) {
             return refuse("it started the ledger");
         }
-        for file in files.iter().filter(|file| file.path != layout::LIBRARIAN_LOG) {
-            self.revert_file(commit, &before, file)?;
+        let (added, others): (Vec<_>, _) = files
+            .into_iter()
+            .partition(|file| file.after.is_none() && layout::record_folder(&file.path).is_some());
+        for file in others.iter().filter(|file| file.path != layout::LIBRARIAN_LOG) {
+            self.revert_file(commit, file)?;
         }
+        self.remove_records(added, &before)
+    }
+
+    /// Takes back the files of records that a commit added to `parent`.
+    fn remove_records(&mut self, files: Vec<Difference>, parent: &Snapshot) -> Result<()> {
+        let (store, mut others) = (self.ledger.store(), Vec::new());
+        for (path, made) in files.into_iter().filter_map(|file| Some((file.path, file.before?))) {
+            match layout::record_folder(&path) {
+                Some(Prompt::FOLDER) => self.forget_prompts(&store.blob(made)?, parent)?,
+                _ => others.push(made),
+            }
+            if store.id_at(self.ledger.snapshot(), &path)?.is_some() {
+                self.files.insert(path, None);
+            } else {
+                self.files.remove(&path);
+            }
+        }
+        let blobs = store.blobs();
+        let ids = others.into_par_iter().map(|made| Ok(Vec::from_iter(ids(&blobs.read(made)?))));
+        self.gone.extend(ids.collect::<Result<Vec<_>>>()?.into_iter().flatten());
         Ok(())
     }
 
     /// `file` runs backwards: its `before` is what the commit made.
-    fn revert_file(&mut self, commit: &Commit, parent: &Snapshot, file: &Difference) -> Result<()> {
+    fn revert_file(&mut self, commit: &Commit, file: &Difference) -> Result<()> {
         let store = self.ledger.store();
         let blob = |id: Option<ObjectId>| id.map(|id| store.blob(id)).transpose();
         let (path, made, wanted) = (&file.path, blob(file.before)?, blob(file.after)?);
@@ -67,15 +92,7 @@ impl<'a> Reversal<'a> {
         let is_proposal =
             wanted.is_none() && super::log::operation(commit).starts_with("candidate");
         self.gone.extend(candidates::id_of(path).filter(|_| is_proposal));
-        let folder = layout::record_folder(path);
         let next = match (&made, &wanted, &now) {
-            (Some(made), None, _) if folder.is_some() => {
-                match folder {
-                    Some(Prompt::FOLDER) => self.forget_prompts(made, parent)?,
-                    _ => self.gone.extend(ids(made)),
-                }
-                None
-            }
             _ if now == made || now == wanted => wanted,
             // Two patches of a skill never merge: each counts its version up.
             (Some(made), Some(wanted), Some(now)) if skill_name(path).is_none() => {
@@ -152,7 +169,7 @@ impl<'a> Reversal<'a> {
 
 /// The ids of a file's records. An undo is taken back by removing its record, never by another.
 fn ids(file: &[u8]) -> impl Iterator<Item = String> + use<> {
-    let records = records(file).unwrap_or_default().into_iter();
+    let records = records::values(file).unwrap_or_default().into_iter();
     records
         .filter(|record| record["change"] != "undone")
         .filter_map(|record| record["id"].as_str().map(String::from))

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::files::records;
 use crate::error::Result;
+use crate::format::records;
 use crate::ledger::Ledger;
 use crate::ops::corpus::{Shown, Step};
 use crate::store::{Commit, History, ObjectId, Store};
@@ -76,7 +76,7 @@ fn taken_back(store: &Store, history: &History, undo: &Commit, ids: &[&str]) -> 
         let is_ours = |record: &Value| {
             ["item", "other", "prompt"].iter().any(|key| ids.iter().any(|id| record[key] == *id))
         };
-        for record in records(&bytes).unwrap_or_default().into_iter().filter(is_ours) {
+        for record in records::values(&bytes).unwrap_or_default().into_iter().filter(is_ours) {
             let made = Step { commit: commit.clone(), ..step(&record, &file.path) };
             let undone = Step {
                 at: undo.at,

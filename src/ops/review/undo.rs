@@ -37,12 +37,13 @@ pub struct Undone {
 }
 
 /// What [`undo`] would change. Nothing is written.
-pub fn preview_undo(ledger: &mut Ledger, target: &Target) -> Result<Review> {
+pub fn preview_undo(ledger: &mut Ledger, target: &Target) -> Result<Written<Review>> {
     let was_dry_run = ledger.is_dry_run();
     ledger.set_dry_run(true);
     let previewed = ledger.write(|ledger, tx| {
         let commits = stage(ledger, tx, target)?;
-        let meaning = LedgerDiff::since(State::of(ledger.index())?, &ledger.preview(tx)?)?;
+        let before = State::of(ledger.index())?;
+        let meaning = ledger.preview(tx, |after| LedgerDiff::since(before, after))?;
         let edits = tx.edits();
         let files = diffs(edits.iter().map(|(path, _)| path.clone()), |path| {
             let now = ledger.read(path)?;
@@ -56,7 +57,7 @@ pub fn preview_undo(ledger: &mut Ledger, target: &Target) -> Result<Review> {
         Ok(Review { base, head: None, commits, meaning, files })
     });
     ledger.set_dry_run(was_dry_run);
-    previewed.map(|previewed| previewed.report)
+    previewed
 }
 
 /// Takes `target` back in one commit. What is undone already gives no commit.
@@ -99,7 +100,7 @@ fn stage(ledger: &Ledger, tx: &Transaction, target: &Target) -> Result<Vec<Entry
         decisions.record(Decision::Undone { records: gone }, &what, None, String::new());
     }
     decisions.finish("undo")?;
-    // Looking ahead copies the index, so only an undo that takes a run back pays for it.
+    // Looking ahead is as much work as the undo, so only one that takes a run back pays for it.
     match tx.edits().iter().any(|(path, _)| path.starts_with("ledger/runs/")) {
         true => skills::log::refresh(ledger, tx)?,
         false => skills::log::write(tx, &skills::runs(ledger.index())?)?,

@@ -17,7 +17,7 @@ pub fn write(tx: &Transaction, runs: &[Run]) -> Result<()> {
 
 /// Renders the file afresh from the runs as they will be after `tx`, which undoes or merges some.
 pub fn refresh(ledger: &Ledger, tx: &Transaction) -> Result<()> {
-    write(tx, &super::runs(&ledger.preview(tx)?)?)
+    write(tx, &ledger.preview(tx, super::runs)?)
 }
 
 /// The whole file. `runs` are oldest first.

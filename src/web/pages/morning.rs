@@ -3,7 +3,6 @@
 use askama::Template;
 use serde::Deserialize;
 
-use super::triage;
 use crate::index::query::digest::weeks;
 use crate::ledger::Ledger;
 use crate::ops::corpus::{self, Counts, trend};
@@ -72,7 +71,7 @@ pub fn show(site: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
         charts: Chart::all(&site.cached(ledger, "trend", || trend::trend(index, POINTS))?),
         head: show::head(ledger),
         news: &*site.cached(ledger, &question, || digest::news(ledger, since, SHOWN))?,
-        waiting: digest::waiting(ledger, &counts)?,
+        waiting: digest::waiting(ledger)?,
         projects: Labels::new(index)?,
         night: &*site.cached(ledger, "night", || Night::latest(ledger))?,
     };
@@ -80,8 +79,8 @@ pub fn show(site: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
 }
 
 /// A part of the morning page, which does not wait for it.
-pub fn to_decide(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
-    let decide = digest::to_decide(ledger, &*triage::found(site, ledger, narrowing)?)?;
+pub fn to_decide(_: &Site, ledger: &mut Ledger, _: &ListFilter) -> Result<Page> {
+    let decide = digest::to_decide(ledger)?;
     Page::new("./", "To decide", &ToDecide { decide })
 }
 

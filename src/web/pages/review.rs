@@ -103,7 +103,8 @@ impl Subject {
 
     fn review(&self, site: &Site, ledger: &mut Ledger) -> Result<Arc<Review>> {
         if let Some(commit) = given(&self.undo) {
-            return Ok(Arc::new(review::preview_undo(ledger, &Target::Commit(commit.to_owned()))?));
+            let target = Target::Commit(commit.to_owned());
+            return Ok(Arc::new(review::preview_undo(ledger, &target)?.report));
         }
         let range = given(&self.branch).or(given(&self.commit)).or(given(&self.range));
         // A branch can move while HEAD stands still, so the question names commits.

@@ -39,3 +39,8 @@ pub fn list(index: &Index, project: Option<&str>) -> Result<Triage> {
         Ok(Triage { pairs: pairs::unsettled(index, project)?, flagged })
     })
 }
+
+/// How many pairs and how many flagged items [`list`] has for every project.
+pub fn count(index: &Index) -> Result<(usize, usize)> {
+    index.consistently(|| Ok((pairs::at_odds(index, None)?.len(), items::count_flagged(index)?)))
+}

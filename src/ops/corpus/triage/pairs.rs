@@ -1,7 +1,8 @@
 //! Live rules of one project and key with different values.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -9,9 +10,9 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::index::Index;
 use crate::index::query::items;
-use crate::index::query::rules::{LiveRule, live_rules};
-use crate::index::query::views::{self, Filter, ItemRow};
-use crate::record::{ItemId, RuleKey};
+use crate::index::query::rules::leading::{self, RuleNumber};
+use crate::index::query::views::{self, ItemRow};
+use crate::record::ItemId;
 
 /// A value is paired with at most this many later ones at a time, so that a key which a poor model
 /// used for everything does not make a million pairs.
@@ -40,42 +41,40 @@ pub struct Side {
     pub repeats: Vec<ItemId>,
 }
 
-/// Two values are settled once any two of their rules are, so saying one again reopens nothing.
-pub(super) fn unsettled(index: &Index, project: Option<&str>) -> Result<Vec<Pair>> {
-    let settled = items::decided_pairs(index)?;
-    let settled: HashSet<_> = settled.iter().flat_map(|(a, b)| [(a, b), (b, a)]).collect();
-    let is_settled = |a: &LiveRule, b: &LiveRule| {
-        a.sayings.iter().any(|a| b.sayings.iter().any(|b| settled.contains(&(a, b))))
-    };
-    let mut sides: HashMap<ItemId, Arc<Side>> = HashMap::new();
-    let mut side = |rule: &LiveRule| -> Result<Arc<Side>> {
-        if !sides.contains_key(&rule.id) {
-            let repeats = rule.sayings.iter().filter(|id| **id != rule.id).cloned().collect();
-            sides.insert(
-                rule.id.clone(),
-                Arc::new(Side { item: views::item(index, &rule.id)?, repeats }),
-            );
-        }
-        Ok(sides[&rule.id].clone())
-    };
-    let filter = Filter { project: project.map(String::from), ..Filter::default() };
-    let mut by_key: BTreeMap<_, Vec<LiveRule>> = BTreeMap::new();
-    for rule in live_rules(index, &filter)? {
-        if let Some(key) = RuleKey::new(&rule.body, rule.resolved_to.as_deref()).key() {
-            // A project's rule that differs from a global one is an exception to it, not a contradiction.
-            by_key.entry((rule.reach.clone(), key.to_owned())).or_default().push(rule);
+/// The key, the older rule and the newer one of each pair. Two values are settled once any two of
+/// their rules are, so saying one again reopens nothing.
+pub(super) fn at_odds(
+    index: &Index,
+    project: Option<&str>,
+) -> Result<Vec<(String, RuleNumber, RuleNumber)>> {
+    let decided = items::decided_pairs(index)?;
+    let numbers = leading::numbers(index, decided.iter().flat_map(|(a, b)| [a, b]))?;
+    let settled = decided.iter().filter_map(|(a, b)| numbers.get(a).zip(numbers.get(b)));
+    let settled: HashSet<_> = settled.flat_map(|(a, b)| [(a, b), (b, a)]).collect();
+    let mut pairs = Vec::new();
+    // A project's rule that differs from a global one is an exception to it, not a contradiction.
+    for (key, rules) in leading::contested(index, project)? {
+        for (n, older) in rules.iter().enumerate() {
+            let newer = rules[..n].iter().filter(|newer| !settled.contains(&(older, newer)));
+            pairs.extend(newer.take(LATER_VALUES).map(|newer| (key.clone(), *older, *newer)));
         }
     }
+    Ok(pairs)
+}
+
+pub(super) fn unsettled(index: &Index, project: Option<&str>) -> Result<Vec<Pair>> {
+    let mut sides: HashMap<RuleNumber, Arc<Side>> = HashMap::new();
     let mut pairs = Vec::new();
-    for ((_, key), mut rules) in by_key {
-        rules.sort_by(|a, b| b.last_said.cmp(&a.last_said));
-        for (n, older) in rules.iter().enumerate() {
-            for newer in
-                rules[..n].iter().filter(|newer| !is_settled(older, newer)).take(LATER_VALUES)
-            {
-                pairs.push(Pair { key: key.clone(), older: side(older)?, newer: side(newer)? });
+    for (key, older, newer) in at_odds(index, project)? {
+        for number in [older, newer] {
+            if let Entry::Vacant(entry) = sides.entry(number) {
+                let mut rule = leading::load(index, &[number])?.remove(0);
+                rule.sayings.retain(|id| *id != rule.id);
+                let item = views::item(index, &rule.id)?;
+                entry.insert(Arc::new(Side { item, repeats: rule.sayings }));
             }
         }
+        pairs.push(Pair { key, older: sides[&older].clone(), newer: sides[&newer].clone() });
     }
     pairs.sort_by_key(|pair| Reverse((pair.newer.item.at, pair.older.item.at)));
     Ok(pairs)

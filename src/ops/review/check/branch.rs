@@ -6,11 +6,11 @@ use serde_json::Value;
 
 use super::lines::line_of;
 use super::{Diagnostic, secrets};
-use crate::format::layout;
+use crate::format::{layout, records};
 use crate::index::query::history::{not_gone, prompt_records};
 use crate::ledger::Ledger;
 use crate::ops::review::error::Result;
-use crate::ops::review::files::{readable, records};
+use crate::ops::review::files::readable;
 use crate::ops::review::{log, range};
 use crate::record::text::count;
 use crate::record::text_hash;
@@ -28,7 +28,7 @@ pub fn diagnostics(
     let mut diagnostics = secrets::in_commits(store, &history.range(base.commit, head.commit))?;
     let parse = |id: Option<_>| -> Result<Vec<Value>> {
         let bytes = id.map(|id| store.blob(id)).transpose()?;
-        Ok(bytes.and_then(|bytes| records(&bytes)).unwrap_or_default())
+        Ok(bytes.and_then(|bytes| records::values(&bytes)).unwrap_or_default())
     };
     let (mut old, mut new) = (HashSet::new(), Vec::new());
     for file in log::changed_files(store, &fork, head)? {

@@ -9,10 +9,10 @@ use serde_json::Value;
 use super::lines::line_of;
 use super::{Diagnostic, secrets};
 use crate::error::Result;
-use crate::format::{layout, skill, versions};
+use crate::format::{layout, records, skill, versions};
 use crate::guard;
 use crate::ledger::Ledger;
-use crate::ops::review::files::{readable, records};
+use crate::ops::review::files::readable;
 use crate::record::{SkillFolder, digest, text_hash};
 use crate::store::Difference;
 
@@ -65,7 +65,7 @@ fn inspect(
 ) -> (Vec<Diagnostic>, Vec<Claim>) {
     let text = readable(bytes);
     let folder = layout::record_folder(path);
-    let parsed = folder.and_then(|_| records(bytes));
+    let parsed = folder.and_then(|_| records::values(bytes));
     let mut diagnostics = secrets::in_file(path, &text, parsed.as_deref());
     if is_broken {
         return (diagnostics, Vec::new());

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::Diagnostic;
 use super::lines::line_of;
 use crate::error::Result;
-use crate::format::{layout, secret};
-use crate::ops::review::files::{readable, records};
+use crate::format::{layout, records, secret};
+use crate::ops::review::files::readable;
 use crate::ops::review::log::introduced;
 use crate::record::{Judgement, Prompt, Record};
 use crate::store::{Commit, Store, abbreviated};
@@ -61,7 +61,7 @@ pub fn in_commits(store: &Store, commits: &[&Commit]) -> Result<Vec<Diagnostic>>
     let blobs = store.blobs();
     let in_files = files.par_iter().map(|(commit, (path, blob))| {
         let bytes = blobs.read(*blob)?;
-        let parsed = layout::record_folder(path).and_then(|_| records(&bytes));
+        let parsed = layout::record_folder(path).and_then(|_| records::values(&bytes));
         let mut found = in_file(path, &readable(&bytes), parsed.as_deref());
         found
             .iter_mut()

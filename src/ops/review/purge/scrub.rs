@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::subject::{Subject, field};
 use crate::format::echo::{PURGED, PurgedPhrases};
-use crate::format::{layout, yaml};
-use crate::ops::review::files::{readable, records};
+use crate::format::{layout, records, yaml};
+use crate::ops::review::files::readable;
 use crate::record::text_hash;
 
 /// The fields that hold words. The others are ids, names and times, which must keep their meaning.
@@ -47,7 +47,7 @@ impl Scrubber {
     /// None if the file stays as it is. Else its new content, unless nothing is left of it.
     pub fn file(&self, path: &str, bytes: &[u8]) -> Option<Option<Vec<u8>>> {
         let (text, folder) = (readable(bytes), layout::record_folder(path));
-        let Some(was) = folder.and_then(|_| records(bytes)) else {
+        let Some(was) = folder.and_then(|_| records::values(bytes)) else {
             let scrubbed = match folder {
                 Some(_) => self.broken(&text),
                 None if path == layout::CONFIG || path.starts_with('.') => {

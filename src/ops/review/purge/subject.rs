@@ -7,13 +7,12 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::format::echo::PurgedPhrases;
-use crate::format::layout;
+use crate::format::{layout, records};
 use crate::index::fold;
 use crate::index::query::{folders, history};
 use crate::ledger::Ledger;
 use crate::ops::corpus::resolve::{self, Id};
 use crate::ops::corpus::{projects, tombstones, views};
-use crate::ops::review::files::records;
 use crate::store::{Blobs, ObjectId};
 
 #[derive(Clone, Copy)]
@@ -154,7 +153,7 @@ fn search(
     let found = files.map(|(_, blob)| {
         let bytes = blobs.read(*blob)?;
         let is_hinted = hints.is_match(&crate::ops::review::files::readable(&bytes));
-        let parsed = is_hinted.then(|| records(&bytes)).flatten().unwrap_or_default();
+        let parsed = is_hinted.then(|| records::values(&bytes)).flatten().unwrap_or_default();
         Ok(Vec::from_iter(parsed.into_iter().filter(&is_wanted)))
     });
     Ok(found.collect::<Result<Vec<_>>>()?.concat())

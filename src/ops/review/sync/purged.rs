@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use crate::format::records;
 use crate::index::query::history;
 use crate::ledger::Ledger;
 use crate::ops::review::error::{Error, Result};
-use crate::ops::review::files::records;
 use crate::ops::review::log::introduced;
 use crate::ops::review::purge;
 use crate::store::{ObjectId, Snapshot, Store, Upstream};
@@ -36,7 +36,7 @@ impl Purged {
         let store = ledger.store();
         let files = store.diff(ledger.snapshot().tree, snapshot.tree, &["ledger/changes"])?;
         for blob in files.iter().filter_map(|file| file.after) {
-            let changes = records(&store.blob(blob)?).unwrap_or_default();
+            let changes = records::values(&store.blob(blob)?).unwrap_or_default();
             let tombstones = changes.iter().filter(|change| change["change"] == "purged");
             self.prompts
                 .extend(tombstones.filter_map(|it| it["prompt"].as_str().map(String::from)));
@@ -93,7 +93,7 @@ impl Purged {
                 let bytes = store.blob(blob)?;
                 let is_named = |id: &&String| memchr::memmem::find(&bytes, id.as_bytes()).is_some();
                 for id in self.prompts.iter().filter(is_named) {
-                    let held = records(&bytes).unwrap_or_default();
+                    let held = records::values(&bytes).unwrap_or_default();
                     if held.iter().any(|record| record["id"] == **id || record["prompt"] == **id) {
                         return Ok(Some(Old { prompt: Some(id.clone()) }));
                     }

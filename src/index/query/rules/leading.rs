@@ -1,0 +1,109 @@
+//! The live rules by the saying that stands for each, so that a reader pays only for those it takes.
+
+use std::collections::HashMap;
+
+use serde_json::json;
+
+use super::{LiveRule, with_sayings};
+use crate::error::{Error, Result};
+use crate::index::Index;
+use crate::record::{Class, ItemId, Weight};
+
+/// Names a rule within one read of the index.
+pub type RuleNumber = i64;
+
+/// Whether the saying `r` stands for a rule that binds the reader.
+pub const LEADS: &str = "r.leads = 1 AND coalesce(r.owner, :me) IS :me
+    AND NOT coalesce(instr(r.yields_to, char(10) || :me || char(10)), 0)";
+/// Whether `r` binds in `:project`. No project is named '', so that stands for the global rules alone.
+pub(super) const IN_PROJECT: &str = "r.reach IN (nullif(:project, ''), '*')";
+/// Whether `o` is a saying of the rule of `r` that binds the reader.
+const SAME_RULE: &str = "o.reach = r.reach AND o.meaning = r.meaning AND o.superseded = 0 AND coalesce(o.owner, :me) IS :me";
+
+/// What [`super::grouped`] gives for the rules `r` that meet `condition`.
+pub(super) fn grouped(condition: &str) -> String {
+    let of_all = |value: &str| format!("(SELECT {value} FROM _rules o WHERE {SAME_RULE})");
+    format!(
+        "SELECT r.item, r.class, r.at, {} AS sayings, {} AS items,
+                (SELECT count(DISTINCT p.session || p.at) FROM _rules o CROSS JOIN prompts p ON p.id = o.prompt_id
+                 WHERE {SAME_RULE}) AS times
+         FROM _rules r WHERE {condition} AND {LEADS}",
+        of_all("group_concat(o.item_id, char(10) ORDER BY o.said DESC)"),
+        of_all("json_group_array(o.item)"),
+    )
+}
+
+pub struct Lead {
+    pub rule: RuleNumber,
+    pub class: Class,
+    pub weight: Weight,
+    pub at: i64,
+}
+
+/// The rules that bind in `project`, in no order. With no project, the global ones.
+pub fn all(index: &Index, project: Option<&str>) -> Result<Vec<Lead>> {
+    let sql = format!(
+        "SELECT r.item, r.class = 'decision', r.weight = 'hard', r.at FROM _rules r WHERE {IN_PROJECT} AND {LEADS}"
+    );
+    let lead = |(rule, is_decision, is_hard, at)| Lead {
+        rule,
+        class: if is_decision { Class::Decision } else { Class::Rule },
+        weight: if is_hard { Weight::Hard } else { Weight::Preference },
+        at,
+    };
+    Ok(index.rows(&sql, json!({"project": project}))?.into_iter().map(lead).collect())
+}
+
+/// Shows `visit` the same rules with their [`telling_terms`](crate::format::terms::telling_terms),
+/// which have spaces between them.
+pub fn each_with_terms(
+    index: &Index,
+    project: Option<&str>,
+    mut visit: impl FnMut(RuleNumber, &str),
+) -> Result<()> {
+    let sql = format!("SELECT r.item, r.terms FROM _rules r WHERE {IN_PROJECT} AND {LEADS}");
+    index.each(&sql, json!({"project": project}), |(rule, terms): (_, String)| {
+        visit(rule, &terms);
+        Ok::<_, Error>(())
+    })
+}
+
+/// These rules whole, newest first.
+pub fn load(index: &Index, rules: &[RuleNumber]) -> Result<Vec<LiveRule>> {
+    let sql = with_sayings(&grouped("r.item IN (SELECT value FROM json_each(:rules))"));
+    index.rows(&sql, json!({"rules": rules}))
+}
+
+/// The rule of each of `sayings` that is live.
+pub fn numbers<'a>(
+    index: &Index,
+    sayings: impl IntoIterator<Item = &'a ItemId>,
+) -> Result<HashMap<ItemId, RuleNumber>> {
+    let sayings = Vec::from_iter(sayings);
+    if sayings.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let sql = format!(
+        "SELECT i.id, r.item FROM json_each(:sayings) given CROSS JOIN items i ON i.id = given.value
+         CROSS JOIN _rules o ON o.item = i.rowid CROSS JOIN _rules r INDEXED BY _rules_same
+         WHERE {SAME_RULE} AND {LEADS}"
+    );
+    Ok(index.rows(&sql, json!({"sayings": sayings}))?.into_iter().collect())
+}
+
+/// For each key that has several values in one reach, its rules with the last said first. What is
+/// global counts in every `project`.
+pub fn contested(index: &Index, project: Option<&str>) -> Result<Vec<(String, Vec<RuleNumber>)>> {
+    let sql = format!(
+        "SELECT k.key, (
+             SELECT json_group_array(r.item ORDER BY (SELECT max(o.said) FROM _rules o WHERE {SAME_RULE}) DESC)
+             FROM _rules r INDEXED BY _rules_of_key WHERE r.key = k.key AND r.reach = k.reach AND {LEADS})
+         FROM (SELECT key, reach FROM _rules r INDEXED BY _rules_of_key
+               WHERE leads = 1 AND key IS NOT NULL AND (:project IS NULL OR {IN_PROJECT})
+               GROUP BY key, reach HAVING count(*) > 1) k
+         ORDER BY k.reach, k.key"
+    );
+    let keys: Vec<(String, String)> = index.rows(&sql, json!({"project": project}))?;
+    let rules = |json: &str| serde_json::from_str(json).expect("SQLite wrote a list of numbers");
+    Ok(keys.into_iter().map(|(key, json)| (key, rules(&json))).collect())
+}
