@@ -49,6 +49,7 @@ impl Context {
     }
 
     pub fn write(&self, args: &WriteArgs) -> Result<Ledger> {
+        crate::format::secret::prepare_in_background();
         let mut ledger = self.open(args.branch.clone().map_or(View::Head, View::Branch))?;
         warn_of_broken_files(&ledger)?;
         ledger.set_dry_run(args.dry_run);

@@ -29,6 +29,11 @@ static HINTS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
     (searcher.expect("the hints are literals"), owners)
 });
 
+/// Starts to set the search up, which takes about as long as opening a ledger.
+pub fn prepare_in_background() {
+    _ = std::thread::Builder::new().spawn(|| _ = LazyLock::force(&HINTS));
+}
+
 fn regex(n: usize) -> &'static Regex {
     static COMPILED: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; _];
     COMPILED[n].get_or_init(|| {

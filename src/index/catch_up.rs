@@ -102,7 +102,7 @@ impl Index {
         if self.tree()? != from {
             return Err(Error::IndexBehind);
         }
-        apply(&self.db, &blobs, files)?;
+        apply(&self.db, &blobs, files, false)?;
         let tree = to.map(|tree| tree.to_string());
         self.db.execute("INSERT OR REPLACE INTO _meta VALUES ('tree', ?1)", [tree])?;
         Ok(())
@@ -133,7 +133,7 @@ impl Index {
             if self.tree()? != base.tree {
                 self.apply_step(Step::new(store, self.tree()?, base)?)?;
             }
-            apply(&self.db, &store.blobs(), files.collect())?;
+            apply(&self.db, &store.blobs(), files.collect(), true)?;
             read(self)
         });
         self.end_step(false)?;
@@ -141,9 +141,14 @@ impl Index {
     }
 }
 
-fn apply(db: &Connection, blobs: &Blobs, mut files: Vec<(String, Source)>) -> Result<()> {
+fn apply(
+    db: &Connection,
+    blobs: &Blobs,
+    mut files: Vec<(String, Source)>,
+    is_supposed: bool,
+) -> Result<()> {
     files.retain(|(path, _)| file::is_indexed(path));
-    let mut work = derive::begin(db)?;
+    let mut work = derive::begin(db, is_supposed)?;
     for (path, _) in &files {
         file::remove(db, path, &mut work)?;
     }

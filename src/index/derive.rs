@@ -15,15 +15,17 @@ pub struct Work {
     corpus: bool,
     skills: bool,
     pub forgets_seen: bool,
+    /// It will be taken back, and nobody searches it meanwhile.
+    is_supposed: bool,
     /// The highest number of any record before this catch-up.
     old: i64,
     added: i64,
 }
 
-pub fn begin(db: &Connection) -> Result<Work> {
+pub fn begin(db: &Connection, is_supposed: bool) -> Result<Work> {
     db.execute_batch(include_str!("sql/work.sql"))?;
     let old = db.query_row("SELECT n FROM temp.start", [], |row| row.get(0))?;
-    Ok(Work { old, ..Work::default() })
+    Ok(Work { old, is_supposed, ..Work::default() })
 }
 
 impl Work {
@@ -132,7 +134,9 @@ fn corpus(db: &Connection, work: &Work) -> Result<()> {
         db.execute("DELETE FROM _queue WHERE prompt_id IN (SELECT prompt_id FROM _vanished)", [])?;
     }
     doubts::derive(db)?;
-    search::add_items(db)?;
+    if !work.is_supposed {
+        search::renew_items(db)?;
+    }
     links::derive(db)?;
     rules::rank(db)
 }

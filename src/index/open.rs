@@ -175,7 +175,7 @@ pub(super) fn set_cache(db: &Connection, megabytes: i32) {
 
 fn install(db: &Connection) -> Result<()> {
     // With a log, a reader never waits for a writer. Hooks depend on that.
-    db.execute_batch("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL")?;
+    db.execute_batch("PRAGMA journal_mode = WAL")?;
     let tx = rusqlite::Transaction::new_unchecked(db, rusqlite::TransactionBehavior::Immediate)?;
     tx.execute_batch(&format!("{} PRAGMA user_version = {FINGERPRINT}", SCHEMA.concat()))?;
     let changes: i32 = tx.pragma_query_value(None, "schema_version", |row| row.get(0))?;

@@ -51,6 +51,10 @@ pub fn starting(index: &Index, prefix: &str) -> Result<Vec<BreachRow>> {
 pub fn broken_since(index: &Index, since: i64) -> Result<HashMap<ItemId, usize>> {
     const SQL: &str =
         "SELECT item_id, count(*) FROM breaches WHERE at >= ?1 AND NOT excused GROUP BY +item_id";
+    // The view takes a hook longer to prepare than to run.
+    if index.count("SELECT EXISTS (SELECT 1 FROM _breaches WHERE at >= ?1)", [since])? == 0 {
+        return Ok(HashMap::new());
+    }
     Ok(index.rows(SQL, [since])?.into_iter().collect())
 }
 

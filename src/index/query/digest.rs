@@ -56,7 +56,7 @@ pub fn fresh(index: &Index, judgements: &[i64]) -> Result<Vec<Fresh>> {
             WHERE NOT r.superseded AND coalesce(r.owner, :me) IS :me GROUP BY r.reach, r.meaning
         ), counted AS MATERIALIZED (
             SELECT id, prompt_id, judged_at, (
-                SELECT count(DISTINCT p.at || p.session) FROM _rules o CROSS JOIN prompts p ON p.id = o.prompt_id
+                SELECT count(DISTINCT p.at || p.session) FROM _rules o CROSS JOIN prompts p INDEXED BY _prompts_brief ON p.id = o.prompt_id
                 WHERE o.reach = rules.reach AND o.meaning = rules.meaning AND o.superseded = 0
                   AND coalesce(o.owner, :me) IS :me) AS times
             FROM rules
@@ -65,7 +65,7 @@ pub fn fresh(index: &Index, judgements: &[i64]) -> Result<Vec<Fresh>> {
             UNION ALL SELECT t.id, t.prompt_id, judged_at, NULL, 'todo' FROM given g CROSS JOIN _todo t ON t.item = g.item
             UNION ALL SELECT q.id, q.prompt_id, judged_at, NULL, 'question' FROM given g CROSS JOIN _questions q ON q.item = g.item
         )
-        SELECT f.id, f.novelty, f.times FROM found f CROSS JOIN prompts p ON p.id = f.prompt_id
+        SELECT f.id, f.novelty, f.times FROM found f CROSS JOIN prompts p INDEXED BY _prompts_brief ON p.id = f.prompt_id
         ORDER BY f.judged_at DESC, p.at DESC, p.turn DESC, f.id";
     index.rows(SQL, json!({ "judgements": judgements }))
 }

@@ -46,7 +46,7 @@ pub(super) fn grouped(filter: &Filter) -> String {
     // With a project, the work depends on how many rules it has, not on the size of the ledger.
     let reach = if filter.project.is_some() { leading::IN_PROJECT } else { "true" };
     if !filter.narrows_sayings() {
-        return leading::grouped(reach);
+        return leading::grouped("_rules r", reach);
     }
     format!(
         "SELECT r.item, r.class, r.at, one.times, one.sayings, one.items FROM (
@@ -113,12 +113,11 @@ pub struct Differing {
     pub speaker: Option<String>,
 }
 
-/// Whether the key of the rule `item` has another value anywhere. Few have, and this is far quicker
-/// to prepare than [`later`] and [`earlier`].
-pub fn is_contested(index: &Index, item: &ItemId) -> Result<bool> {
-    const SQL: &str = "SELECT 1 FROM items i CROSS JOIN _rules r ON r.item = i.rowid
-        CROSS JOIN _rules o ON o.key = r.key AND o.leads = 1 AND o.meaning != r.meaning WHERE i.id = ?1 LIMIT 1";
-    Ok(index.count(SQL, [item])? > 0)
+/// Whether [`later`] or [`earlier`] may find anything. They seldom do, and take long to prepare.
+pub fn is_contested(index: &Index, item: &ItemId, project: Option<&str>) -> Result<bool> {
+    const SQL: &str = "SELECT 1 FROM items i CROSS JOIN _rules r ON r.item = i.rowid CROSS JOIN _rules o
+        WHERE i.id = ?1 AND o.leads = 1 AND o.key = r.key AND +o.reach IN (r.reach, '*', ?2) AND o.meaning != r.meaning LIMIT 1";
+    Ok(index.count(SQL, (item, project))? > 0)
 }
 
 /// The last word on the key of the rule `item`, if that differs from it. Seen from a `project`, that

@@ -8,6 +8,6 @@ SELECT item, reasons FROM (
             'the judge suggests that it is global', NULL),
         iif(i.status = 'needs_review', 'marked for review' || coalesce(': ' || i.status_reason, ''), NULL)) AS reasons
     FROM temp.counted c CROSS JOIN _items r ON r.judgement = c.n CROSS JOIN items i ON i.rowid = r.n
-    WHERE i.suggested_global OR i.status = 'needs_review')
+    WHERE (r.suggested_global OR r.status = 'needs_review' OR r.id IN temp.stale_items))
 WHERE reasons != ''
 ON CONFLICT DO UPDATE SET reasons = reasons || '; ' || excluded.reasons;

@@ -4,7 +4,7 @@ DELETE FROM _queue WHERE prompt_id IN temp.rejudged;
 
 INSERT INTO _queue
 SELECT p.id, p.at, p.session, p.turn, 0, NULL
-FROM temp.rejudged r CROSS JOIN prompts p ON p.id = r.id
+FROM temp.rejudged r CROSS JOIN prompts p INDEXED BY _prompts_brief ON p.id = r.id
 WHERE NOT EXISTS (SELECT 1 FROM judgements WHERE prompt_id = r.id);
 
 UPDATE _queue SET

@@ -25,7 +25,7 @@ CREATE TABLE prompts (
 CREATE INDEX _prompts_by_speaker ON prompts (speaker) WHERE speaker IS NOT NULL;
 CREATE INDEX _prompts_by_session ON prompts (session, at, turn);
 CREATE INDEX _prompts_by_project ON prompts (project, at);
-CREATE INDEX _prompts_brief ON prompts (id, at, turn, project);
+CREATE INDEX _prompts_brief ON prompts (id, at, turn, project, session);
 
 -- Every id that a prompt is known under.
 CREATE TABLE prompt_ids (

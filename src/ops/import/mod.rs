@@ -1,7 +1,9 @@
 //! Commits what the sources read.
 
+mod batches;
 mod filter;
 mod instructions;
+mod intake;
 mod legacy;
 mod legacy_views;
 mod mend;

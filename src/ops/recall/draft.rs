@@ -19,6 +19,8 @@ use crate::record::{ItemId, PromptId};
 const DECISIONS_SHARE: usize = 4;
 /// In characters.
 const LONGEST_WORDS: usize = 200;
+/// The fewest rules that are read at a time.
+const BATCH: usize = 12;
 
 pub(super) struct Draft<'a> {
     index: &'a Index,
@@ -58,9 +60,13 @@ impl<'a> Draft<'a> {
         let leads = leads.iter().filter(|lead| Part::with(lead.class, lead.weight) == part);
         let mut chosen = Vec::from_iter(leads.map(ranked));
         chosen.sort_unstable();
-        let index = self.index;
-        let batches = (chosen.chunk_by(|a, b| a.0 == b.0))
-            .map(|equals| leading::load(index, &Vec::from_iter(equals.iter().map(|it| it.1))));
+        let (index, mut rest) = (self.index, &chosen[..]);
+        let batches = std::iter::from_fn(|| {
+            // Equals stay together, since only their rows tell their order.
+            let (last, _) = rest.get(BATCH - 1).or(rest.last())?;
+            let batch = rest.split_off(..rest.partition_point(|(rank, _)| rank <= last))?;
+            Some(leading::load(index, &Vec::from_iter(batch.iter().map(|(_, rule)| *rule))))
+        });
         self.add_rules(part, chosen.len(), batches)
     }
 
@@ -105,7 +111,8 @@ impl<'a> Draft<'a> {
         let words = rule.quote.as_ref().or_else(|| self.prompts[&rule.prompt_id].as_ref());
         let words =
             words.filter(|_| rule.written_in.is_none()).map(|it| excerpt(it, LONGEST_WORDS));
-        let is_contested = rule.resolved_to.is_some() && rules::is_contested(index, &rule.id)?;
+        let is_contested =
+            rule.resolved_to.is_some() && rules::is_contested(index, &rule.id, project)?;
         Ok(Recalled {
             words: words.filter(|words| !one_line(&rule.body).contains(words)),
             broken: self.broken(&rule),

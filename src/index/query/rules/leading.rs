@@ -20,16 +20,18 @@ pub(super) const IN_PROJECT: &str = "r.reach IN (nullif(:project, ''), '*')";
 /// Whether `o` is a saying of the rule of `r` that binds the reader.
 const SAME_RULE: &str = "o.reach = r.reach AND o.meaning = r.meaning AND o.superseded = 0 AND coalesce(o.owner, :me) IS :me";
 
-/// What [`super::grouped`] gives for the rules `r` that meet `condition`.
-pub(super) fn grouped(condition: &str) -> String {
-    let of_all = |value: &str| format!("(SELECT {value} FROM _rules o WHERE {SAME_RULE})");
+/// What [`super::grouped`] gives for the rules `r` of `source` that meet `condition`.
+pub(super) fn grouped(source: &str, condition: &str) -> String {
+    // Each DISTINCT sets up a table, and most rules were said once.
     format!(
-        "SELECT r.item, r.class, r.at, {} AS sayings, {} AS items,
-                (SELECT count(DISTINCT p.session || p.at) FROM _rules o CROSS JOIN prompts p ON p.id = o.prompt_id
-                 WHERE {SAME_RULE}) AS times
-         FROM _rules r WHERE {condition} AND {LEADS}",
-        of_all("group_concat(o.item_id, char(10) ORDER BY o.said DESC)"),
-        of_all("json_group_array(o.item)"),
+        "SELECT r.item, r.class, r.at,
+                (SELECT group_concat(item_id, char(10))
+                 FROM (SELECT item_id FROM _rules o WHERE {SAME_RULE} ORDER BY o.said DESC)) AS sayings,
+                (SELECT json_group_array(o.item) FROM _rules o WHERE {SAME_RULE}) AS items,
+                iif(EXISTS (SELECT 1 FROM _rules o WHERE {SAME_RULE} AND o.item != r.item), (
+                    SELECT count(DISTINCT p.session || p.at) FROM _rules o CROSS JOIN prompts p ON p.id = o.prompt_id
+                    WHERE {SAME_RULE}), 1) AS times
+         FROM {source} WHERE {condition} AND {LEADS}"
     )
 }
 
@@ -70,7 +72,7 @@ pub fn each_with_terms(
 
 /// These rules whole, newest first.
 pub fn load(index: &Index, rules: &[RuleNumber]) -> Result<Vec<LiveRule>> {
-    let sql = with_sayings(&grouped("r.item IN (SELECT value FROM json_each(:rules))"));
+    let sql = with_sayings(&grouped("json_each(:rules) CROSS JOIN _rules r", "r.item = value"));
     index.rows(&sql, json!({"rules": rules}))
 }
 
