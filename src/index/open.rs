@@ -16,8 +16,8 @@ const FILE: &str = "index.sqlite";
 const PATIENCE: Duration = Duration::from_secs(600);
 
 /// In megabytes. A build is slow unless the indexes on ids fit, and holds little else in memory.
-pub(super) const BUILDING_CACHE: i32 = 48;
-pub(super) const READING_CACHE: i32 = 24;
+pub(super) const BUILDING_CACHE: i32 = 36;
+pub(super) const READING_CACHE: i32 = 20;
 
 pub const SCHEMA: &[&str] = &[
     include_str!("sql/records.sql"),

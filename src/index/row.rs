@@ -17,13 +17,25 @@ pub fn each<T: DeserializeOwned, E: From<Error>>(
     params: impl Serialize,
     mut visit: impl FnMut(T) -> Result<(), E>,
 ) -> Result<(), E> {
+    let names = OnceCell::new();
+    each_raw(db, sql, params, |row| {
+        let value = T::deserialize(Row { names: &names, row });
+        visit(value.map_err(|error| Error::Sql(format!("a row of the index: {error}")))?)
+    })
+}
+
+/// For the few reads that go through thousands of rows in a hook's time.
+pub fn each_raw<E: From<Error>>(
+    db: &Connection,
+    sql: &str,
+    params: impl Serialize,
+    mut visit: impl FnMut(&rusqlite::Row<'_>) -> Result<(), E>,
+) -> Result<(), E> {
     let mut statement = db.prepare_cached(sql).map_err(Error::from)?;
     bind(&mut statement, params)?;
-    let names = OnceCell::new();
     let mut rows = statement.raw_query();
     while let Some(row) = rows.next().map_err(Error::from)? {
-        let value = T::deserialize(Row { names: &names, row });
-        visit(value.map_err(|error| Error::Sql(format!("a row of the index: {error}")))?)?;
+        visit(row)?;
     }
     Ok(())
 }

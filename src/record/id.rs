@@ -1,6 +1,7 @@
 //! Ids are derived from content when a record is made, and are opaque from then on.
 
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::{Deserialize, Serialize};
 use sha1::{Digest, Sha1};
@@ -17,6 +18,11 @@ pub fn digest(parts: &[&str]) -> String {
     let hash = hasher.finalize();
     let head = (hash.iter().take(8)).fold(0, |head, &byte| head << 8 | u64::from(byte));
     format!("{head:016x}")
+}
+
+/// Stands for an id in a set that may hold every one, in an eighth of the memory. It is never stored.
+pub fn hashed(id: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(id)
 }
 
 macro_rules! id {

@@ -19,7 +19,7 @@ mod word;
 pub use breach::Breach;
 pub use call::{Action, AgentText, Branch, CallOutcome, FileEdit, Step, ToolCall};
 pub use change::{Change, Decision, Link};
-pub use id::{ItemId, JudgementId, PromptId, RecordId, digest};
+pub use id::{ItemId, JudgementId, PromptId, RecordId, digest, hashed};
 pub use judgement::{Class, ClosedAs, Closing, Item, Judgement};
 pub use pattern::Pattern;
 pub use prompt::{Place, Prompt, text_hash};

@@ -137,7 +137,7 @@ CREATE INDEX _rules_same ON _rules (reach, meaning, superseded, said, weight, cl
 CREATE INDEX _rules_by_key ON _rules (key, said) WHERE key IS NOT NULL;
 CREATE INDEX _rules_live ON _rules (superseded, weight, scope, project, at);
 CREATE INDEX _rules_newest ON _rules (class, at, owner, yields_to) WHERE leads = 1;
-CREATE INDEX _rules_of_key ON _rules (key, reach) WHERE leads = 1 AND key IS NOT NULL;
+CREATE INDEX _rules_of_key ON _rules (key, reach, owner, yields_to) WHERE leads = 1 AND key IS NOT NULL;
 CREATE INDEX _rules_of_reach ON _rules (reach, at, class, weight, owner, yields_to, terms) WHERE leads = 1;
 
 -- Why the person should look at an item, by its rowid.

@@ -14,7 +14,9 @@ use crate::guard;
 use crate::index::Index;
 use crate::index::query::judging::{self, Meaning};
 use crate::record::text::{self, EXCERPT};
-use crate::record::{Class, ClosedAs, Closing, Item, ItemId, Judgement, JudgementId, PromptId};
+use crate::record::{
+    Class, ClosedAs, Closing, Item, ItemId, Judgement, JudgementId, PromptId, hashed,
+};
 use crate::store::Transaction;
 use closings::Closings;
 
@@ -48,7 +50,8 @@ pub struct Loader<'a> {
     tx: &'a Transaction,
     author: &'a Author,
     replace: bool,
-    taken: HashMap<PromptId, Option<JudgementId>>,
+    /// The judgement of each prompt that had an entry, unless that was refused. Both are [`hashed`].
+    taken: HashMap<u64, Option<u64>>,
     waiting: Vec<Judgement>,
     closings: Closings,
     report: Loaded,
@@ -113,12 +116,13 @@ impl<'a> Loader<'a> {
                 );
             }
         }
+        let (prompt, id) = (hashed(prompt.as_str()), hashed(judgement.id.as_str()));
         if !faults.is_empty() {
             self.taken.entry(prompt).or_default();
             return Ok(faults);
         }
-        match self.taken.insert(prompt, Some(judgement.id.clone())).flatten() {
-            Some(first) if first == judgement.id => {}
+        match self.taken.insert(prompt, Some(id)).flatten() {
+            Some(first) if first == id => {}
             Some(_) => faults.push(fault("prompt_id", "is judged twice here, in different ways")),
             None => match self.place(&mut judgement)? {
                 Place::Same => self.report.unchanged += 1,
@@ -144,7 +148,7 @@ impl<'a> Loader<'a> {
 
     /// Whether some entry, good or bad, was for this prompt.
     pub fn has_seen(&self, prompt: &PromptId) -> bool {
-        self.taken.contains_key(prompt)
+        self.taken.contains_key(&hashed(prompt.as_str()))
     }
 
     /// Adds what is left to the transaction. The caller describes the commit.

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::sources::{self, Found, Outcome, Settings};
 
 /// A batch has about this many bytes, which bounds the memory of a long history.
-const BATCH: u64 = 48 << 20;
+const BATCH: u64 = 16 << 20;
 
 /// One for each file of a batch.
 pub(super) type Readings = Vec<std::io::Result<Outcome>>;

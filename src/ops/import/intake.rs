@@ -121,16 +121,12 @@ impl<'a> Intake<'a> {
             Ok(Outcome::Read(reading)) => &reading.prompts[..],
             _ => &[],
         });
-        let mut places: Vec<Place> = prompts
-            .map(|prompt| &prompt.place)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .cloned()
-            .collect();
-        let projects = self.ledger.index().projects(&places)?;
-        self.places.extend(places.iter().cloned());
+        let places = BTreeSet::from_iter(prompts.map(|prompt| &prompt.place));
+        self.places.extend(places.iter().copied().cloned());
+        let projects =
+            self.ledger.index().projects(&Vec::from_iter(self.places.iter().cloned()))?;
         let names: HashMap<Place, Option<String>> =
-            places.drain(..).map(|place| (place.clone(), projects.name(&place))).collect();
+            places.into_iter().map(|place| (place.clone(), projects.name(place))).collect();
 
         let mut conversations = BTreeMap::new();
         self.ledger.index().consistently(|| {

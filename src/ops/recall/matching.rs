@@ -28,22 +28,25 @@ pub fn matching(
     numbers.keys().for_each(|term| is_possible[outline(term)] = true);
 
     let (mut frequency, mut total) = (vec![0.0; terms.len()], 0.0);
-    let mut candidates = Vec::new();
+    // The terms that each candidate shares are a stretch of one list.
+    let (mut candidates, mut shared) = (Vec::new(), Vec::new());
     leading::each_with_terms(index, project, |rule, terms| {
-        let terms = terms.as_bytes().split(|&byte| byte == b' ');
-        let terms = terms.filter(|term| is_possible[outline(term)]);
-        let mut shared: Vec<usize> = terms.filter_map(|term| numbers.get(term).copied()).collect();
-        shared.sort_unstable();
-        shared.dedup();
-        shared.iter().for_each(|&term| frequency[term] += 1.0);
+        let start = shared.len();
+        let terms = terms.split(|&byte| byte == b' ').filter(|term| is_possible[outline(term)]);
+        for &term in terms.filter_map(|term| numbers.get(term)) {
+            if let Err(place) = shared[start..].binary_search(&term) {
+                shared.insert(start + place, term);
+                frequency[term] += 1.0;
+            }
+        }
         total += 1.0;
-        candidates.extend((!shared.is_empty()).then_some((rule, shared)));
+        candidates.extend((shared.len() > start).then_some((rule, start..shared.len())));
     })?;
 
     let expected =
         |shared: &[usize]| shared.iter().fold(total, |n, &term| n * frequency[term] / total);
     let mut found: Vec<(f64, _)> = (candidates.into_iter())
-        .map(|(rule, shared)| (expected(&shared), rule))
+        .map(|(rule, own)| (expected(&shared[own]), rule))
         .filter(|&(expected, _)| expected <= TELLING + 1e-9)
         .collect();
     found.sort_by(|a, b| a.0.total_cmp(&b.0));

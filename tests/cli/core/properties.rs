@@ -178,6 +178,8 @@ fn the_incremental_index_equals_a_rebuilt_one(seed: u64) {
         sandbox.rules("first", &["One.", "Two.", "One."]);
         steps.iter().for_each(|step| operate(&sandbox, step));
         let incremental = answers(&sandbox);
+        // A date makes it group the sayings afresh, where it otherwise goes by what the index noted.
+        prop_assert_eq!(sandbox.json(&["rules"]), sandbox.json(&["rules", "--since", "1971-01-01"]));
         fs::remove_dir_all(sandbox.ledger.join(".heeded")).unwrap();
         prop_assert_eq!(answers(&sandbox), incremental);
         sandbox.assert_sound();

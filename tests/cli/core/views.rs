@@ -40,6 +40,21 @@ fn filters_narrow_a_view_and_global_rules_count_everywhere() {
 }
 
 #[test]
+fn a_screen_of_rules_is_the_start_of_the_whole_list() {
+    let sandbox = demo();
+    sandbox.rules("at once", &["One.", "Two.", "One."]);
+    let ids = |limit: usize| {
+        let shown = sandbox.ok(&["rules", "--limit", &limit.to_string()]).stdout;
+        Vec::from_iter(
+            shown.lines().filter(|it| it.starts_with("it-")).map(|it| it[..11].to_owned()),
+        )
+    };
+    let all = ids(100);
+    assert_eq!(sandbox.json(&["status"])["rules"], all.len());
+    (1..all.len()).for_each(|limit| assert_eq!(ids(limit), all[..limit]));
+}
+
+#[test]
 fn tables_fit_a_narrow_terminal() {
     let sandbox = demo();
     for command in ["rules", "todo", "questions", "conflicts"] {

@@ -96,6 +96,25 @@ fn retracting_a_global_rule_leaves_another_persons_that_says_the_same() {
 }
 
 #[test]
+fn a_rule_that_everyone_has_is_one_rule_for_the_person_who_says_it_again() {
+    let sandbox = Sandbox::new();
+    let remember = ["remember", "--global", "Be terse."];
+    sandbox.git(&["config", "user.email", ""]);
+    let everyones = sandbox.json(&[&remember[..], &["-w", "preference"]].concat())["id"].clone();
+    assert_eq!(
+        sandbox.query("SELECT speaker FROM prompts"),
+        json!([{"speaker": null}]).as_array().unwrap()[..]
+    );
+    call(&sandbox, "ann@example.com");
+    let anns = sandbox.json(&remember)["id"].clone();
+    for (reader, expected) in [("ann@example.com", anns), ("bob@example.com", everyones)] {
+        call(&sandbox, reader);
+        assert_eq!(sandbox.json(&["recall"])["items"], json!([expected]), "{reader}");
+        assert_eq!(sandbox.json(&["status"])["rules"], 1, "{reader}");
+    }
+}
+
+#[test]
 fn the_mailmap_joins_addresses_for_as_long_as_it_is_committed() {
     let sandbox = Sandbox::new();
     call(&sandbox, "ann@home.example");

@@ -1,13 +1,12 @@
 //! What a comparison of two states of the ledger reads of each.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::index::{Index, Inert};
-use crate::record::{ItemId, PromptId, Scope, Weight};
+use crate::record::{ItemId, PromptId, Scope, Weight, hashed};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Exclusion {
@@ -156,8 +155,4 @@ pub fn flagged(index: &Index, judgements: &HashSet<u64>) -> Result<Vec<Flagged>>
         })?;
     }
     Ok(flagged)
-}
-
-fn hashed(id: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(id)
 }

@@ -5,16 +5,16 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use super::{LiveRule, with_sayings};
-use crate::error::{Error, Result};
-use crate::index::Index;
+use crate::error::Result;
+use crate::index::{Index, row};
 use crate::record::{Class, ItemId, Weight};
 
 /// Names a rule within one read of the index.
 pub type RuleNumber = i64;
 
 /// Whether the saying `r` stands for a rule that binds the reader.
-pub const LEADS: &str = "r.leads = 1 AND coalesce(r.owner, :me) IS :me
-    AND NOT coalesce(instr(r.yields_to, char(10) || :me || char(10)), 0)";
+pub const LEADS: &str = "r.leads = 1 AND (r.owner IS NULL OR r.owner = :me)
+    AND (r.yields_to IS NULL OR :me IS NULL OR NOT instr(r.yields_to, char(10) || :me || char(10)))";
 /// Whether `r` binds in `:project`. No project is named '', so that stands for the global rules alone.
 pub(super) const IN_PROJECT: &str = "r.reach IN (nullif(:project, ''), '*')";
 /// Whether `o` is a saying of the rule of `r` that binds the reader.
@@ -44,16 +44,15 @@ pub struct Lead {
 
 /// The rules that bind in `project`, in no order. With no project, the global ones.
 pub fn all(index: &Index, project: Option<&str>) -> Result<Vec<Lead>> {
-    let sql = format!(
-        "SELECT r.item, r.class = 'decision', r.weight = 'hard', r.at FROM _rules r WHERE {IN_PROJECT} AND {LEADS}"
-    );
-    let lead = |(rule, is_decision, is_hard, at)| Lead {
-        rule,
-        class: if is_decision { Class::Decision } else { Class::Rule },
-        weight: if is_hard { Weight::Hard } else { Weight::Preference },
-        at,
-    };
-    Ok(index.rows(&sql, json!({"project": project}))?.into_iter().map(lead).collect())
+    let mut leads = Vec::new();
+    scan(index, project, "r.item, r.class = 'decision', r.weight = 'hard', r.at", |row| {
+        let (rule, is_decision, is_hard, at) = row.try_into()?;
+        let class = if is_decision { Class::Decision } else { Class::Rule };
+        let weight = if is_hard { Weight::Hard } else { Weight::Preference };
+        leads.push(Lead { rule, class, weight, at });
+        Ok(())
+    })?;
+    Ok(leads)
 }
 
 /// Shows `visit` the same rules with their [`telling_terms`](crate::format::terms::telling_terms),
@@ -61,13 +60,22 @@ pub fn all(index: &Index, project: Option<&str>) -> Result<Vec<Lead>> {
 pub fn each_with_terms(
     index: &Index,
     project: Option<&str>,
-    mut visit: impl FnMut(RuleNumber, &str),
+    mut visit: impl FnMut(RuleNumber, &[u8]),
 ) -> Result<()> {
-    let sql = format!("SELECT r.item, r.terms FROM _rules r WHERE {IN_PROJECT} AND {LEADS}");
-    index.each(&sql, json!({"project": project}), |(rule, terms): (_, String)| {
-        visit(rule, &terms);
-        Ok::<_, Error>(())
+    scan(index, project, "r.item, r.terms", |row| {
+        visit(row.get(0)?, row.get_ref(1)?.as_bytes().unwrap_or_default());
+        Ok(())
     })
+}
+
+fn scan(
+    index: &Index,
+    project: Option<&str>,
+    columns: &str,
+    visit: impl FnMut(&rusqlite::Row<'_>) -> Result<()>,
+) -> Result<()> {
+    let sql = format!("SELECT {columns} FROM _rules r WHERE {IN_PROJECT} AND {LEADS}");
+    row::each_raw(&index.db, &sql, index.with_reader(json!({"project": project})), visit)
 }
 
 /// These rules whole, newest first.
@@ -93,19 +101,22 @@ pub fn numbers<'a>(
     Ok(index.rows(&sql, json!({"sayings": sayings}))?.into_iter().collect())
 }
 
-/// For each key that has several values in one reach, its rules with the last said first. What is
-/// global counts in every `project`.
+/// The rules of each key that has several values in one reach. What is global counts in every `project`.
 pub fn contested(index: &Index, project: Option<&str>) -> Result<Vec<(String, Vec<RuleNumber>)>> {
     let sql = format!(
-        "SELECT k.key, (
-             SELECT json_group_array(r.item ORDER BY (SELECT max(o.said) FROM _rules o WHERE {SAME_RULE}) DESC)
-             FROM _rules r INDEXED BY _rules_of_key WHERE r.key = k.key AND r.reach = k.reach AND {LEADS})
-         FROM (SELECT key, reach FROM _rules r INDEXED BY _rules_of_key
-               WHERE leads = 1 AND key IS NOT NULL AND (:project IS NULL OR {IN_PROJECT})
-               GROUP BY key, reach HAVING count(*) > 1) k
-         ORDER BY k.reach, k.key"
+        "SELECT * FROM (SELECT r.reach, r.key, json_group_array(r.item) FROM _rules r INDEXED BY _rules_of_key
+                        WHERE r.key IS NOT NULL AND (:project IS NULL OR {IN_PROJECT}) AND {LEADS}
+                        GROUP BY r.key, r.reach HAVING count(*) > 1) ORDER BY 1, 2"
     );
-    let keys: Vec<(String, String)> = index.rows(&sql, json!({"project": project}))?;
+    let keys: Vec<(String, String, String)> = index.rows(&sql, json!({"project": project}))?;
     let rules = |json: &str| serde_json::from_str(json).expect("SQLite wrote a list of numbers");
-    Ok(keys.into_iter().map(|(key, json)| (key, rules(&json))).collect())
+    Ok(keys.into_iter().map(|(_, key, json)| (key, rules(&json))).collect())
+}
+
+pub fn last_said_first(index: &Index, rules: &[RuleNumber]) -> Result<Vec<RuleNumber>> {
+    let sql = format!(
+        "SELECT r.item FROM json_each(:rules) CROSS JOIN _rules r ON r.item = value
+         ORDER BY (SELECT max(o.said) FROM _rules o WHERE {SAME_RULE}) DESC"
+    );
+    index.rows(&sql, json!({"rules": rules}))
 }

@@ -42,5 +42,5 @@ pub fn list(index: &Index, project: Option<&str>) -> Result<Triage> {
 
 /// How many pairs and how many flagged items [`list`] has for every project.
 pub fn count(index: &Index) -> Result<(usize, usize)> {
-    index.consistently(|| Ok((pairs::at_odds(index, None)?.len(), items::count_flagged(index)?)))
+    index.consistently(|| Ok((pairs::count(index)?, items::count_flagged(index)?)))
 }

@@ -43,17 +43,22 @@ pub struct Side {
 
 /// The key, the older rule and the newer one of each pair. Two values are settled once any two of
 /// their rules are, so saying one again reopens nothing.
-pub(super) fn at_odds(
+fn at_odds(
     index: &Index,
     project: Option<&str>,
+    is_only_counted: bool,
 ) -> Result<Vec<(String, RuleNumber, RuleNumber)>> {
     let decided = items::decided_pairs(index)?;
     let numbers = leading::numbers(index, decided.iter().flat_map(|(a, b)| [a, b]))?;
     let settled = decided.iter().filter_map(|(a, b)| numbers.get(a).zip(numbers.get(b)));
     let settled: HashSet<_> = settled.flat_map(|(a, b)| [(a, b), (b, a)]).collect();
-    let mut pairs = Vec::new();
+    let (is_decided, mut pairs) = (HashSet::<_>::from_iter(numbers.values()), Vec::new());
     // A project's rule that differs from a global one is an exception to it, not a contradiction.
-    for (key, rules) in leading::contested(index, project)? {
+    for (key, mut rules) in leading::contested(index, project)? {
+        // Which is the older bears on how many pairs there are only where some are settled.
+        if !is_only_counted || rules.iter().any(|rule| is_decided.contains(rule)) {
+            rules = leading::last_said_first(index, &rules)?;
+        }
         for (n, older) in rules.iter().enumerate() {
             let newer = rules[..n].iter().filter(|newer| !settled.contains(&(older, newer)));
             pairs.extend(newer.take(LATER_VALUES).map(|newer| (key.clone(), *older, *newer)));
@@ -62,10 +67,14 @@ pub(super) fn at_odds(
     Ok(pairs)
 }
 
+pub(super) fn count(index: &Index) -> Result<usize> {
+    Ok(at_odds(index, None, true)?.len())
+}
+
 pub(super) fn unsettled(index: &Index, project: Option<&str>) -> Result<Vec<Pair>> {
     let mut sides: HashMap<RuleNumber, Arc<Side>> = HashMap::new();
     let mut pairs = Vec::new();
-    for (key, older, newer) in at_odds(index, project)? {
+    for (key, older, newer) in at_odds(index, project, false)? {
         for number in [older, newer] {
             if let Entry::Vacant(entry) = sides.entry(number) {
                 let mut rule = leading::load(index, &[number])?.remove(0);
