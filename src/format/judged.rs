@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::{Diagnostic, text};
-pub use crate::error::EntryFault;
+use crate::error::EntryFault;
 use crate::record::{Class, ClosedAs, Kind, Pattern, Scope, Status, Weight};
 
 /// The largest judged file, in bytes.

@@ -2,14 +2,14 @@
 
 mod closings;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
 use super::resolve;
-use crate::error::{Error, Result};
-use crate::format::judged::{Entry, EntryFault, Parsed};
-use crate::format::secret;
+use crate::error::{At, EntryFault, Error, Result};
+use crate::format::judged::{Entry, Parsed};
+use crate::format::{records, secret};
 use crate::guard;
 use crate::index::Index;
 use crate::index::query::judging::{self, Meaning};
@@ -134,6 +134,19 @@ impl<'a> Loader<'a> {
             },
         }
         Ok(faults)
+    }
+
+    /// Promises that later entries close none but `items`, so that a large load need not remember
+    /// every item that it adds.
+    pub fn expect_closings_of(&mut self, items: HashSet<String>) -> Result<()> {
+        if !self.closings.wanted.insert(items).is_empty() {
+            for (path, _) in self.tx.edits() {
+                let file = self.tx.staged(&path)?.unwrap_or_default();
+                records::decode(&file).at(path)?.iter().for_each(|one| self.closings.note(one));
+            }
+            self.waiting.iter().for_each(|one| self.closings.note(one));
+        }
+        Ok(())
     }
 
     /// Takes from `entry` the closings that [`Self::add`] would refuse.

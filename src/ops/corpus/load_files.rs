@@ -1,10 +1,11 @@
 //! Loads files of judgements: all of them, or on any fault none.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::{Author, Loaded, Loader, resolve};
-use crate::error::{At, Error, Result};
-use crate::format::judged::{self, EntryFault};
+use crate::error::{At, EntryFault, Error, Result};
+use crate::format::judged;
 use crate::index::Index;
 use crate::index::query::judging;
 use crate::ledger::{Ledger, Written};
@@ -26,6 +27,7 @@ pub fn load(ledger: &mut Ledger, load: Load) -> Result<Written<Loaded>> {
 
 fn stage(index: &Index, tx: &Transaction, load: Load) -> Result<Loaded> {
     let mut loader = Loader::new(index, tx, &load.author, load.replace);
+    loader.expect_closings_of(HashSet::new())?;
     let mut faults = Vec::new();
     index.consistently(|| {
         let mut closers = Vec::new();
@@ -42,6 +44,8 @@ fn stage(index: &Index, tx: &Transaction, load: Load) -> Result<Loaded> {
         }
         // Last and in time order, so that an entry can close an item from anywhere in this load.
         closers.sort_by_key(|(moment, _)| moment.as_ref().map(|moment| (moment.at, moment.turn)));
+        let closed = closers.iter().flat_map(|(_, parsed)| &parsed.entry.closes);
+        loader.expect_closings_of(closed.map(|closing| closing.item_id.clone()).collect())?;
         for (_, parsed) in closers {
             faults.extend(loader.add(parsed)?);
         }

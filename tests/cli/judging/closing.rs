@@ -95,6 +95,17 @@ fn an_entry_may_close_an_item_of_the_same_load() {
 }
 
 #[test]
+fn an_entry_may_close_an_item_that_a_large_load_has_put_in_a_file_already() {
+    let (_, item, _) = asked();
+    let (sandbox, said) = (Sandbox::new(), Vec::from_iter((0..4000).map(|n| format!("Step {n}."))));
+    let said = Vec::from_iter(["Fix the cart."].into_iter().chain(said.iter().map(String::as_str)));
+    let mut prompts = sandbox.say("a", &said);
+    let last = closer(&prompts.pop().unwrap(), &item);
+    let entries = prompts.iter().map(|prompt| entry(prompt, "directive", json!([]))).chain([last]);
+    assert_eq!(sandbox.load(&entries.collect(), &[]).expect(0).json()["closed"], 1);
+}
+
+#[test]
 fn classes_and_patterns_reach_the_index() {
     let sandbox = Sandbox::new();
     let amend =

@@ -1,6 +1,6 @@
 //! Which earlier items an entry may close.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::error::{Error, Result};
 use crate::format::judged::EntryClosing;
@@ -27,14 +27,20 @@ pub enum Unclosable {
 
 /// The items that a load has added so far, which the index does not have yet.
 #[derive(Default)]
-pub struct Closings(HashMap<String, Target>);
+pub struct Closings {
+    added: HashMap<String, Target>,
+    /// The only ones that are worth keeping, if that is known.
+    pub wanted: Option<HashSet<String>>,
+}
 
 impl Closings {
     pub fn note(&mut self, judgement: &Judgement) {
-        for item in &judgement.items {
+        let is_wanted = |id: &str| self.wanted.as_ref().is_none_or(|wanted| wanted.contains(id));
+        for item in judgement.items.iter().filter(|item| is_wanted(item.id.as_str())) {
             let (id, prompt_id, body) =
                 (item.id.clone(), judgement.prompt.clone(), item.body.clone());
-            self.0.insert(id.as_str().to_owned(), Target { id, prompt_id, kind: item.kind, body });
+            self.added
+                .insert(id.as_str().to_owned(), Target { id, prompt_id, kind: item.kind, body });
         }
     }
 
@@ -44,7 +50,7 @@ impl Closings {
         prompt: &PromptId,
         EntryClosing { item_id, status, evidence }: EntryClosing,
     ) -> Result<Result<Closing, Unclosable>> {
-        let target = match (self.0.get(&item_id), resolve::item(index, &item_id)) {
+        let target = match (self.added.get(&item_id), resolve::item(index, &item_id)) {
             (Some(added), _) => Some(added.clone()),
             (None, Ok(id)) => judging::target(index, &id)?,
             (None, Err(Error::UnknownId { .. })) => None,
