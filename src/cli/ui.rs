@@ -27,8 +27,10 @@ pub fn styled(parts: &[(Style, &str)]) -> Result {
 }
 
 pub fn json(value: &impl Serialize) -> Result {
-    let json = serde_json::to_string_pretty(value).map_err(CliError::new)?;
-    Ok(writeln!(io::stdout(), "{}", escaped(json))?)
+    let mut out = Escaping(BufWriter::new(io::stdout().lock()));
+    serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from)?;
+    writeln!(out)?;
+    Ok(out.flush()?)
 }
 
 /// A JSON array that is written as its rows arrive, one on a line.
@@ -49,9 +51,9 @@ impl<W: Write> JsonRows<W> {
     }
 
     pub fn row(&mut self, row: &impl Serialize) -> Result {
-        let json = escaped(serde_json::to_string(row).map_err(CliError::new)?);
+        let json = serde_json::to_string(row).map_err(CliError::new)?;
         self.count += 1;
-        Ok(write!(self.out, "{}\n{json}", if self.count == 1 { "[" } else { "," })?)
+        Ok(write!(Escaping(&mut self.out), "{}\n{json}", if self.count == 1 { "[" } else { "," })?)
     }
 
     /// Returns how many rows there were.
@@ -63,14 +65,22 @@ impl<W: Write> JsonRows<W> {
 }
 
 /// JSON must escape only the first 32 controls. A terminal obeys others too.
-fn escaped(json: String) -> String {
-    if !json.contains(is_unprintable) {
-        return json;
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    /// serde_json never cuts a character in two.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut json = std::str::from_utf8(bytes).map_err(io::Error::other)?;
+        while let Some((at, c)) = json.char_indices().find(|&(_, c)| is_unprintable(c)) {
+            write!(self.0, "{}\\u{:04x}", &json[..at], u32::from(c))?;
+            json = &json[at + c.len_utf8()..];
+        }
+        self.0.write_all(json.as_bytes()).map(|()| bytes.len())
     }
-    let escape = |c: char| {
-        if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
-    };
-    json.chars().map(escape).collect()
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 pub fn note(text: impl AsRef<str>) {
