@@ -8,8 +8,7 @@ use crate::record::overstatement::{Said, absolutes};
 
 pub fn derive(db: &Connection) -> Result<()> {
     // Items that still matter, in the words and with the weight that a judge gave them.
-    const UNREVIEWED: &str = "SELECT i.rowid, i.prompt_id, i.body, i.quote, i.kind = 'parameter' AND i.weight = 'hard'
-        FROM temp.counted c CROSS JOIN _items r ON r.judgement = c.n CROSS JOIN items i ON i.rowid = r.n
+    const UNREVIEWED: &str = "SELECT i.item, i.prompt_id, i.body, i.quote, i.kind = 'parameter' AND i.weight = 'hard' FROM temp.entered i
         WHERE i.weight != 'retracted' AND i.status != 'dropped'
           AND (i.kind = 'parameter' OR i.class IS NULL AND i.status NOT IN ('acted', 'resolved'))
           AND NOT (i.id IN temp.stale_items AND EXISTS (

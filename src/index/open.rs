@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(600);
 
 /// In megabytes. A build is slow unless the indexes on ids fit, and holds little else in memory.
 pub(super) const BUILDING_CACHE: i32 = 36;
-pub(super) const READING_CACHE: i32 = 20;
+pub(super) const READING_CACHE: i32 = 16;
 
 pub const SCHEMA: &[&str] = &[
     include_str!("sql/records.sql"),

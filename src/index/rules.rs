@@ -8,9 +8,8 @@ use crate::format::terms::telling_terms;
 use crate::record::RuleKey;
 
 pub fn derive(db: &Connection) -> Result<()> {
-    const STANDING: &str = "SELECT i.rowid, i.body, i.resolved_to, i.topic
-        FROM temp.counted c CROSS JOIN _items r ON r.judgement = c.n CROSS JOIN items i ON i.rowid = r.n
-        WHERE r.kind = 'parameter' AND i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review')";
+    const STANDING: &str = "SELECT item, body, resolved_to, topic FROM temp.entered
+        WHERE kind = 'parameter' AND weight != 'retracted' AND status NOT IN ('dropped', 'needs_review')";
     const ENTER: &str = "INSERT INTO _rules (item, prompt_id, item_id, weight, scope, project, at, said, reach, meaning, key, terms, class, speaker, owner)
         SELECT i.rowid, i.prompt_id, i.id, i.weight, i.scope, p.project, p.at,
                printf('%012d %06d %s %04d', p.at, p.turn, p.id, i.position),

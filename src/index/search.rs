@@ -65,9 +65,9 @@ pub(super) fn add_prompts(db: &Connection, old: i64) -> Result<()> {
 /// Takes out the items that were forgotten, and adds those that came.
 pub(super) fn renew_items(db: &Connection) -> Result<()> {
     db.execute("DELETE FROM _item_words WHERE rowid IN temp.forgotten", [])?;
-    let select = "SELECT rowid, body || ' ' || coalesce(resolved_to, '') || ' ' || coalesce(topic, '') FROM items
-        WHERE rowid IN (SELECT i.n FROM temp.counted c CROSS JOIN _items i ON i.judgement = c.n)
-          AND (status != 'dropped' OR weight != 'retracted')";
+    let select =
+        "SELECT item, body || ' ' || coalesce(resolved_to, '') || ' ' || coalesce(topic, '')
+        FROM temp.entered WHERE status != 'dropped' OR weight != 'retracted'";
     add(db, select, "INSERT INTO _item_words (rowid, words) VALUES (?, ?)")
 }
 

@@ -3,15 +3,20 @@
 use std::cell::OnceCell;
 
 /// Words that make a rule absolute, each with the ways in which a person may have said as much.
-const ABSOLUTES: [(&str, &str); 4] = [
-    ("never", "never,ever,no circumstance,no circumstances"),
-    ("always", "always,every time,each time,whenever,at all times"),
-    ("must", "must,mustn,has to,had to,have to,need to,needs to,required,mandatory,never,always"),
-    ("only", "only,nothing but,nothing else,exclusively,solely"),
+#[rustfmt::skip]
+const ABSOLUTES: [(&str, &[&str]); 4] = [
+    ("never", &["never", "ever", "no circumstance", "no circumstances"]),
+    ("always", &["always", "every time", "each time", "whenever", "at all times"]),
+    ("must", &["must", "mustn", "has to", "had to", "have to", "need to", "needs to", "required", "mandatory", "never", "always"]),
+    ("only", &["only", "nothing but", "nothing else", "exclusively", "solely"]),
 ];
-const HEDGES: &str = "maybe,perhaps,probably,possibly,might,ideally,preferably,prefer,i'd rather,\
-    would rather,i think,i guess,i suppose,i wonder,i feel like,i lean,leaning,i tend to,not sure,\
-    if possible,where possible,when possible,if you can,would be nice,nice to have,imo";
+#[rustfmt::skip]
+const HEDGES: &[&str] = &[
+    "maybe", "perhaps", "probably", "possibly", "might", "ideally", "preferably", "prefer", "i'd rather",
+    "would rather", "i think", "i guess", "i suppose", "i wonder", "i feel like", "i lean", "leaning",
+    "i tend to", "not sure", "if possible", "where possible", "when possible", "if you can",
+    "would be nice", "nice to have", "imo",
+];
 /// How far a sentence is followed on each side of a quote, in bytes.
 const REACH: usize = 200;
 const SENTENCE_ENDS: [&str; 4] = [". ", "? ", "! ", "\n"];
@@ -38,14 +43,15 @@ impl Said {
     pub fn supports(&self, absolute: &str) -> bool {
         let is_said = |way| has(&self.text, way, u8::is_ascii_lowercase);
         (ABSOLUTES.iter().zip(&self.absolutes)).any(|((word, ways), known)| {
-            *word == absolute && *known.get_or_init(|| ways.split(',').any(is_said))
+            *word == absolute && *known.get_or_init(|| ways.iter().copied().any(is_said))
         })
     }
 
     /// The hedges in the sentence of `quote`, since a judge may leave the "maybe" out of it.
     /// With no quote, those in the whole prompt.
     pub fn hedges(&self, quote: Option<&str>) -> Vec<&'static str> {
-        let within = |text| HEDGES.split(',').filter(|it| has(text, it, joins_a_name)).collect();
+        let within =
+            |text| HEDGES.iter().copied().filter(|it| has(text, it, joins_a_name)).collect();
         match quote.and_then(|quote| self.sentence(quote)) {
             Some(sentence) => within(sentence),
             None => self.hedges.get_or_init(|| within(&self.text)).clone(),

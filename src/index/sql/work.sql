@@ -17,6 +17,11 @@ CREATE TEMP TABLE IF NOT EXISTS forgotten (item INTEGER PRIMARY KEY);
 -- Prompts whose row is to come from another record.
 CREATE TEMP TABLE IF NOT EXISTS moves (id TEXT, now INTEGER, best INTEGER);
 CREATE TEMP TABLE IF NOT EXISTS counted (n INTEGER PRIMARY KEY, prompt_id TEXT, id TEXT, replaces TEXT);
+-- The items of those judgements, by rising rowid.
+CREATE TEMP VIEW IF NOT EXISTS entered AS
+SELECT i.rowid AS item, i.* FROM temp.counted c CROSS JOIN _items r ON r.judgement = c.n CROSS JOIN items i ON i.rowid = r.n
+WHERE c.n <= (SELECT n FROM temp.start)
+UNION ALL SELECT rowid, * FROM items WHERE rowid > (SELECT n FROM temp.start);
 -- Rules that gained or lost a saying.
 CREATE TEMP TABLE IF NOT EXISTS meanings (reach TEXT, meaning TEXT, PRIMARY KEY (reach, meaning)) WITHOUT ROWID;
 
