@@ -1,4 +1,5 @@
-//! Fingerprints the code that turns files into rows, so that no other build's index passes for current.
+//! Fingerprints the code that turns files into rows, so that no other build's index passes for current,
+//! and says how to link.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -13,8 +14,9 @@ fn main() -> io::Result<()> {
     // SQLite's `user_version` is 32 bits, and 0 in a new file.
     println!("cargo::rustc-env=INDEX_FINGERPRINT={}", hasher.finish() as i32 | 1);
     // Relocating the program's tables at each start would be a third of a hook's time.
-    let target = std::env::var("TARGET").unwrap_or_default();
-    if target.ends_with("-linux-gnu") {
+    let var = |name| std::env::var(name).unwrap_or_default();
+    let is_static = var("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
+    if var("TARGET").ends_with("-linux-gnu") && !is_static {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
     Ok(())
