@@ -113,6 +113,7 @@ pub const COPILOT: Facts = Facts {
     listens_at_start: true,
     can_ask: true,
     fails_closed: true,
+    writes_late: true,
     compaction_marker: Some("\"session.compaction_complete\""),
     activation: "Restart Copilot CLI.",
     ..PLAIN

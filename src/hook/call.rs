@@ -1,7 +1,7 @@
 //! Stops a tool call that runs into a guard. It never allows one: that is the agent's own question.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -9,6 +9,7 @@ use super::Hook;
 use super::answer::{Answer, Verdict};
 use super::conversation::{self, Reminded};
 use crate::capture::fault::Stage;
+use crate::capture::state;
 use crate::error::Result;
 use crate::ops::guard::{self, Level, Pending, Stop};
 use crate::present;
@@ -45,15 +46,21 @@ impl Hook {
     fn earlier_calls(&self) -> Option<PathBuf> {
         let is_its_own = self.payload.agent_id.is_none() && !self.agent.shares_transcript();
         let transcript = self.transcript().filter(|_| is_its_own)?;
-        let Some(id) = self.payload.tool_use_id.as_ref().filter(|_| self.agent.facts().writes_late)
-        else {
-            return Some(transcript);
-        };
         let began = Instant::now();
-        while !conversation::gained(&transcript, 0, id).unwrap_or(false) {
+        while self.agent.facts().writes_late && !self.has_reached(&transcript) {
             (began.elapsed() < LONGEST_WAIT).then(|| thread::sleep(LONGEST_WAIT / 40))?;
         }
         Some(transcript)
+    }
+
+    /// Whether `transcript` has got as far as this call. Copilot CLI names no call, only the time.
+    fn has_reached(&self, transcript: &Path) -> bool {
+        let has = |marker| conversation::gained(transcript, 0, marker).unwrap_or(false);
+        match (&self.payload.tool_use_id, self.payload.sent_at()) {
+            (Some(id), _) => has(id),
+            (None, Some(at)) => has(at) || state::modified(transcript) > at.parse().ok(),
+            (None, None) => true,
+        }
     }
 
     fn cwd(&self) -> Option<String> {

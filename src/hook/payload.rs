@@ -29,6 +29,7 @@ pub struct Payload {
     prompt_id: Option<String>,
     turn_id: Option<String>,
     pub tool_use_id: Option<String>,
+    timestamp: serde_json::Value,
     tool_name: Option<String>,
     tool_input: Option<Box<RawValue>>,
     /// From a plugin that has nobody to ask.
@@ -85,6 +86,11 @@ impl Payload {
     /// The line and the output of a shell call that failed.
     pub fn failed_command(&self) -> Option<(String, &str)> {
         Some((self.action()?.command?, &self.error.as_ref()?.0))
+    }
+
+    /// When the agent sent it, if it says.
+    pub fn sent_at(&self) -> Option<&str> {
+        self.timestamp.as_str()
     }
 
     pub fn turn(&self) -> Option<&str> {

@@ -193,3 +193,16 @@ fn a_check_counts_only_once_it_has_run_and_a_transcript_that_is_behind_proves_no
     record(&conversation, "toolu_3", "git push");
     assert!(!stops("toolu_3", "git push"));
 }
+
+#[test]
+fn copilots_transcript_is_behind_until_it_is_written_after_the_call() {
+    let (sandbox, id) = guarded("watch");
+    let patterns =
+        json!([{"command": "git push", "unless_after": ["cargo test"], "example": "git push"}]);
+    sandbox.ok(&["guard", &id, "deny", "--broken-by", &patterns.to_string()]);
+    let start = json!({"type": "session.start", "id": "1", "data": {"context": {"cwd": SHOP}}});
+    sandbox.write("home/.copilot/session-state/s/events.jsonl", format!("{start}\n"));
+    let stops = |at| call(&sandbox, "copilot", "git push", json!({"timestamp": at})).is_some();
+    assert!(stops("2020-01-01T00:00:00.000Z"));
+    assert!(!stops("2999-01-01T00:00:00.000Z"));
+}
