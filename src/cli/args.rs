@@ -68,7 +68,7 @@ pub struct FilterArgs {
 
 impl FilterArgs {
     pub fn filter(&self, index: &Index, json: bool) -> Result<Filter> {
-        let a_screenful = (!json && super::ui::stdout_is_terminal()).then_some(40);
+        let a_screenful = super::ui::screenful(40, json);
         Ok(Filter {
             project: self
                 .project

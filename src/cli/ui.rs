@@ -83,6 +83,11 @@ impl<W: Write> Write for Escaping<W> {
     }
 }
 
+/// The limit of a list that was given none: `rows` at a terminal, and else all.
+pub fn screenful(rows: usize, is_json: bool) -> Option<usize> {
+    (!is_json && stdout_is_terminal()).then_some(rows)
+}
+
 pub fn note(text: impl AsRef<str>) {
     message(Style::new(), "", text.as_ref());
 }

@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
-    let a_screenful = (!context.json && ui::stdout_is_terminal()).then_some(40);
+    let a_screenful = ui::screenful(40, context.json);
     let (limit, everyone) = (args.limit.or(a_screenful), args.everyone);
     let filter = Filter { limit, everyone, ..args.within.filter(ledger.index())? };
     let habits = corpus::habits(ledger.index(), &filter)?;

@@ -32,7 +32,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
     let since =
         args.since.map_or_else(|| Since::unread(&ledger), |period| Since::said(period.start));
-    let a_screenful = (!context.json && ui::stdout_is_terminal()).then_some(10);
+    let a_screenful = ui::screenful(10, context.json);
     let limit = args.limit.or(a_screenful).unwrap_or(usize::MAX);
     let digest = digest::digest(&ledger, since, limit)?;
     if context.json {

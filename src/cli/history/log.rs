@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
-    let a_screenful = (!context.json && ui::stdout_is_terminal()).then_some(40);
+    let a_screenful = ui::screenful(40, context.json);
     let entries = review::log(&ledger, args.limit.or(a_screenful).unwrap_or(usize::MAX), 0)?;
     if context.json {
         return ui::json(&entries);

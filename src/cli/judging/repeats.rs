@@ -42,7 +42,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
     let ledger = context.read(&args.read)?;
     let index = ledger.index();
     let found = repeats::list(index, &args.within.filter(index)?, args.min as usize)?;
-    let a_screenful = (!context.json && ui::stdout_is_terminal()).then_some(20);
+    let a_screenful = ui::screenful(20, context.json);
     let shown: Vec<Offered> = (found.iter().take(args.limit.or(a_screenful).unwrap_or(usize::MAX)))
         .map(|repeat| Offered { repeat, offer: offer(repeat) })
         .collect();
