@@ -201,10 +201,9 @@ pub struct Decide {
 }
 
 pub fn to_decide(ledger: &Ledger) -> Result<Decide> {
-    let (pairs, flagged) = triage::count(ledger.index())?;
     Ok(Decide {
-        pairs,
-        flagged,
+        pairs: triage::count_pairs(ledger.index())?,
+        flagged: triage::count_flagged(ledger.index())?,
         habits: corpus::habits(ledger.index(), &Filter::default())?,
         guards: guard::advice(ledger)?,
     })

@@ -50,5 +50,5 @@ pub fn overview(ledger: &Ledger) -> Result<Overview> {
 
 /// Whether triage asks about any rule that a later one differs from. It skips a recorded conflict.
 pub fn has_pairs_to_triage(index: &Index, counts: &Counts) -> Result<bool> {
-    Ok(counts.later_differs > 0 && triage::count(index)?.0 > 0)
+    Ok(counts.later_differs > 0 && triage::count_pairs(index)? > 0)
 }

@@ -46,7 +46,7 @@ pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<
     Ok(Page::new("triage", "Triage", &walk)?.in_project(&narrowing.project))
 }
 
-pub fn found(site: &Site, ledger: &Ledger, narrowing: &ListFilter) -> Result<Arc<Triage>> {
+fn found(site: &Site, ledger: &Ledger, narrowing: &ListFilter) -> Result<Arc<Triage>> {
     let (index, question) = (ledger.index(), narrowing.url("triage"));
     let project = narrowing.filter(index)?.project;
     Ok(site.cached(ledger, &question, || triage::list(index, project.as_deref()))?)

@@ -10,6 +10,8 @@ use serde::Serialize;
 pub use choice::{Choice, Offer, settle};
 pub use pairs::Pair;
 
+pub use crate::index::query::items::count_flagged;
+
 use crate::error::Result;
 use crate::index::Index;
 use crate::index::query::items;
@@ -40,7 +42,7 @@ pub fn list(index: &Index, project: Option<&str>) -> Result<Triage> {
     })
 }
 
-/// How many pairs and how many flagged items [`list`] has for every project.
-pub fn count(index: &Index) -> Result<(usize, usize)> {
-    index.consistently(|| Ok((pairs::count(index)?, items::count_flagged(index)?)))
+/// How many pairs [`list`] has for every project.
+pub fn count_pairs(index: &Index) -> Result<usize> {
+    index.consistently(|| pairs::count(index))
 }
