@@ -133,14 +133,28 @@ class TrustTest(PageCase):
         expect(page.get_by_role("link", name="Feed animal 2.")).to_be_in_viewport()
         expect(page.get_by_role("link", name="Feed animal 3.")).to_have_count(0)
 
-        page.goto(f"{self.url}item?id={self.remember('Feed hay.')}")
-        page.get_by_label("The new rule").fill("Feed oats.")
-        page.keyboard.press("Enter")
-        expect(page.locator("h1")).to_have_text("Feed oats.")
+        self.supersede_hay()
         page.go_back()
         expect(page.locator(".head")).to_contain_text("superseded")
         page.go_forward()
         expect(page.locator("h1")).to_have_text("Feed oats.")
+
+    def test_forward_before_the_script_has_loaded_shows_the_page_of_the_address(self):
+        page, held = self.page, []
+        self.supersede_hay()
+        page.route("**/page.js", lambda route: held.append(route), times=1)
+        with page.expect_request("**/page.js"):
+            page.evaluate("history.back()")
+        expect(page.locator("h1")).to_have_text("Feed hay.")
+        page.evaluate("history.forward(); new Promise((done) => onpopstate = () => done())")
+        held[0].continue_()
+        expect(page.locator("h1")).to_have_text("Feed oats.")
+
+    def supersede_hay(self):
+        self.page.goto(f"{self.url}item?id={self.remember('Feed hay.')}")
+        self.page.get_by_label("The new rule").fill("Feed oats.")
+        self.page.keyboard.press("Enter")
+        expect(self.page.locator("h1")).to_have_text("Feed oats.")
 
     def test_search_the_review_and_sql_tell_the_truth(self):
         page = self.page

@@ -19,20 +19,25 @@ export function goTo({ y, row, open }) {
   scrollTo(0, y);
 }
 
-let shown = location.pathname + location.search;
+/** @param {URL | Location} url */
+const address = ({ pathname, search }) => pathname + search;
+
+const [visit] = performance.getEntriesByType("navigation");
+
+/** The address of what the page shows. Back or Forward may have left it before this script ran. */
+let shown = address(new URL(visit.name));
 const save = () => sessionStorage.setItem(shown, JSON.stringify(here()));
 
 /** Makes `url` the address of the page that is about to be put in. @param {string} url */
 export function moveTo(url) {
   save();
   history.pushState(null, "", url);
-  shown = location.pathname + location.search;
+  shown = address(location);
 }
 
 /** Where the person was, if they have come back. The browser cannot know: parts arrive late.
  * @returns {Place | null} */
 export function earlier() {
-  const [visit] = performance.getEntriesByType("navigation");
   const isBack = visit instanceof PerformanceNavigationTiming && visit.type !== "navigate";
   return isBack ? JSON.parse(sessionStorage.getItem(shown) ?? "null") : null;
 }
@@ -41,4 +46,6 @@ addEventListener("pagehide", save);
 
 // Back and Forward show the ledger as it is now, never a page that the browser has kept.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-addEventListener("popstate", () => shown !== location.pathname + location.search && location.reload());
+const follow = () => shown !== address(location) && location.reload();
+addEventListener("popstate", follow);
+follow();
