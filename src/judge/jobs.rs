@@ -41,7 +41,7 @@ pub struct SetAside {
 /// What one call leaves for the writer.
 #[derive(Default)]
 pub(super) struct Done {
-    /// The reply on the shelf, if there was one, and its name there.
+    /// The reply, if there was one, and the name that it is saved under.
     pub saved: Option<(String, SavedReply)>,
     pub entries: Vec<Entry>,
     pub given_up: Vec<SetAside>,
@@ -51,7 +51,7 @@ pub(super) struct Jobs<'a> {
     pub client: &'a Client,
     pub writer: Writer<'a>,
     pub origin: &'a Origin,
-    pub shelf: &'a JsonDir<SavedReply>,
+    pub replies: &'a JsonDir<SavedReply>,
     pub queue: Mutex<JobQueue>,
     pub changed: Condvar,
 }
@@ -111,7 +111,7 @@ impl Jobs<'_> {
             Ok(reply) => {
                 let ids = prompts.iter().map(|prompt| prompt.id.clone()).collect();
                 let saved = SavedReply { origin: self.origin.clone(), prompts: ids, reply };
-                let name = saved.put_on(self.shelf).map_err(Pause::Disk)?;
+                let name = saved.save_in(self.replies).map_err(Pause::Disk)?;
                 let answer = answer::read(&saved.reply, prompts.iter().copied());
                 (Some((name, saved)), answer)
             }

@@ -65,25 +65,25 @@ impl<'a> Plan<'a> {
         requests.map(|request| self.client.estimate(&request)).sum()
     }
 
-    /// Each reply waits on `shelf` until `commit` has taken what it gave.
+    /// Each reply waits in `replies` until `commit` has taken what it gave.
     pub fn run(
         self,
         origin: &Origin,
-        shelf: &JsonDir<SavedReply>,
+        replies: &JsonDir<SavedReply>,
         mut commit: impl FnMut(&Origin, Vec<Entry>, Vec<SetAside>) -> Result<()>,
     ) -> Result<Ran> {
         let jobs = Jobs {
             client: self.client,
             writer: self.writer,
             origin,
-            shelf,
+            replies,
             queue: JobQueue::new(self.schedule, self.memory),
             changed: Condvar::new(),
         };
         let write = |done: Done| match done.saved {
             Some((name, saved)) => {
                 commit(&saved.exact_origin(), done.entries, done.given_up)?;
-                shelf.remove(&name)
+                replies.remove(&name)
             }
             None => commit(origin, done.entries, done.given_up),
         };

@@ -45,16 +45,16 @@ pub struct SavedReply {
 }
 
 impl SavedReply {
-    pub fn shelf(store: &Store) -> JsonDir<Self> {
+    pub fn folder(store: &Store) -> JsonDir<Self> {
         JsonDir::at(store.waiting_dir().join("judge"))
     }
 
-    /// Shelves the reply, and returns its name there.
-    pub fn put_on(&self, shelf: &JsonDir<Self>) -> Result<String> {
+    /// Saves the reply, and returns its name there.
+    pub fn save_in(&self, replies: &JsonDir<Self>) -> Result<String> {
         let ids: Vec<&str> = self.prompts.iter().map(PromptId::as_str).collect();
         let content = digest(&[&ids.join(","), &self.reply.text]);
         let name = format!("{}-{content}", self.origin.run);
-        shelf.put(&name, self).map(|()| name)
+        replies.put(&name, self).map(|()| name)
     }
 
     /// The sound entries that it holds for `prompts`.

@@ -96,27 +96,23 @@ fn hand_over(
     is_named: bool,
     reading: &mut Reading,
 ) -> io::Result<Result<(), &'static str>> {
-    let glance = FileHead { path: input.path, head: input.head, is_named };
+    let file = FileHead { path: input.path, head: input.head, is_named };
     if input.head.trim().is_empty() && input.head.len() < unpack::HEAD as usize / 2 {
         // An agent creates its transcript before it has anything to put there.
-        return Ok(if glance.name().ends_with(".jsonl") {
-            Ok(())
-        } else {
-            Err("the file is empty")
-        });
+        return Ok(if file.name().ends_with(".jsonl") { Ok(()) } else { Err("the file is empty") });
     }
-    if glance.has_keys(&["data_files", "export_url"]) && !glance.has_key("message") {
+    if file.has_keys(&["data_files", "export_url"]) && !file.has_key("message") {
         return Ok(Err(MANIFEST));
     }
     // The first record is asked first, since a later one may hold another agent's records as data.
     let first =
-        FileHead { head: input.head.trim_start().lines().next().unwrap_or_default(), ..glance };
+        FileHead { head: input.head.trim_start().lines().next().unwrap_or_default(), ..file };
     let claim =
-        |glance: &FileHead<'_>| IMPORTERS.into_iter().find(|importer| importer.recognises(glance));
-    let plain = || Plain.recognises(&glance).then_some(&Plain as &dyn Importer);
-    let Some(importer) = claim(&first).or_else(|| claim(&glance)).or_else(plain) else {
+        |file: &FileHead<'_>| IMPORTERS.into_iter().find(|importer| importer.recognises(file));
+    let plain = || Plain.recognises(&file).then_some(&Plain as &dyn Importer);
+    let Some(importer) = claim(&first).or_else(|| claim(&file)).or_else(plain) else {
         return Ok(Err(match () {
-            _ if plain::could_be(&glance) => LOOKS_PLAIN,
+            _ if plain::could_be(&file) => LOOKS_PLAIN,
             _ if input.head.chars().take(2).any(|it| it == '\0') => NO_TEXT,
             _ => UNKNOWN,
         }));

@@ -131,9 +131,9 @@ pub fn judge<E: From<Error>>(
     }
 
     let origin = Origin::new(client, options.pool.redoes(), ledger.branch());
-    let shelf = SavedReply::shelf(ledger.store());
+    let replies = SavedReply::folder(ledger.store());
     progress(0, queued);
-    let ran = plan.run(&origin, &shelf, |origin, entries, given_up| {
+    let ran = plan.run(&origin, &replies, |origin, entries, given_up| {
         tally.commit(ledger, origin, entries, given_up)?;
         progress(tally.0.report.ended(), queued);
         Ok(())

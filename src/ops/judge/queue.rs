@@ -112,9 +112,9 @@ fn recover(
     on_branches: &mut HashMap<PromptId, String>,
     tally: &mut Tally,
 ) -> Result<HashSet<PromptId>> {
-    let shelf = SavedReply::shelf(ledger.store());
+    let replies = SavedReply::folder(ledger.store());
     let mut answered = HashSet::new();
-    for (name, saved) in shelf.all() {
+    for (name, saved) in replies.all() {
         if saved.prompts.iter().any(|id| lock.taken.contains(id.as_str())) {
             continue;
         }
@@ -136,7 +136,7 @@ fn recover(
             !ledger.is_dry_run() && (knows_all || !is_elsewhere)
         };
         if is_spent {
-            shelf.remove(&name)?;
+            replies.remove(&name)?;
         }
     }
     Ok(answered)
