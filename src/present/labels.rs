@@ -22,8 +22,8 @@ impl Labels {
         speaker.as_deref().filter(|_| self.is_shared)
     }
 
-    pub fn by(&self, speaker: Option<&str>) -> Option<String> {
-        speaker.filter(|_| self.is_shared).map(|speaker| format!("by {speaker}"))
+    pub fn by(&self, speaker: &Option<String>) -> Option<String> {
+        self.speaker(speaker).map(|speaker| format!("by {speaker}"))
     }
 
     fn labelled(names: &[String]) -> Vec<(String, String)> {

@@ -56,7 +56,7 @@ pub fn print(index: &Index, habits: &[Habit]) -> Result {
             Some(format!("asked for in {} conversations", habit.conversations)),
             Some(dates.join(" to ")),
             labels.of(habit.project.as_deref()).map(String::from),
-            labels.by(habit.speaker.as_deref()),
+            labels.by(&habit.speaker),
         ];
         table.row([
             dim(short(habit.item_id.as_str())),

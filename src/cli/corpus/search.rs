@@ -42,7 +42,7 @@ pub fn run(context: &Context, args: &Args) -> Result {
             .of(hit.project.as_deref())
             .map(|project| format!(" · {project}"))
             .unwrap_or_default();
-        let by = labels.by(hit.speaker.as_deref()).map(|by| format!(" · {by}")).unwrap_or_default();
+        let by = labels.by(&hit.speaker).map(|by| format!(" · {by}")).unwrap_or_default();
         let (said, when) = (
             format!("“{}”", around(&hit.text_raw, &words)),
             format!("{}{place}{by}", clock::date(hit.at)),

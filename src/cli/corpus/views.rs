@@ -217,7 +217,7 @@ fn evidence(item: &ItemRow, labels: &Labels) -> String {
         Some(clock::date(item.at)),
         place.map(String::from),
         (item.written_in.as_ref().map(|file| format!("written in {file}")))
-            .or_else(|| labels.by(item.speaker.as_deref())),
+            .or_else(|| labels.by(&item.speaker)),
         (item.class == Some(Class::Decision) && item.weight == Weight::Preference)
             .then(|| "a preference".to_owned()),
         item.times.filter(|&times| times > 1).map(|times| format!("said {times} times")),

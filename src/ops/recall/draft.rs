@@ -22,6 +22,12 @@ const LONGEST_WORDS: usize = 200;
 /// The fewest rules that are read at a time.
 const BATCH: usize = 12;
 
+pub(super) struct Ranked {
+    rank: Reverse<(Option<usize>, i64)>,
+    rule: RuleNumber,
+    part: Part,
+}
+
 pub(super) struct Draft<'a> {
     index: &'a Index,
     pub briefing: Briefing,
@@ -50,22 +56,30 @@ impl<'a> Draft<'a> {
         self.briefing.sections.push(Section { part, entries, total });
     }
 
-    /// Adds those of `leads` that belong to `part`: the most broken first, and then the newest.
-    pub fn add_leading(&mut self, part: Part, leads: &[Lead]) -> Result<()> {
+    /// The most broken first, and then the newest.
+    pub fn ranked(&self, leads: &[Lead]) -> Result<Vec<Ranked>> {
         let mut broken: HashMap<RuleNumber, usize> = HashMap::new();
         for (saying, rule) in leading::numbers(self.index, self.broken.keys())? {
             *broken.entry(rule).or_default() += self.broken[&saying];
         }
-        let ranked = |lead: &Lead| (Reverse((broken.get(&lead.rule), lead.at)), lead.rule);
-        let leads = leads.iter().filter(|lead| Part::with(lead.class, lead.weight) == part);
-        let mut chosen = Vec::from_iter(leads.map(ranked));
-        chosen.sort_unstable();
+        let mut ranked = Vec::from_iter(leads.iter().map(|lead| Ranked {
+            rank: Reverse((broken.get(&lead.rule).copied(), lead.at)),
+            rule: lead.rule,
+            part: Part::with(lead.class, lead.weight),
+        }));
+        ranked.sort_unstable_by_key(|it| (it.rank, it.rule));
+        Ok(ranked)
+    }
+
+    /// Adds those of `rules` that belong to `part`.
+    pub fn add_ranked(&mut self, part: Part, rules: &[Ranked]) -> Result<()> {
+        let chosen = Vec::from_iter(rules.iter().filter(|it| it.part == part));
         let (index, mut rest) = (self.index, &chosen[..]);
         let batches = std::iter::from_fn(|| {
             // Equals stay together, since only their rows tell their order.
-            let (last, _) = rest.get(BATCH - 1).or(rest.last())?;
-            let batch = rest.split_off(..rest.partition_point(|(rank, _)| rank <= last))?;
-            Some(leading::load(index, &Vec::from_iter(batch.iter().map(|(_, rule)| *rule))))
+            let last = rest.get(BATCH - 1).or(rest.last())?;
+            let batch = rest.split_off(..rest.partition_point(|it| it.rank <= last.rank))?;
+            Some(leading::load(index, &Vec::from_iter(batch.iter().map(|it| it.rule))))
         });
         self.add_rules(part, chosen.len(), batches)
     }

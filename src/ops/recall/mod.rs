@@ -111,11 +111,12 @@ pub fn briefing(
         let known: HashSet<_> = leading::numbers(index, known)?.into_values().collect();
         let mut rules = leading::all(index, project)?;
         rules.retain(|lead| !known.contains(&lead.rule));
-        draft.add_leading(Part::Rules, &rules)?;
-        draft.add_leading(Part::Preferences, &rules)?;
+        let rules = draft.ranked(&rules)?;
+        draft.add_ranked(Part::Rules, &rules)?;
+        draft.add_ranked(Part::Preferences, &rules)?;
         let habits = habits(index, &only(project))?;
         draft.add(Part::Habits, habits.len(), habits.into_iter().map(Entry::Habit));
-        draft.add_leading(Part::Decisions, &rules)?;
+        draft.add_ranked(Part::Decisions, &rules)?;
         let (since, limit) =
             (clock::now().as_second() - RECENT_SECONDS, budget / SHORTEST_LINE + 1);
         for (part, open) in [(Part::Questions, Open::Questions), (Part::Work, Open::Work)] {

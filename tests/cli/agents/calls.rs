@@ -175,12 +175,17 @@ fn capture_audits_and_the_rule_that_was_broken_leads_the_briefing() {
     assert!(first.contains("Don't amend") && first.contains("Broken 1 time"), "{first}");
 }
 
-#[test]
-fn a_check_counts_only_once_it_has_run_and_a_transcript_that_is_behind_proves_nothing() {
+fn pushing_only_after_tests() -> Sandbox {
     let (sandbox, id) = guarded("watch");
     let patterns =
         json!([{"command": "git push", "unless_after": ["cargo test"], "example": "git push"}]);
     sandbox.ok(&["guard", &id, "deny", "--broken-by", &patterns.to_string()]);
+    sandbox
+}
+
+#[test]
+fn a_check_counts_only_once_it_has_run_and_a_transcript_that_is_behind_proves_nothing() {
+    let sandbox = pushing_only_after_tests();
     let conversation = Conversation::new(&sandbox, "new", &["Ship it."]);
     let stops = |id: &str, line: &str| {
         let more = json!({"tool_use_id": id, "transcript_path": conversation.path});
@@ -196,10 +201,7 @@ fn a_check_counts_only_once_it_has_run_and_a_transcript_that_is_behind_proves_no
 
 #[test]
 fn copilots_transcript_is_behind_until_it_is_written_after_the_call() {
-    let (sandbox, id) = guarded("watch");
-    let patterns =
-        json!([{"command": "git push", "unless_after": ["cargo test"], "example": "git push"}]);
-    sandbox.ok(&["guard", &id, "deny", "--broken-by", &patterns.to_string()]);
+    let sandbox = pushing_only_after_tests();
     let start = json!({"type": "session.start", "id": "1", "data": {"context": {"cwd": SHOP}}});
     sandbox.write("home/.copilot/session-state/s/events.jsonl", format!("{start}\n"));
     let stops = |at| call(&sandbox, "copilot", "git push", json!({"timestamp": at})).is_some();
