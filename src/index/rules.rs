@@ -1,33 +1,44 @@
 //! Enters the parameters that stand in `_rules`, and picks the saying that stands for each rule.
 
-use rusqlite::Connection;
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, params_from_iter};
 
 use super::row;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::terms::telling_terms;
 use crate::record::RuleKey;
 
 pub fn derive(db: &Connection) -> Result<()> {
-    const STANDING: &str = "SELECT item, body, resolved_to, topic FROM temp.entered
-        WHERE kind = 'parameter' AND weight != 'retracted' AND status NOT IN ('dropped', 'needs_review')";
-    const ENTER: &str = "INSERT INTO _rules (item, prompt_id, item_id, weight, scope, project, at, said, reach, meaning, key, terms, class, speaker, owner)
-        SELECT i.rowid, i.prompt_id, i.id, i.weight, i.scope, p.project, p.at,
+    const STANDING: &str = "SELECT i.body, i.resolved_to, i.topic,
+               i.item, i.prompt_id, i.id, i.weight, i.scope, p.project, p.at,
                printf('%012d %06d %s %04d', p.at, p.turn, p.id, i.position),
-               iif(i.scope = 'global', '*', coalesce(p.project, '')), ?2, ?3, ?4, i.class, p.speaker,
+               iif(i.scope = 'global', '*', coalesce(p.project, '')), i.class, p.speaker,
                iif(i.scope = 'global' OR p.channel = 'untracked', p.speaker, NULL)
-        FROM items i CROSS JOIN prompts p ON p.id = i.prompt_id WHERE i.rowid = ?1";
+        FROM temp.entered i CROSS JOIN prompts p ON p.id = i.prompt_id
+        WHERE i.kind = 'parameter' AND i.weight != 'retracted' AND i.status NOT IN ('dropped', 'needs_review')";
+    // With a SELECT for its values, SQLite would save each page that a row changes, for each row.
+    const ENTER: &str = "INSERT INTO _rules (meaning, key, terms, item, prompt_id, item_id, weight, scope, project, at, said, reach, class, speaker, owner)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     const REPEATED: &str = "INSERT OR IGNORE INTO temp.meanings SELECT r.reach, r.meaning
-        FROM _rules r CROSS JOIN _rules o ON o.reach = r.reach AND o.meaning = r.meaning AND o.item != r.item
-        WHERE r.item = ?1 LIMIT 1";
-    type Standing = (i64, String, Option<String>, Option<String>);
-    row::each(db, STANDING, (), |(item, body, setting, topic): Standing| {
+        FROM temp.counted c CROSS JOIN _items i ON i.judgement = c.n CROSS JOIN _rules r ON r.item = i.n
+        WHERE EXISTS (SELECT 1 FROM _rules WHERE reach = r.reach AND meaning = r.meaning AND item != r.item)";
+    let mut is_any = false;
+    row::each_raw(db, STANDING, (), |row| {
+        let (body, setting, topic): (String, Option<String>, Option<String>) = row.try_into()?;
         let rule = RuleKey::new(&body, setting.as_deref());
         let texts = [Some(&body), setting.as_ref(), topic.as_ref()].into_iter().flatten();
         let terms = Vec::from_iter(texts.flat_map(|text| telling_terms(text))).join(" ");
-        db.prepare_cached(ENTER)?.execute((item, rule.to_string(), rule.key(), terms))?;
-        db.prepare_cached(REPEATED)?.execute([item])?;
-        Ok(())
-    })
+        let meaning = rule.to_string();
+        let found = [Some(&*meaning), rule.key(), Some(&*terms)].map(ValueRef::from);
+        let copied = (found.len()..row.as_ref().column_count()).map(|n| row.get_ref_unwrap(n));
+        db.prepare_cached(ENTER)?.execute(params_from_iter(found.into_iter().chain(copied)))?;
+        is_any = true;
+        Ok::<_, Error>(())
+    })?;
+    if is_any {
+        db.execute(REPEATED, [])?;
+    }
+    Ok(())
 }
 
 /// Sets `leads` and `yields_to` in the rules whose sayings have changed.
