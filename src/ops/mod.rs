@@ -1,6 +1,7 @@
 //! One typed function for each thing that a person does. An operation never prints, and every
 //! surface calls the same one.
 
+mod ahead;
 pub mod audit;
 pub mod block;
 pub mod capture;

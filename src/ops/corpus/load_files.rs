@@ -9,8 +9,12 @@ use crate::format::judged;
 use crate::index::Index;
 use crate::index::query::judging;
 use crate::ledger::{Ledger, Written};
+use crate::ops::ahead;
 use crate::record::text::count;
 use crate::store::{Message, Transaction};
+
+/// How many entries are parsed at a time.
+const BATCH: usize = 500;
 
 pub struct Load {
     /// Each file's name, for reports, and its bytes.
@@ -33,14 +37,23 @@ fn stage(index: &Index, tx: &Transaction, load: Load) -> Result<Loaded> {
         let mut closers = Vec::new();
         for (name, bytes) in load.files {
             let text = crate::format::text::decode(&bytes).at(&name)?;
-            for parsed in judged::entries(&text).at(&name)? {
-                let parsed = parsed.at(&name)?;
-                if parsed.entry.closes.is_empty() {
-                    faults.extend(loader.add(parsed)?);
-                } else {
-                    closers.push((judging::moment(index, &parsed.entry.prompt_id)?, parsed));
-                }
-            }
+            let mut entries = judged::entries(&text).at(&name)?;
+            let next_batch = || Vec::from_iter(entries.by_ref().take(BATCH));
+            ahead::each(
+                std::iter::repeat_with(next_batch).take_while(|it| !it.is_empty()),
+                |batch| {
+                    for parsed in batch {
+                        let parsed = parsed.at(&name)?;
+                        if parsed.entry.closes.is_empty() {
+                            faults.extend(loader.add(parsed)?);
+                        } else {
+                            closers
+                                .push((judging::moment(index, &parsed.entry.prompt_id)?, parsed));
+                        }
+                    }
+                    Ok::<_, Error>(())
+                },
+            )?;
         }
         // Last and in time order, so that an entry can close an item from anywhere in this load.
         closers.sort_by_key(|(moment, _)| moment.as_ref().map(|moment| (moment.at, moment.turn)));

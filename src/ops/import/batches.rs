@@ -1,10 +1,9 @@
 //! Reads files on every core, a batch ahead of whoever takes them.
 
-use std::sync::mpsc::sync_channel;
-
 use rayon::prelude::*;
 
 use crate::error::Result;
+use crate::ops::ahead;
 use crate::sources::{self, Found, Outcome, Settings};
 
 /// A batch has about this many bytes, which bounds the memory of a long history.
@@ -21,19 +20,11 @@ pub(super) fn read(
     if files.is_empty() {
         return Ok(());
     }
-    let (sender, receiver) = sync_channel(0);
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while let Some(batch) = next_batch(&mut files) {
-                let files = batch.par_iter().with_max_len(1);
-                let readings = files.map(|file| sources::read(file, settings)).collect();
-                if sender.send((batch, readings)).is_err() {
-                    break;
-                }
-            }
-        });
-        receiver.into_iter().try_for_each(|(batch, readings)| take(batch, readings))
-    })
+    let batches = std::iter::from_fn(|| next_batch(&mut files)).map(|batch| {
+        let files = batch.par_iter().with_max_len(1);
+        (batch, files.map(|file| sources::read(file, settings)).collect())
+    });
+    ahead::each(batches, |(batch, readings)| take(batch, readings))
 }
 
 fn next_batch<'a>(files: &mut &'a [Found]) -> Option<&'a [Found]> {
