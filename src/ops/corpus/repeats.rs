@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::index::Index;
 use crate::index::query::items;
 use crate::index::query::repeats::{Saying, sayings};
-use crate::record::{Class, ItemId, Kind, RuleKey, Status, words};
+use crate::record::{Class, ItemId, Kind, RuleKey, Status, hashed, words};
 
 /// A request made of these words alone tells the agent to take its next step, and nothing of how.
 const GO_AHEAD: &str = "a again ahead all also and apply approve approved as branch bump carry change changes changed \
@@ -85,10 +85,8 @@ impl Agreeing {
 pub fn list(index: &Index, filter: &Filter, least: usize) -> Result<Vec<Repeat>> {
     index.consistently(|| {
         let sayings = sayings(index, filter)?;
-        let mut groups: BTreeMap<_, Vec<&Saying>> = BTreeMap::new();
-        for saying in sayings.iter().filter(|saying| !is_go_ahead(saying) && !is_routine(saying)) {
-            subjects(saying).for_each(|subject| groups.entry(subject).or_default().push(saying));
-        }
+        let asked = sayings.iter().filter(|saying| !is_go_ahead(saying) && !is_routine(saying));
+        let mut groups = by_subject(asked, least);
         let apart = Apart::new(index)?;
         for (_, group) in groups.iter_mut().filter(|((by, _), _)| *by == Common::Topic) {
             let mut agreeing = Agreeing::default();
@@ -150,6 +148,23 @@ fn is_routine(saying: &Saying) -> bool {
     matches!(saying.kind, Kind::Directive | Kind::Question)
         && saying.class.is_none()
         && matches!(saying.status, Status::Acted | Status::Resolved)
+}
+
+/// The subjects that at least `least` sayings have. Most have one, so they are compared as hashes.
+fn by_subject<'a>(
+    sayings: impl Iterator<Item = &'a Saying>,
+    least: usize,
+) -> BTreeMap<(Common, String), Vec<&'a Saying>> {
+    let keyed =
+        |saying| subjects(saying).map(move |(by, subject)| ((by, hashed(&subject)), saying));
+    let mut all = Vec::from_iter(sayings.flat_map(keyed));
+    all.sort_by_key(|(key, _)| *key);
+    let groups = all.chunk_by(|one, next| one.0 == next.0).filter(|group| group.len() >= least);
+    BTreeMap::from_iter(groups.filter_map(|group| {
+        let ((by, _), first) = group[0];
+        let subject = subjects(first).find(|subject| subject.0 == by)?;
+        Some((subject, Vec::from_iter(group.iter().map(|(_, saying)| *saying))))
+    }))
 }
 
 fn subjects(saying: &Saying) -> impl Iterator<Item = (Common, String)> {
