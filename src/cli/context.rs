@@ -90,12 +90,21 @@ impl Context {
 
     /// Reports a write: as JSON, or as `summary` and what became of it.
     pub fn written<T: Serialize>(&self, written: &Written<T>, summary: impl AsRef<str>) -> Result {
+        self.report(written, summary.as_ref(), "Committed as")
+    }
+
+    /// [`Self::written`], where the commit may be one that came from a remote.
+    pub fn fetched<T: Serialize>(&self, written: &Written<T>, summary: impl AsRef<str>) -> Result {
+        self.report(written, summary.as_ref(), "The ledger is now at")
+    }
+
+    fn report<T: Serialize>(&self, written: &Written<T>, summary: &str, commit_is: &str) -> Result {
         if self.json {
             ui::json(written)?;
         } else {
             ui::note(summary);
             match (&written.commit, written.dry_run) {
-                (Some(commit), _) => ui::aside(format!("Committed as {}.", &commit[..8])),
+                (Some(commit), _) => ui::aside(format!("{commit_is} {}.", &commit[..8])),
                 (None, true) => ui::note("This was a dry run: nothing was written."),
                 (None, false) => {}
             }

@@ -53,7 +53,11 @@ pub fn run(context: &Context, args: &Args) -> Result {
         summary += &format!(" {}", add_workflow(&dir, &mut made)?);
     }
     let workflow = args.workflow.then(|| WORKFLOW.to_owned());
-    context.written(&made.with(Made { ledger: place.to_string(), workflow }), summary)?;
+    let made = made.with(Made { ledger: place.to_string(), workflow });
+    match args.from {
+        Some(_) => context.fetched(&made, summary)?,
+        None => context.written(&made, summary)?,
+    }
     if is_new {
         if !Ledger::open_store(&dir)?.is_own_repository() {
             ui::warn(

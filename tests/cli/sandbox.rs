@@ -273,9 +273,9 @@ impl Output {
 impl fmt::Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A commit's id depends on every byte of the ledger, which no test of wording should.
-        let stderr = regex::Regex::new("Committed as [0-9a-f]{8}")
+        let stderr = regex::Regex::new("(Committed as|now at) [0-9a-f]{8}")
             .unwrap()
-            .replace_all(&self.stderr, "Committed as COMMIT");
+            .replace_all(&self.stderr, "$1 COMMIT");
         write!(f, "{}{stderr}", self.stdout)
     }
 }

@@ -49,11 +49,12 @@ pub fn run(context: &Context, args: &Args) -> Result {
         }
     };
     if !context.json {
-        ui::note(format!(
-            "This removes {what} and {} from {}, and rewrites history:",
-            count(plan.report.items, "item"),
-            count(plan.report.files.len(), "file"),
-        ));
+        let items = match plan.report.items {
+            0 => String::new(),
+            items => format!(" and {}", count(items, "item")),
+        };
+        let from = count(files.len(), "file");
+        ui::note(format!("This removes {what}{items} from {from}, and rewrites history:"));
         files.iter().take(FILES_SHOWN).for_each(|path| ui::note(format!("  {path}")));
         if files.len() > FILES_SHOWN {
             ui::note(format!("  and {} more; --json lists them all", files.len() - FILES_SHOWN));

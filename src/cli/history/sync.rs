@@ -34,6 +34,6 @@ pub fn run(context: &Context, args: &Args) -> Result {
         (_, true) => format!("This would pull {pulled} from {upstream}, and push {pushed}."),
         (_, false) => format!("Pulled {pulled} from {upstream}, and pushed {pushed}."),
     };
-    context.written(&written, summary)?;
+    context.fetched(&written, summary)?;
     if synced.held_back { Err(CliError::new("nothing was pushed")) } else { Ok(()) }
 }

@@ -117,7 +117,7 @@ fn other_prompts_are_named_and_lose_only_words_that_are_named() {
     let other = &s.say("b", &[&format!("Is {SECRET} still good?")])[0];
     assert_eq!(s.json(&["purge", &id, "--yes"])["also_in"], json!([other]));
     s.ok(&["show", other]).says(SECRET);
-    s.ok(&["purge", "--words", SECRET, "--yes"]);
+    s.ok(&["purge", "--words", SECRET, "--yes"]).says("removes those words from");
     s.ok(&["show", other]).says("Is (purged) still good?");
     assert_eq!(copies(&s), [""; 0]);
     s.ok(&["check"]);

@@ -20,7 +20,7 @@ fn two_machines_share_a_ledger() {
     a.rules("c", &["From a again."]);
     insta::assert_snapshot!(a.ok(&["sync"]), @r"
     Pulled 2 commits from origin/main, and pushed 3 commits.
-    Committed as COMMIT.
+    The ledger is now at COMMIT.
     ");
     b.ok(&["sync"]);
     assert_eq!((a.tables(), a.live().len()), (b.tables(), 3));
