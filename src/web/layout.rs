@@ -6,7 +6,7 @@ use axum::response::{Html, IntoResponse, Response};
 
 use super::error::{HttpError, Result};
 use super::show::{self, url};
-use super::site::{Notice, Site};
+use super::site::Notice;
 use super::ticket;
 use crate::format::Diagnostic;
 use crate::ledger::Ledger;
@@ -53,6 +53,7 @@ struct Layout<'a> {
 #[derive(Template)]
 #[template(path = "problem.html")]
 struct Trouble<'a> {
+    title: &'a str,
     problem: &'a HttpError,
 }
 
@@ -77,10 +78,10 @@ impl Page {
         Self { branch, ..self }
     }
 
-    pub fn respond(&self, site: &Site, ledger: &Ledger) -> Result<Response> {
+    pub fn respond(&self, notice: Option<Notice>, ledger: &Ledger) -> Result<Response> {
         let layout = Layout {
             page: self,
-            notice: site.take_notice(),
+            notice,
             broken: ledger.index().broken_files()?,
             is_read_only: ledger.config().is_ok_and(|config| config.read_only),
             branch: self.branch.clone().or(ledger.store().current_branch()?),
@@ -106,7 +107,8 @@ impl Layout<'_> {
 }
 
 pub fn problem(problem: &HttpError) -> Response {
-    let framed = Page::new("", "Not done", &Trouble { problem }).and_then(|page| {
+    let title = if problem.status == StatusCode::NOT_FOUND { "Not found" } else { "Not done" };
+    let framed = Page::new("", title, &Trouble { title, problem }).and_then(|page| {
         let page = &Page { status: problem.status, ..page };
         let layout =
             Layout { page, notice: None, broken: Vec::new(), is_read_only: false, branch: None };

@@ -64,6 +64,11 @@ pub fn kind(call: &BreachRow) -> &'static str {
     }
 }
 
+/// How a call that broke a rule ended, where that is known.
+pub fn ending(outcome: &CallOutcome) -> &'static str {
+    if *outcome == CallOutcome::Unknown { "broke it" } else { outcome.as_str() }
+}
+
 /// Unlike the terminal's, it names no command: the controls are beside it.
 pub fn advice(advice: &Advice) -> String {
     match advice {

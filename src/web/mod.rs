@@ -29,7 +29,7 @@ use site::Site;
 
 pub struct Server {
     listener: TcpListener,
-    guard: RequestCheck,
+    check: RequestCheck,
     site: Site,
 }
 
@@ -38,13 +38,13 @@ impl Server {
     pub fn bind(ledger: PathBuf, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
-        let guard = RequestCheck::new(listener.local_addr()?.port())?;
-        Ok(Self { listener, guard, site: Site::new(ledger) })
+        let check = RequestCheck::new(listener.local_addr()?.port())?;
+        Ok(Self { listener, check, site: Site::new(ledger) })
     }
 
     /// The address of the first page, with the token.
     pub fn url(&self) -> String {
-        self.guard.url()
+        self.check.url()
     }
 
     /// Serves until Ctrl-C. A write that has begun is finished first.
@@ -56,7 +56,7 @@ impl Server {
             .build()?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            let router = routes::router(self.guard, Arc::new(self.site));
+            let router = routes::router(self.check, Arc::new(self.site));
             tokio::spawn(axum::serve(listener, router).into_future());
             tokio::signal::ctrl_c().await
         })

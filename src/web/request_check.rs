@@ -82,12 +82,12 @@ fn only(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
     values.next().filter(|_| values.next().is_none())?.to_str().ok()
 }
 
-pub async fn check(
-    State(guard): State<Arc<RequestCheck>>,
+pub async fn enforce(
+    State(check): State<Arc<RequestCheck>>,
     request: Request,
     next: Next,
 ) -> Response {
-    let mut response = match guard.admit(&request) {
+    let mut response = match check.admit(&request) {
         Ok(()) => next.run(request).await,
         Err(refusal) => (StatusCode::FORBIDDEN, refusal).into_response(),
     };

@@ -19,7 +19,7 @@ use crate::ledger::Ledger;
 
 type Route = MethodRouter<Arc<Site>>;
 
-pub fn router(guard: RequestCheck, site: Arc<Site>) -> Router {
+pub fn router(check: RequestCheck, site: Arc<Site>) -> Router {
     const STYLE: &str = concat!(
         include_str!("assets/frame.css"),
         include_str!("assets/controls.css"),
@@ -79,7 +79,7 @@ pub fn router(guard: RequestCheck, site: Arc<Site>) -> Router {
         ("walk.js", asset(SCRIPT, include_str!("assets/walk.js"))),
         ("icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg"))),
     ];
-    let root = guard.root();
+    let root = check.root();
     let home = Redirect::to(&format!("{root}/"));
     let router = Router::new().route(&root, get(async move || home));
     let router = routes
@@ -87,25 +87,34 @@ pub fn router(guard: RequestCheck, site: Arc<Site>) -> Router {
         .fold(router, |router, (name, route)| router.route(&format!("{root}/{name}"), route));
     router
         .fallback(async || layout::problem(&HttpError::missing("there is no such page")))
-        .layer(from_fn_with_state(Arc::new(guard), request_check::check))
+        .layer(from_fn_with_state(Arc::new(check), request_check::enforce))
         .with_state(site)
 }
 
 fn page<P: Params>(show: fn(&Site, &mut Ledger, &P) -> Result<Page>) -> Route {
-    read(move |site, ledger, params| show(site, ledger, params)?.respond(site, ledger))
+    read(move |site, ledger, params, headers| {
+        let page = show(site, ledger, params)?;
+        // The script takes only a part of this one, and would drop the notice.
+        let is_part = headers.contains_key("heeded-part");
+        page.respond(if is_part { None } else { site.take_notice() }, ledger)
+    })
 }
 
 fn download<P: Params>(make: fn(&mut Ledger, &P) -> Result<Response>) -> Route {
-    read(move |_, ledger, params| make(ledger, params))
+    read(move |_, ledger, params, _| make(ledger, params))
 }
 
 fn read<P: Params>(
-    answer: impl Fn(&Site, &mut Ledger, &P) -> Result<Response> + Copy + Send + Sync + 'static,
+    answer: impl Fn(&Site, &mut Ledger, &P, &HeaderMap) -> Result<Response>
+    + Copy
+    + Send
+    + Sync
+    + 'static,
 ) -> Route {
-    get(move |State(site): State<Arc<Site>>, RawQuery(query): RawQuery| {
+    get(move |State(site): State<Arc<Site>>, headers: HeaderMap, RawQuery(query): RawQuery| {
         blocking(move || {
             let query = fields(&query.unwrap_or_default(), StatusCode::BAD_REQUEST)?;
-            site.with_ledger(|ledger| answer(&site, ledger, &query))
+            site.with_ledger(|ledger| answer(&site, ledger, &query, &headers))
         })
     })
 }

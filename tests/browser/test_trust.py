@@ -23,6 +23,16 @@ class TrustTest(PageCase):
     def commits_since(self, head):
         return int(self.ledger.git("rev-list", "--count", f"{head}..HEAD"))
 
+    def held_back(self, name, start):
+        """The request for `name` that `start` leads to. It waits until it is continued."""
+        held = []
+        self.page.route(f"**/{name}", lambda route: held.append(route), times=1)
+        with self.page.expect_request(f"**/{name}"):
+            start()
+        while not held:
+            self.page.wait_for_timeout(10)
+        return held[0]
+
     def test_a_double_click_is_one_action(self):
         self.say("a", [f"Feed animal {n}." for n in range(4)], to_do)
         self.say("b", [f"hm {n}" for n in range(4)], dropped)
@@ -90,6 +100,43 @@ class TrustTest(PageCase):
         self.notice("Recorded 2 choices. Undo")
         self.assertEqual(self.commits_since(head), 1)
 
+    def test_enter_on_a_choice_makes_that_choice_and_saves_nothing(self):
+        self.say("a", [f"feed animal {n}." for n in range(3)], doubted)
+        page, head = self.page, self.head()
+        page.goto(f"{self.url}triage?project=zoo")
+        page.keyboard.press("r")
+        page.locator(".row").nth(1).get_by_role("radio").first.press("Enter")
+        expect(page.locator(".save output")).to_have_text("2 chosen")
+        expect(page.locator(".row").nth(2)).to_be_focused()
+        self.assertEqual(self.head(), head)
+
+    def test_a_late_part_does_not_take_back_a_person_who_has_scrolled(self):
+        page = self.page
+        page.set_viewport_size({"width": 1280, "height": 300})
+        page.goto(self.url)
+        settle(page)
+        late = self.held_back("triage-count", page.reload)
+        page.mouse.wheel(0, 200)
+        page.wait_for_function("() => scrollY > 0")
+        late.continue_()
+        settle(page)
+        self.assertGreater(page.evaluate("scrollY"), 0)
+
+    def test_a_part_that_is_fetched_apart_leaves_the_notice_for_the_next_page(self):
+        page = self.page
+        late = self.held_back("weeks", lambda: page.goto(self.url))
+        other = page.context.new_page()
+        other.goto(f"{self.url}todo")
+        form = other.locator("form[action=mark]").first
+        form.evaluate("""(form) => fetch(form.action, {
+            method: "POST", redirect: "manual",
+            body: new URLSearchParams(new FormData(form, form.querySelector("button"))),
+        })""")
+        late.continue_()
+        settle(page)
+        page.goto(f"{self.url}todo")
+        self.notice("Marked")
+
     def test_superseding_with_new_words_is_one_commit_with_an_undo(self):
         self.page.goto(f"{self.url}item?id={self.remember('Feed hay.')}")
         head = self.head()
@@ -140,14 +187,12 @@ class TrustTest(PageCase):
         expect(page.locator("h1")).to_have_text("Feed oats.")
 
     def test_forward_before_the_script_has_loaded_shows_the_page_of_the_address(self):
-        page, held = self.page, []
+        page = self.page
         self.supersede_hay()
-        page.route("**/page.js", lambda route: held.append(route), times=1)
-        with page.expect_request("**/page.js"):
-            page.evaluate("history.back()")
+        late = self.held_back("page.js", lambda: page.evaluate("history.back()"))
         expect(page.locator("h1")).to_have_text("Feed hay.")
         page.evaluate("history.forward(); new Promise((done) => onpopstate = () => done())")
-        held[0].continue_()
+        late.continue_()
         expect(page.locator("h1")).to_have_text("Feed oats.")
 
     def supersede_hay(self):

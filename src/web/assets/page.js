@@ -8,13 +8,17 @@ import { extendWalk, startWalk } from "./walk.js";
 /** Fetches a page of ours, or throws the reason that it gives. @param {string} url @param {RequestInit} [init] */
 async function load(url, init) {
   const response = await fetch(url, init).catch(() => {
-    throw new Error("The server is not answering. Is `heeded serve` still running?");
+    throw new Error("The server is not answering. Is “heeded serve” still running?");
   });
   const text = await response.text();
   const page = new DOMParser().parseFromString(text, "text/html");
   if (!response.ok) throw new Error(page.getElementById("problem")?.textContent ?? text);
   return { page, url: response.url };
 }
+
+/** Fetches what is to join a page. The notice of an action is left for the page that follows that.
+ * @param {string} url */
+const loadPart = (url) => load(url, { headers: { "Heeded-Part": "1" } });
 
 /** @param {unknown} error */
 function complaint(error) {
@@ -27,7 +31,7 @@ function complaint(error) {
 /** Fetches the parts of `page` that are slow to work out. @param {Document} page */
 function fill(page) {
   const parts = all("[data-fill]", page).map((slot) =>
-    load(slot.dataset.fill ?? "").then(
+    loadPart(slot.dataset.fill ?? "").then(
       ({ page: part }) => slot.replaceChildren(...all("#summary", part)),
       (error) => slot.replaceChildren(complaint(error)),
     ),
@@ -99,8 +103,8 @@ addEventListener("click", (event) => {
   // In triage another page joins this one, so that every choice is saved in one commit.
   if (target instanceof HTMLAnchorElement && target.matches("[data-walk] .pager a")) {
     event.preventDefault();
-    load(target.href).then(
-      ({ page }) => extendWalk(page, target.rel),
+    loadPart(target.href).then(
+      ({ page }) => target.isConnected && extendWalk(page, target.rel),
       (error) => all("#notice")[0].replaceChildren(complaint(error)),
     );
   }
@@ -117,7 +121,9 @@ addEventListener("pointerover", ({ target }) => {
   }
 });
 
-const place = earlier();
+// Whoever moves on before the slow parts arrive is not taken back.
+let place = earlier();
+for (const type of ["wheel", "keydown", "pointerdown"]) addEventListener(type, () => (place = null), { once: true });
 startWalk();
 await fill(document);
 if (place) goTo(place);

@@ -61,11 +61,13 @@ addEventListener("input", ({ target }) => {
   if (target instanceof Element && target.matches(".reword input")) tally();
 });
 
-// Enter ends one rewording. Left alone, it would save the whole walk.
+// Enter makes one choice, or ends one rewording. Left alone, it would save the whole walk.
 addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target instanceof Element && event.target.matches(".reword input")) {
+  const { key, target } = event;
+  if (key === "Enter" && target instanceof HTMLInputElement && target.matches("[data-walk] input")) {
     event.preventDefault();
-    moveOn(event);
+    if (target.type === "radio") target.click();
+    else moveOn(event);
   }
 });
 

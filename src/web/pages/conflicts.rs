@@ -14,7 +14,7 @@ use crate::web::words::Words;
 #[derive(Template)]
 #[template(path = "conflicts.html")]
 struct Conflicts<'a> {
-    narrowing: &'a ListFilter,
+    asked: &'a ListFilter,
     projects: Labels,
     pairs: Vec<Pair>,
     pager: Pager,
@@ -26,10 +26,10 @@ struct Pair {
     is_settled: bool,
 }
 
-pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
+pub fn show(_: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
     let index = ledger.index();
-    let all = views::conflicts(index, &narrowing.filter(index)?)?;
-    let pager = narrowing.pager("conflicts", all.len());
+    let all = views::conflicts(index, &asked.filter(index)?)?;
+    let pager = asked.pager("conflicts", all.len());
     let mut pairs = Vec::new();
     for conflict in pager.of(&all) {
         let mut ends =
@@ -38,6 +38,6 @@ pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Pag
         let [older, newer] = ends;
         pairs.push(Pair { older, newer, is_settled: conflict.settled != 0 });
     }
-    let body = Conflicts { narrowing, projects: Labels::new(index)?, pairs, pager };
-    Ok(Page::new("conflicts", "Conflicts", &body)?.in_project(&narrowing.project))
+    let body = Conflicts { asked, projects: Labels::new(index)?, pairs, pager };
+    Ok(Page::new("conflicts", "Conflicts", &body)?.in_project(&asked.project))
 }

@@ -22,7 +22,7 @@ const REPLAYED: usize = 500;
 #[derive(Template)]
 #[template(path = "guards.html")]
 struct Guards<'a> {
-    narrowing: &'a ListFilter,
+    asked: &'a ListFilter,
     projects: Labels,
     rules: Vec<(&'a Standing, Life)>,
     pager: Pager,
@@ -63,18 +63,18 @@ pub struct Patterns {
     to: String,
 }
 
-pub fn list(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
+pub fn list(_: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
     let index = ledger.index();
-    let mut all = guard::standings(ledger, narrowing.filter(index)?.project.as_deref())?;
+    let mut all = guard::standings(ledger, asked.filter(index)?.project.as_deref())?;
     all.retain(|rule| rule.is_live);
-    let pager = narrowing.pager("guards", all.len());
+    let pager = asked.pager("guards", all.len());
     let rules = pager
         .of(&all)
         .iter()
         .map(|rule| Ok((rule, Life::of(index, rule)?)))
         .collect::<Result<_>>()?;
-    let body = Guards { narrowing, projects: Labels::new(index)?, rules, pager };
-    Ok(Page::new("guards", "Guards", &body)?.in_project(&narrowing.project))
+    let body = Guards { asked, projects: Labels::new(index)?, rules, pager };
+    Ok(Page::new("guards", "Guards", &body)?.in_project(&asked.project))
 }
 
 impl Heeded {

@@ -16,7 +16,7 @@ use crate::web::site::{Notice, Site};
 #[derive(Template)]
 #[template(path = "habits.html")]
 struct Habits<'a> {
-    narrowing: &'a ListFilter,
+    asked: &'a ListFilter,
     projects: Labels,
     habits: &'a [Habit],
     pager: Pager,
@@ -27,12 +27,12 @@ pub struct FromItem {
     id: String,
 }
 
-pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
-    let (index, filter) = (ledger.index(), narrowing.filter(ledger.index())?);
-    let all = site.cached(ledger, &narrowing.url("habits"), || corpus::habits(index, &filter))?;
-    let pager = narrowing.pager("habits", all.len());
-    let body = Habits { narrowing, projects: Labels::new(index)?, habits: pager.of(&all), pager };
-    Ok(Page::new("habits", "Habits", &body)?.in_project(&narrowing.project))
+pub fn show(site: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
+    let (index, filter) = (ledger.index(), asked.filter(ledger.index())?);
+    let all = site.cached(ledger, &asked.url("habits"), || corpus::habits(index, &filter))?;
+    let pager = asked.pager("habits", all.len());
+    let body = Habits { asked, projects: Labels::new(index)?, habits: pager.of(&all), pager };
+    Ok(Page::new("habits", "Habits", &body)?.in_project(&asked.project))
 }
 
 pub fn make_rule(ledger: &mut Ledger, FromItem { id }: &FromItem) -> Result<Notice> {

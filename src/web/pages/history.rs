@@ -24,8 +24,8 @@ pub struct Undo {
     commit: String,
 }
 
-pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
-    let (pager, entries) = Pager::open_ended("history".into(), narrowing.page, |skip, limit| {
+pub fn show(_: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
+    let (pager, entries) = Pager::open_ended("history".into(), asked.page, |skip, limit| {
         review::log(ledger, limit, skip)
     })?;
     let branches = review::branches(ledger)?;

@@ -27,13 +27,13 @@ struct Wording {
 #[template(path = "list.html")]
 struct List<'a> {
     wording: Wording,
-    narrowing: &'a ListFilter,
+    asked: &'a ListFilter,
     projects: Labels,
     items: Vec<ItemRow>,
     pager: Pager,
 }
 
-pub fn rules(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
+pub fn rules(site: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
     let wording = Wording {
         route: "rules",
         title: "Rules",
@@ -41,10 +41,10 @@ pub fn rules(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result
         wider: Some("Show repeats"),
         empty: "No rule is live.",
     };
-    list(site, ledger, narrowing, wording, [View::Rules, View::AllRules])
+    list(site, ledger, asked, wording, [View::Rules, View::AllRules])
 }
 
-pub fn todo(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
+pub fn todo(site: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
     let wording = Wording {
         route: "todo",
         title: "To do",
@@ -52,10 +52,10 @@ pub fn todo(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<
         wider: Some("Every open item"),
         empty: "Nothing is waiting to be done.",
     };
-    list(site, ledger, narrowing, wording, [View::Todo, View::Unacknowledged])
+    list(site, ledger, asked, wording, [View::Todo, View::Unacknowledged])
 }
 
-pub fn questions(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
+pub fn questions(site: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
     let wording = Wording {
         route: "questions",
         title: "Questions",
@@ -63,25 +63,25 @@ pub fn questions(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Re
         wider: None,
         empty: "No question is open.",
     };
-    list(site, ledger, narrowing, wording, [View::Questions; 2])
+    list(site, ledger, asked, wording, [View::Questions; 2])
 }
 
 fn list(
     site: &Site,
     ledger: &Ledger,
-    narrowing: &ListFilter,
+    asked: &ListFilter,
     wording: Wording,
     [usual, wider]: [View; 2],
 ) -> Result<Page> {
     let (index, route, title) = (ledger.index(), wording.route, wording.title);
-    let view = if narrowing.all.is_empty() { usual } else { wider };
-    let filter = narrowing.filter(index)?;
-    let order = site.cached(ledger, &narrowing.url(route), || view.order(index, &filter))?;
-    let pager = narrowing.pager(route, order.len());
+    let view = if asked.all.is_empty() { usual } else { wider };
+    let filter = asked.filter(index)?;
+    let order = site.cached(ledger, &asked.url(route), || view.order(index, &filter))?;
+    let pager = asked.pager(route, order.len());
     let rows = pager.of(&order).iter().filter_map(|key| key.row(index).transpose());
     let items = rows.collect::<Result<_, _>>()?;
-    let list = List { wording, narrowing, projects: Labels::new(index)?, items, pager };
-    Ok(Page::new(route, title, &list)?.in_project(&narrowing.project))
+    let list = List { wording, asked, projects: Labels::new(index)?, items, pager };
+    Ok(Page::new(route, title, &list)?.in_project(&asked.project))
 }
 
 impl List<'_> {
@@ -96,7 +96,7 @@ impl List<'_> {
             _ => "How to work".to_owned(),
         };
         let (own, above) = (of(&self.items[*n]), self.items[..*n].last().map(of));
-        let is_grouped = self.wording.route == "rules" && self.narrowing.all.is_empty();
+        let is_grouped = self.wording.route == "rules" && self.asked.all.is_empty();
         (is_grouped && above.as_ref() != Some(&own)).then_some(own)
     }
 }

@@ -26,7 +26,7 @@ pub struct Subject {
     commit: String,
     range: String,
     undo: String,
-    /// Not empty for the morning page's few lines of each kind.
+    /// Not empty for a few lines of each kind.
     brief: String,
     /// The title of the one part to page through.
     part: String,
@@ -126,6 +126,9 @@ impl Subject {
             let id = store.revision(name)?.commit;
             let entry = id.map(|id| review::logged(ledger, id)).transpose()?.flatten();
             undoable = entry.as_ref().is_some_and(can_undo);
+            let waiting = review::branches(ledger)?.into_iter().flat_map(|branch| branch.commits);
+            let mut entries = entry.into_iter().chain(waiting);
+            let entry = entries.find(|entry| entry.commit.parse().ok() == id);
             entry.map_or(format!("Commit {}", show::commit(name)), |entry| entry.subject)
         } else if let Some(name) = given(&self.branch) {
             store.revision(&format!("refs/heads/{name}"))?;

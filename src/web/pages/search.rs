@@ -19,7 +19,7 @@ const HEARD: usize = 20;
 #[derive(Template)]
 #[template(path = "search.html")]
 struct Search<'a> {
-    narrowing: &'a ListFilter,
+    asked: &'a ListFilter,
     projects: Labels,
     /// The id and the words of what has the search as its id.
     named: Option<(String, String)>,
@@ -35,27 +35,27 @@ struct Heard<'a> {
     prompts: Vec<PromptRow>,
 }
 
-pub fn show(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
+pub fn show(_: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
     let index = ledger.index();
-    let filter = narrowing.filter(index)?;
-    let breadth = if narrowing.all.is_empty() { Breadth::Kept } else { Breadth::WithDropped };
-    let (pager, hits) = Pager::open_ended(narrowing.url("search"), narrowing.page, |offset, n| {
+    let filter = asked.filter(index)?;
+    let breadth = if asked.all.is_empty() { Breadth::Kept } else { Breadth::WithDropped };
+    let (pager, hits) = Pager::open_ended(asked.url("search"), asked.page, |offset, n| {
         corpus::search(index, &Filter { limit: Some(n), offset, ..filter }, breadth)
     })?;
     let body = Search {
-        narrowing,
-        named: named(index, narrowing.q.trim())?,
+        asked,
+        named: named(index, asked.q.trim())?,
         projects: Labels::new(index)?,
         hits,
         pager,
     };
-    Ok(Page::new("search", "Search", &body)?.in_project(&narrowing.project))
+    Ok(Page::new("search", "Search", &body)?.in_project(&asked.project))
 }
 
 /// The matches in the agents' words, which the search page does not wait for.
-pub fn heard(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
-    let (index, q) = (ledger.index(), narrowing.q.as_str());
-    let prompts = answering(index, q, &Filter { limit: Some(HEARD), ..narrowing.filter(index)? })?;
+pub fn heard(_: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
+    let (index, q) = (ledger.index(), asked.q.as_str());
+    let prompts = answering(index, q, &Filter { limit: Some(HEARD), ..asked.filter(index)? })?;
     Page::new("search", "Search", &Heard { q, projects: Labels::new(index)?, prompts })
 }
 

@@ -32,7 +32,7 @@ pub struct Switch {
 #[derive(Template)]
 #[template(path = "skills.html")]
 struct Library<'a> {
-    narrowing: &'a ListFilter,
+    asked: &'a ListFilter,
     entries: Vec<Entry>,
     pending: Vec<Pending>,
     /// New skills that are held, each with its file. They have no page yet.
@@ -59,9 +59,9 @@ struct Rate<'a> {
     entry: &'a Entry,
 }
 
-pub fn list(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
+pub fn list(_: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
     let mut all = skills::entries(ledger)?;
-    if let Some(words) = given(&narrowing.q).map(str::to_lowercase) {
+    if let Some(words) = given(&asked.q).map(str::to_lowercase) {
         // Quarantined skills are wanted here, and the library's own search hides them from agents.
         all.retain(|Entry { skill, .. }| {
             let (name, triggers) = (&skill.name, skill.triggers.join(" "));
@@ -71,7 +71,7 @@ pub fn list(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Pag
         });
     }
     all.sort_by_key(|entry| entry.quarantined);
-    let pager = narrowing.pager("skills", all.len());
+    let pager = asked.pager("skills", all.len());
     let entries = all.into_iter().skip(pager.offset()).take(PAGE).collect();
     let (mut pending, mut unmade) = (Vec::new(), Vec::new());
     for held in proposals::pending(ledger)? {
@@ -80,7 +80,7 @@ pub fn list(_: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Pag
             _ => pending.push(held),
         }
     }
-    Page::new("skills", "Skills", &Library { narrowing, entries, pending, unmade, pager })
+    Page::new("skills", "Skills", &Library { asked, entries, pending, unmade, pager })
 }
 
 pub fn show(site: &Site, ledger: &mut Ledger, Named { name, .. }: &Named) -> Result<Page> {

@@ -24,7 +24,7 @@ const REWORD: &str = "reword:";
 #[derive(Template)]
 #[template(path = "triage.html")]
 struct Walk<'a> {
-    narrowing: &'a ListFilter,
+    asked: &'a ListFilter,
     projects: Labels,
     cards: Vec<Card<'a>>,
     pager: Pager,
@@ -37,18 +37,18 @@ impl Card<'_> {
     }
 }
 
-pub fn show(site: &Site, ledger: &mut Ledger, narrowing: &ListFilter) -> Result<Page> {
+pub fn show(site: &Site, ledger: &mut Ledger, asked: &ListFilter) -> Result<Page> {
     let index = ledger.index();
-    let found = found(site, ledger, narrowing)?;
-    let pager = narrowing.pager("triage", found.pairs.len() + found.flagged.len());
+    let found = found(site, ledger, asked)?;
+    let pager = asked.pager("triage", found.pairs.len() + found.flagged.len());
     let cards = found.cards().skip(pager.offset()).take(PAGE).collect();
-    let walk = Walk { narrowing, projects: Labels::new(index)?, cards, pager };
-    Ok(Page::new("triage", "Triage", &walk)?.in_project(&narrowing.project))
+    let walk = Walk { asked, projects: Labels::new(index)?, cards, pager };
+    Ok(Page::new("triage", "Triage", &walk)?.in_project(&asked.project))
 }
 
-fn found(site: &Site, ledger: &Ledger, narrowing: &ListFilter) -> Result<Arc<Triage>> {
-    let (index, question) = (ledger.index(), narrowing.url("triage"));
-    let project = narrowing.filter(index)?.project;
+fn found(site: &Site, ledger: &Ledger, asked: &ListFilter) -> Result<Arc<Triage>> {
+    let (index, question) = (ledger.index(), asked.url("triage"));
+    let project = asked.filter(index)?.project;
     Ok(site.cached(ledger, &question, || triage::list(index, project.as_deref()))?)
 }
 

@@ -65,6 +65,18 @@ fn a_veto_from_one_of_a_branchs_operations_goes_to_that_branch() {
         Server::start(&s).page(&format!("changes?commit={}", s.git(&["rev-parse", "today"])));
     assert_eq!(page.all(r#"name="branch" value="([^"]*)""#), ["today"]);
     assert_eq!(page.all("write to <code>(.*?)<"), ["today"]);
+    assert_eq!(page.all("<h1>(.*?)<"), [s.git(&["log", "-1", "--format=%s", "today"])]);
+}
+
+#[test]
+fn what_is_undone_is_not_offered_for_undoing_again() {
+    let s = Sandbox::new();
+    s.ok(&["remember", "Use tabs.", "--global"]);
+    let (server, page) =
+        (Server::start(&s), format!("undo?commit={}", s.git(&["rev-parse", "HEAD"])));
+    server.page(&page).says("Undo it");
+    s.ok(&["undo", "--yes"]);
+    server.page(&page).says("undone already").lacks("Undo it");
 }
 
 #[test]
