@@ -1,4 +1,4 @@
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 
 use crate::sandbox::{Sandbox, transcript};
@@ -99,10 +99,10 @@ fn a_symbolic_link_in_a_pulled_ledger_is_never_followed() {
     sandbox.ok(&["rules"]).says("link.yaml:1: a symbolic link is never followed");
     sandbox.fails(&["mark", &ids[0], "acted"]).says("ledger/changes/2026 is a symbolic link");
 
-    fs::remove_dir_all(sandbox.ledger.join(".heeded")).unwrap();
+    std::fs::remove_dir_all(sandbox.ledger.join(".heeded")).unwrap();
     symlink(sandbox.root.join("outside"), sandbox.ledger.join(".heeded")).unwrap();
     sandbox.fails(&["rules"]).says(".heeded is a symbolic link");
-    assert_eq!(fs::read_dir(sandbox.root.join("outside")).unwrap().count(), 1);
+    assert_eq!(std::fs::read_dir(sandbox.root.join("outside")).unwrap().count(), 1);
 }
 
 #[cfg(unix)]
@@ -110,11 +110,11 @@ fn a_symbolic_link_in_a_pulled_ledger_is_never_followed() {
 fn a_new_ledger_is_readable_by_its_owner_alone() {
     use std::os::unix::fs::PermissionsExt;
     let sandbox = Sandbox::empty();
-    fs::create_dir(&sandbox.ledger).unwrap();
+    std::fs::create_dir(&sandbox.ledger).unwrap();
     sandbox.ok(&["init"]);
     for folder in ["", ".git", ".heeded"] {
         assert_eq!(
-            fs::metadata(sandbox.ledger.join(folder)).unwrap().permissions().mode() & 0o777,
+            std::fs::metadata(sandbox.ledger.join(folder)).unwrap().permissions().mode() & 0o777,
             0o700
         );
     }

@@ -52,6 +52,7 @@ trait Repository {
     /// Makes a bare remote, syncs to it, and returns its path.
     fn publish(&self) -> String;
     /// Runs the librarian with a stand-in model that gives `reply`.
+    #[cfg(unix)]
     fn librarian_says(&self, reply: &Value, flags: &[&str]) -> Output;
 }
 
@@ -97,6 +98,7 @@ impl Repository for Sandbox {
         remote
     }
 
+    #[cfg(unix)]
     fn librarian_says(&self, reply: &Value, flags: &[&str]) -> Output {
         let candidate = self.write("candidate.md", format!("Learned: {reply}"));
         self.ok(&["candidate", "add", "--trigger", "a build", &candidate]);
@@ -105,11 +107,13 @@ impl Repository for Sandbox {
     }
 }
 
+#[cfg(unix)]
 fn create(name: &str) -> Value {
     json!([{"action": "create", "name": name, "description": "Pin it", "triggers": ["a", "b", "c"],
             "requires_tools": [], "languages": [], "toolsets": [], "body": format!("All about {name}.")}])
 }
 
+#[cfg(unix)]
 fn patch(name: &str, addition: &str) -> Value {
     json!([{"action": "patch", "name": name, "mode": "append", "patch_body": addition}])
 }

@@ -12,6 +12,7 @@ fn say_on(s: &Sandbox, day: &str, prompts: &[&str]) -> Vec<String> {
     s.column(&format!("SELECT id FROM prompts WHERE session = '{day}' ORDER BY turn"))
 }
 
+#[cfg(unix)]
 fn bodies(list: &Value) -> Vec<&str> {
     list["items"].as_array().unwrap().iter().map(|it| it["body"].as_str().unwrap()).collect()
 }
