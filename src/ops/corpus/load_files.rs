@@ -39,21 +39,18 @@ fn stage(index: &Index, tx: &Transaction, load: Load) -> Result<Loaded> {
             let text = crate::format::text::decode(&bytes).at(&name)?;
             let mut entries = judged::entries(&text).at(&name)?;
             let next_batch = || Vec::from_iter(entries.by_ref().take(BATCH));
-            ahead::each(
-                std::iter::repeat_with(next_batch).take_while(|it| !it.is_empty()),
-                |batch| {
-                    for parsed in batch {
-                        let parsed = parsed.at(&name)?;
-                        if parsed.entry.closes.is_empty() {
-                            faults.extend(loader.add(parsed)?);
-                        } else {
-                            closers
-                                .push((judging::moment(index, &parsed.entry.prompt_id)?, parsed));
-                        }
+            let batches = std::iter::repeat_with(next_batch).take_while(|it| !it.is_empty());
+            ahead::each(batches, |batch| {
+                for parsed in batch {
+                    let parsed = parsed.at(&name)?;
+                    if parsed.entry.closes.is_empty() {
+                        faults.extend(loader.add(parsed)?);
+                    } else {
+                        closers.push((judging::moment(index, &parsed.entry.prompt_id)?, parsed));
                     }
-                    Ok::<_, Error>(())
-                },
-            )?;
+                }
+                Ok::<_, Error>(())
+            })?;
         }
         // Last and in time order, so that an entry can close an item from anywhere in this load.
         closers.sort_by_key(|(moment, _)| moment.as_ref().map(|moment| (moment.at, moment.turn)));

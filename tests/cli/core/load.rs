@@ -125,3 +125,16 @@ fn shards_cover_the_queue_once() {
     assert_eq!(ids(&["--since", "2026-03-01T09:01"]), all[5..]);
     sandbox.run(&["extract", "--shard", "4/3"]).expect(2);
 }
+
+#[test]
+fn a_bad_line_anywhere_in_a_long_file_is_named_and_nothing_is_written() {
+    let sandbox = Sandbox::new();
+    let good = rule(&sandbox.say("s", &["Live."])[0], "Render live.").to_string();
+    for line in [1, 700, 1600] {
+        let mut lines = vec![good.as_str(); 1600];
+        lines[line - 1] = r#"{"prompt_id": "\ud800"}"#;
+        let file = sandbox.write("long.jsonl", lines.join("\n"));
+        sandbox.fails(&["load", &file]).says(&format!("long.jsonl:{line}:"));
+    }
+    assert_eq!(sandbox.column("SELECT count(*) FROM items"), ["0"]);
+}

@@ -1,6 +1,6 @@
 //! The digest, in the terminal and as the morning page, and what the page shows of guards.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::server::Server;
 use crate::sandbox::{Sandbox, transcript};
@@ -13,7 +13,7 @@ fn say_on(s: &Sandbox, day: &str, prompts: &[&str]) -> Vec<String> {
 }
 
 #[cfg(unix)]
-fn bodies(list: &Value) -> Vec<&str> {
+fn bodies(list: &serde_json::Value) -> Vec<&str> {
     list["items"].as_array().unwrap().iter().map(|it| it["body"].as_str().unwrap()).collect()
 }
 
@@ -36,7 +36,10 @@ fn a_judges_output_is_the_news_until_it_is_marked_as_read() {
     let ids = say_on(&s, "2026-03-03", &said.map(|(_, words)| words));
     let entry = |(id, (kind, body))| json!({"prompt_id": id, "items": [{"kind": kind, "body": body, "weight": "hard", "quote": body}]});
     // A stand-in model.
-    s.write("reply.json", ids.iter().zip(said).map(entry).collect::<Value>().to_string());
+    s.write(
+        "reply.json",
+        ids.iter().zip(said).map(entry).collect::<serde_json::Value>().to_string(),
+    );
     s.ok(&["judge", "--yes", "--model-command", "cat reply.json"]);
 
     let digest = s.json(&["digest"]);
