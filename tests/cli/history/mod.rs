@@ -16,7 +16,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Output, Sandbox};
+#[cfg(unix)]
+use crate::sandbox::Output;
+use crate::sandbox::Sandbox;
 
 const NOISE: &str = "Supervisor loop tick 7";
 
