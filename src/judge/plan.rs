@@ -18,6 +18,7 @@ use crate::store::JsonDir;
 pub struct Plan<'a> {
     client: &'a Client,
     writer: Writer<'a>,
+    limits: Limits,
     schedule: Schedule,
     memory: Memory,
     jobs: usize,
@@ -38,16 +39,17 @@ impl<'a> Plan<'a> {
         memory: Memory,
     ) -> Self {
         let writer = Writer { prompts, batch_tokens: limits.tokens };
-        let pieces: Vec<Piece> = (prompts.iter())
-            .map(|prompt| Piece {
-                project: prompt.project.as_deref(),
-                conversation: &prompt.session,
-                place: (prompt.at, prompt.turn),
-                tokens: writer.tokens(prompt),
-            })
-            .collect();
-        let schedule = Schedule::new(batch::lanes(&pieces, limits, jobs), jobs);
-        Self { client, writer, schedule, memory, jobs }
+        let schedule = Schedule::new(batch::lanes(&pieces(&writer), limits, jobs), jobs);
+        Self { client, writer, limits, schedule, memory, jobs }
+    }
+
+    /// One call at a time, with the conversations in the queue's order whatever their projects. Jobs
+    /// would spend a cap on whichever of them came to it first.
+    pub fn in_order(self) -> Self {
+        let mut pieces = pieces(&self.writer);
+        pieces.iter_mut().for_each(|piece| piece.project = None);
+        let schedule = Schedule::new(batch::lanes(&pieces, self.limits, 1), 1);
+        Self { schedule, jobs: 1, ..self }
     }
 
     pub fn calls(&self) -> usize {
@@ -99,4 +101,13 @@ impl<'a> Plan<'a> {
         let mut queue = jobs.queue();
         Ok(Ran { calls: queue.calls, pause: queue.pause.take() })
     }
+}
+
+fn pieces<'a>(writer: &Writer<'a>) -> Vec<Piece<'a>> {
+    Vec::from_iter(writer.prompts.iter().map(|prompt| Piece {
+        project: prompt.project.as_deref(),
+        conversation: &prompt.session,
+        place: (prompt.at, prompt.turn),
+        tokens: writer.tokens(prompt),
+    }))
 }

@@ -73,6 +73,10 @@ impl Budget {
         self.books().spent
     }
 
+    pub fn affords(&self, estimate: Usage) -> bool {
+        self.cap_passed_by(&self.books(), estimate).is_none()
+    }
+
     /// Makes room for a call, to be given back with [`Self::settle`].
     ///
     /// Under a cap the first call goes alone, so that a poor estimate is corrected before it is

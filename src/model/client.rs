@@ -50,6 +50,11 @@ impl Client {
         self.budget.spent()
     }
 
+    /// Whether calls that are expected to use this much stay within the caps.
+    pub(crate) fn affords(&self, estimate: Usage) -> bool {
+        self.budget.affords(estimate)
+    }
+
     pub fn estimate(&self, request: &Request) -> Usage {
         self.priced(
             Usage {

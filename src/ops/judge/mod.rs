@@ -115,14 +115,13 @@ pub fn judge<E: From<Error>>(
     }
 
     let client = client?;
-    let plan = Plan::new(
-        &queue.prompts,
-        client,
-        options.limits,
-        options.jobs,
-        Queue::memory(ledger, options)?,
-    );
-    let usage = plan.estimate();
+    let memory = Queue::memory(ledger, options)?;
+    let mut plan = Plan::new(&queue.prompts, client, options.limits, options.jobs, memory);
+    let mut usage = plan.estimate();
+    if options.selection.newest_first && !client.affords(usage) {
+        plan = plan.in_order();
+        usage = plan.estimate();
+    }
     (report.model, report.estimate) = (Some(client.name()), usage);
     consent(client, &Estimate { prompts: queued, calls: plan.calls(), usage })?;
     tally.count(corpus::drop_noise(ledger, None)?);

@@ -3,7 +3,7 @@
 use super::{Guide, Question, Work};
 use crate::error::{Error, Result};
 use crate::ledger::{Ledger, Written};
-use crate::model::{Caps, Client, Usage};
+use crate::model::{Client, Usage};
 use crate::ops::corpus::{self, Selection};
 use crate::ops::judge::{self, Estimate, Judged, Options};
 
@@ -43,12 +43,11 @@ pub fn agree<G: Guide>(
 pub fn judge(
     ledger: &mut Ledger,
     client: &Client,
-    caps: Caps,
     estimate: &Estimate,
     guide: &impl Guide,
 ) -> Result<Written<Judged>> {
     let mut total = Written::nothing(false, Judged::default());
-    for selection in stretches(ledger, caps, estimate)? {
+    for selection in stretches(ledger, client, estimate)? {
         let before = total.report.judged;
         let progress =
             |done, _| guide.progress(Work::Judge, (before + done) as u64, estimate.prompts as u64);
@@ -75,11 +74,9 @@ pub fn judge(
 
 /// A judge sees that work was finished only if it reads in time order. So the recent stretch and
 /// then the rest are each read that way, unless a cap will end the run early.
-fn stretches(ledger: &Ledger, caps: Caps, estimate: &Estimate) -> Result<Vec<Selection>> {
+fn stretches(ledger: &Ledger, client: &Client, estimate: &Estimate) -> Result<Vec<Selection>> {
     let newest = Selection { newest_first: true, ..Selection::default() };
-    let is_cut = caps.max_cost.is_some_and(|cap| Some(cap) < estimate.usage.cost_usd)
-        || caps.max_tokens.is_some_and(|cap| cap < estimate.usage.tokens());
-    if is_cut {
+    if !client.affords(estimate.usage) {
         return Ok(vec![newest]);
     }
     let mut since = None;

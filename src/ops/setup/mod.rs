@@ -107,7 +107,7 @@ pub fn setup<G: Guide>(
     match &client {
         Ok(client) => match judging::agree(ledger, client, guide)? {
             judging::Answer::Yes(estimate) => {
-                let judged = judging::judge(ledger, client, options.caps, &estimate, guide)?;
+                let judged = judging::judge(ledger, client, &estimate, guide)?;
                 guide.tell(Step::Judged(judge.insert(total.absorb(judged))))?;
             }
             judging::Answer::No => was_refused = true,

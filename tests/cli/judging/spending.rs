@@ -1,7 +1,7 @@
 //! Consent, estimates and caps.
 
 use super::server::Server;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, transcript};
 
 #[test]
 fn without_a_terminal_or_yes_nothing_is_sent_or_written() {
@@ -37,6 +37,22 @@ fn a_cap_stops_the_run_before_it_is_passed() {
         assert_eq!(report["remaining"], sandbox.rows_in("unjudged WHERE set_aside IS NULL"));
         assert!(report["paused"].as_str().unwrap().contains("cap"));
     }
+}
+
+#[test]
+fn a_cap_is_spent_on_the_newest_conversations_whatever_their_projects_and_the_jobs() {
+    let sandbox = Sandbox::new();
+    for day in 10..30 {
+        let project = if day == 28 { "/code/small" } else { "/code/large" };
+        let said = transcript(&format!("s{day}"), project, &[&format!("Rule {day}.")]);
+        sandbox.write(&format!("days/{day}.jsonl"), said.replace("03-01", &format!("03-{day}")));
+    }
+    sandbox.ok(&["import", sandbox.root.join("days").to_str().unwrap()]);
+    let flags = ["--newest-first", "--max-tokens", "9000", "--batch-size", "2", "--jobs", "10"];
+    let judged = sandbox.judged(&Server::obliging(), &flags)["judged"].as_u64().unwrap();
+    assert!((2..19).contains(&judged));
+    let left = Vec::from_iter((10..30 - judged).map(|day| format!("s{day}")));
+    assert_eq!(sandbox.column("SELECT session FROM unjudged ORDER BY at"), left);
 }
 
 #[test]
