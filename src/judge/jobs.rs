@@ -77,7 +77,7 @@ impl Jobs<'_> {
         while let Some(taken) = self.take() {
             let lane = taken.lane;
             match self.attempt(taken) {
-                // The writer is gone only after it has paused the run, and the reply is shelved.
+                // The writer is gone only after it has paused the run, and the reply is saved.
                 Ok(done) => _ = writer.send(done),
                 Err(pause) => self.pause(pause),
             }

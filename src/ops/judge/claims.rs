@@ -13,7 +13,7 @@ use crate::store::disk::FileLock;
 pub(super) struct QueueLock {
     folder: PathBuf,
     /// The prompts of the runs that were alive when the lock was taken. Any other run has
-    /// committed or shelved all that it ever will, so a queue read from now on is up to date.
+    /// committed or saved all that it ever will, so a queue read from now on is up to date.
     pub taken: HashSet<String>,
     _lock: FileLock,
 }
