@@ -124,11 +124,12 @@ impl Subject {
         let mut undoable = false;
         let title = if let Some(name) = given(&self.commit).or(given(&self.undo)) {
             let id = store.revision(name)?.commit;
-            let entry = id.map(|id| review::logged(ledger, id)).transpose()?.flatten();
+            let mut entry = id.map(|id| review::logged(ledger, id)).transpose()?.flatten();
             undoable = entry.as_ref().is_some_and(can_undo);
-            let waiting = review::branches(ledger)?.into_iter().flat_map(|branch| branch.commits);
-            let mut entries = entry.into_iter().chain(waiting);
-            let entry = entries.find(|entry| entry.commit.parse().ok() == id);
+            if entry.is_none() {
+                let mut waiting = review::branches(ledger)?.into_iter().flat_map(|it| it.commits);
+                entry = waiting.find(|entry| entry.commit.parse().ok() == id);
+            }
             entry.map_or(format!("Commit {}", show::commit(name)), |entry| entry.subject)
         } else if let Some(name) = given(&self.branch) {
             store.revision(&format!("refs/heads/{name}"))?;
